@@ -1,0 +1,2 @@
+def count_question_marks(text: str) -> int:
+    return text.count("?")

@@ -1,0 +1,2 @@
+def full_egg_boxes(eggs: int) -> int:
+    return eggs // 6

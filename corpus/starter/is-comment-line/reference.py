@@ -1,0 +1,2 @@
+def is_comment_line(line: str) -> bool:
+    return line.startswith("#")

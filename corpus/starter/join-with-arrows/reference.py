@@ -1,0 +1,2 @@
+def join_with_arrows(stops: list[str]) -> str:
+    return " -> ".join(stops)

@@ -1,0 +1,2 @@
+def price_per_person(bill: float, tip: float, people: int) -> float:
+    return (bill + tip) / people

@@ -1,0 +1,2 @@
+def replace_slashes_with_dots(text: str) -> str:
+    return text.replace("/", ".")

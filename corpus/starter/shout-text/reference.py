@@ -1,0 +1,2 @@
+def shout_text(text: str) -> str:
+    return text.upper() + "!"

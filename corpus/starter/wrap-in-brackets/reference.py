@@ -1,0 +1,2 @@
+def wrap_in_brackets(text: str) -> str:
+    return "[" + text + "]"

@@ -1,0 +1,3 @@
+function add_bonus_to_scores(scores, bonus) {
+  return scores.map((score) => score + bonus);
+}

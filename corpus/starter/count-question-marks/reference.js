@@ -1,0 +1,3 @@
+function count_question_marks(text) {
+  return text.split("?").length - 1;
+}

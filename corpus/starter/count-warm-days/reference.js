@@ -1,0 +1,3 @@
+function count_warm_days(temperatures, threshold) {
+  return temperatures.filter((temperature) => temperature > threshold).length;
+}

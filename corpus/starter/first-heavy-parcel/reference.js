@@ -1,0 +1,3 @@
+function first_heavy_parcel(weights, limit) {
+  return weights.find((weight) => weight > limit) ?? null;
+}

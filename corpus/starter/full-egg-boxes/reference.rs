@@ -1,0 +1,3 @@
+fn full_egg_boxes(eggs: i64) -> i64 {
+    eggs / 6
+}

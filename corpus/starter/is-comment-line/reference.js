@@ -1,0 +1,3 @@
+function is_comment_line(line) {
+  return line[0] === "#";
+}

@@ -1,0 +1,3 @@
+fn is_comment_line(line: String) -> bool {
+    line.starts_with('#')
+}

@@ -1,0 +1,3 @@
+function join_with_arrows(stops) {
+  return stops.join(" -> ");
+}

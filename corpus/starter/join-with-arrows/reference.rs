@@ -1,0 +1,3 @@
+fn join_with_arrows(stops: Vec<String>) -> String {
+    stops.join(" -> ")
+}

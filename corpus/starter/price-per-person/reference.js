@@ -1,0 +1,3 @@
+function price_per_person(bill, tip, people) {
+  return (bill + tip) / people;
+}

@@ -1,0 +1,3 @@
+function remove_zero_readings(readings) {
+  return readings.filter((reading) => reading !== 0);
+}

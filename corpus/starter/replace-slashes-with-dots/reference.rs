@@ -1,0 +1,3 @@
+fn replace_slashes_with_dots(text: String) -> String {
+    text.replace('/', ".")
+}

@@ -1,0 +1,3 @@
+function shout_text(text) {
+  return `${text.toUpperCase()}!`;
+}

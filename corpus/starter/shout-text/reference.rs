@@ -1,0 +1,3 @@
+fn shout_text(text: String) -> String {
+    text.to_uppercase() + "!"
+}

@@ -1,0 +1,3 @@
+function total_items_in_stock(stock) {
+  return Object.values(stock).reduce((total, quantity) => total + quantity, 0);
+}

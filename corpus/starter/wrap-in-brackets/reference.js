@@ -1,0 +1,3 @@
+function wrap_in_brackets(text) {
+  return `[${text}]`;
+}

@@ -1,0 +1,3 @@
+fn wrap_in_brackets(text: String) -> String {
+    format!("[{text}]")
+}

@@ -1,0 +1,78 @@
+"""`grade`: verification alone, with no project and no Dagster."""
+
+import json
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bench_pipeline.cli.console import complain, progress_bars
+from bench_pipeline.cli.options import JsonOption, SandboxOption
+from bench_pipeline.errors import BenchError, InputError, counted
+
+
+def grade(
+    problems: Annotated[Path, typer.Argument(metavar="PROBLEMS", help="A suite's file or folder.")],
+    answers: Annotated[Path, typer.Argument(metavar="ANSWERS", help="Answers, as JSON lines.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a verdict for each answer here.")
+    ] = None,
+    sandbox: SandboxOption = None,
+    workers: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, max=1024, help="Sandboxes.", show_default="one a core"),
+    ] = None,
+    timeout: Annotated[
+        float,
+        typer.Option(
+            metavar="S",
+            min=0.05,
+            max=3600,
+            help="CPU seconds for an answer; more where the reference is slow.",
+        ),
+    ] = 3.0,
+    k: Annotated[str, typer.Option("--k", help="The values of k for pass@k.")] = "1,10,100",
+    as_json: JsonOption = False,
+) -> None:
+    """Grade a file of answers in a sandbox.
+
+    Example: bench-pipeline grade HumanEval.jsonl.gz samples.jsonl --out verdicts.jsonl
+    """
+    from bench_pipeline.config.sandbox import Sandbox
+    from bench_pipeline.config.suites import Suite
+    from bench_pipeline.corpus.formats import recognise
+    from bench_pipeline.languages.registry import Languages
+    from bench_pipeline.scoring.graded_file import grade_file
+
+    ks = _whole_numbers(k)
+    if out:
+        _require_writable(out, inputs=[problems, answers])
+    chosen = {"backend": sandbox, "workers": workers, "timeout_s": timeout}
+    settings = Sandbox.model_validate({key: value for key, value in chosen.items() if value})
+    suite = Suite(id="problems", path=problems, format=recognise(problems))
+    with progress_bars() as progress:
+        graded = grade_file(
+            suite, answers, Languages({}), settings, progress, partial(complain, "warning")
+        )
+    if out:
+        with out.open("w", encoding="utf-8") as file:
+            file.writelines(json.dumps(row) + "\n" for row in graded.rows())
+    summary = graded.summary(ks)
+    print(json.dumps(summary, indent=2) if as_json else graded.in_words(summary))
+    if faults := summary["n_infra_errors"]:
+        raise BenchError(f"the sandbox failed on {counted(faults, 'answer')}. Grade them again.")
+
+
+def _whole_numbers(text: str) -> list[int]:
+    parts = text.replace(",", " ").split()
+    if not parts or not all(part.isdecimal() and int(part) > 0 for part in parts):
+        raise InputError(f"--k is {text!r}. Give whole numbers above 0, such as 1,10.")
+    return sorted(set(map(int, parts)))
+
+
+def _require_writable(out: Path, inputs: list[Path]) -> None:
+    if out.resolve() in [path.resolve() for path in inputs]:
+        raise InputError(f"--out would overwrite {out}. Name another file.")
+    if out.is_dir() or not out.parent.is_dir():
+        raise InputError(f"--out is {out}. Name a file in a folder that exists.")

@@ -1,0 +1,48 @@
+"""The `bench-pipeline` command."""
+
+import sys
+
+import typer
+
+from bench_pipeline import __version__
+from bench_pipeline.cli import doctor, grade, project, query, sandbox
+from bench_pipeline.cli.console import complain
+from bench_pipeline.errors import BenchError
+
+app = typer.Typer(
+    help="Measure how well models write code, and publish ranks that hold up.\n\n"
+    "Start with: bench-pipeline init my-bench && bench-pipeline run --project my-bench",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    project.init,
+    project.run,
+    project.ui,
+    query.leaderboard,
+    query.sql,
+    grade.grade,
+    doctor.doctor,
+):
+    app.command()(command)
+app.add_typer(sandbox.app, name="sandbox")
+
+
+@app.callback(invoke_without_command=True)
+def _options(version: bool = typer.Option(False, "--version", help="Show the version.")) -> None:
+    if version:
+        print(f"bench-pipeline {__version__}")
+        raise typer.Exit
+
+
+def main() -> None:
+    try:
+        app(prog_name="bench-pipeline")
+    except BenchError as error:
+        complain("error", str(error))
+        sys.exit(error.exit_status)
+    except OSError as error:  # a full disk, a folder that cannot be written
+        complain("error", str(error))
+        sys.exit(1)

@@ -1,0 +1,42 @@
+"""Options that mean the same in every command that takes them."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class SandboxChoice(StrEnum):
+    AUTO = "auto"
+    DOCKER = "docker"
+    LOCAL = "local"
+    NONE = "none"
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+
+
+HERE = Path()
+ProjectOption = Annotated[
+    Path, typer.Option("--project", metavar="DIR", help="The folder that holds bench.toml.")
+]
+SandboxOption = Annotated[
+    SandboxChoice | None,
+    typer.Option(
+        "--sandbox",
+        case_sensitive=False,
+        help="Where answers run. auto takes local, else docker; none has no isolation.",
+    ),
+]
+FormatOption = Annotated[
+    Format, typer.Option("--format", case_sensitive=False, help="How to print the result.")
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+NightOption = Annotated[
+    str | None,
+    typer.Option("--date", metavar="YYYY-MM-DD", help="The run date.", show_default="the latest"),
+]

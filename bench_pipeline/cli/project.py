@@ -1,0 +1,90 @@
+"""`init`, `run` and `ui`."""
+
+import os
+import shlex
+import shutil
+import signal
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bench_pipeline.cli.console import complain, progress_bars, say
+from bench_pipeline.cli.options import HERE, Format, FormatOption, ProjectOption, SandboxOption
+from bench_pipeline.cli.query import show_board
+from bench_pipeline.errors import BenchError
+
+
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder.")]) -> None:
+    """Write a starter project that runs at once."""
+    from bench_pipeline.scaffold import write_starter
+
+    write_starter(folder)
+    say(f"Wrote a starter project. Next:\n\n  cd {shlex.quote(str(folder))}\n  bench-pipeline run")
+
+
+def run(
+    folder: ProjectOption = HERE,
+    date: Annotated[
+        str | None,
+        typer.Option(metavar="YYYY-MM-DD", help="The run date.", show_default="today, in UTC"),
+    ] = None,
+    entry: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="Run only this entry; the others keep their results."),
+    ] = None,
+    sandbox: SandboxOption = None,
+    output: FormatOption = Format.TABLE,
+) -> None:
+    """Run a night, from snapshot to leaderboard.
+
+    Work that is already done is reused, so running again is cheap and resumes after a crash.
+    """
+    from bench_pipeline.generation.preflight import check_inputs
+    from bench_pipeline.project import Project
+
+    project = Project.load(folder, sandbox)
+    day = project.run_date(date)
+    entries = [*map(project.entry, entry)] if entry else project.config.entries
+    check_inputs(project, entries)
+
+    from bench_pipeline.orchestration.night import run_night
+    from bench_pipeline.orchestration.resources import Reporter
+    from bench_pipeline.publishing.site import page_of
+
+    with progress_bars() as progress:
+        reporter = Reporter(progress, partial(complain, "warning"))
+        faults = run_night(project, day, [each.id for each in entries], reporter)
+    show_board(project.warehouse, day, output)
+    (print if output == Format.TABLE else say)(f"\nPage: {page_of(project, day)}")
+    if faults:
+        raise BenchError("\n".join(faults))
+
+
+def ui(
+    folder: ProjectOption = HERE,
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port on 127.0.0.1.")] = 3000,
+) -> None:
+    """Open Dagster, with the same history as `run`.
+
+    The nightly schedule runs for as long as this does.
+    """
+    from bench_pipeline.orchestration.build import build_definitions
+    from bench_pipeline.orchestration.home import dagster_home
+    from bench_pipeline.project import Project
+    from bench_pipeline.scaffold import starter_folder
+
+    project = Project.load(folder)
+    build_definitions(project)  # so that a mistake is one message here, and not a page there
+    os.environ["DAGSTER_HOME"] = str(dagster_home(project))
+    os.chdir(project.root)
+    workspace = project.root / "workspace.yaml"
+    if not workspace.exists():
+        shutil.copyfile(starter_folder() / workspace.name, workspace)
+    code = ["-w", str(workspace)]
+    say(f"Starting Dagster at http://127.0.0.1:{port}. Stop it with Ctrl-C.")
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a background job would otherwise ignore it
+    arguments = ["-m", "dagster", "dev", *code, "--host", "127.0.0.1", "--port", str(port)]
+    os.execv(sys.executable, [sys.executable, *arguments])

@@ -1,0 +1,67 @@
+"""`leaderboard` and `sql`: reading what is stored."""
+
+import sys
+from collections.abc import Sequence
+from datetime import date
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bench_pipeline.cli.options import HERE, Format, FormatOption, NightOption, ProjectOption
+from bench_pipeline.errors import InputError
+
+if TYPE_CHECKING:
+    from bench_pipeline.warehouse.store import Warehouse
+
+
+def leaderboard(
+    folder: ProjectOption = HERE, night: NightOption = None, output: FormatOption = Format.TABLE
+) -> None:
+    """Print a night's leaderboard."""
+    from bench_pipeline.project import parse_date, warehouse_of
+
+    show_board(warehouse_of(folder), parse_date(night) if night else None, output)
+
+
+def show_board(warehouse: "Warehouse", day: date | None, output: Format) -> None:
+    from bench_pipeline.publishing import exports, terminal
+    from bench_pipeline.publishing.board import load_board
+
+    board = load_board(warehouse, day)
+    if output == Format.JSON:
+        print(exports.board_json(board))
+    elif output == Format.CSV:
+        print(exports.board_csv(board), end="")
+    else:
+        terminal.print_board(board)
+
+
+def sql(
+    query: Annotated[str, typer.Argument(metavar="QUERY", help="SQL, or - for standard input.")],
+    folder: ProjectOption = HERE,
+    output: FormatOption = Format.TABLE,
+) -> None:
+    """Query the warehouse, read-only.
+
+    Example: bench-pipeline sql "SELECT entry, pass_at_1 FROM scoreboard"
+    """
+    from bench_pipeline.project import warehouse_of
+    from bench_pipeline.warehouse import database
+
+    columns, rows = database.query(
+        warehouse_of(folder), sys.stdin.read() if query == "-" else query
+    )
+    show_rows(columns, rows, output)
+
+
+def show_rows(columns: Sequence[str], rows: Sequence[Sequence[object]], output: Format) -> None:
+    from bench_pipeline.publishing import exports, terminal
+
+    if output == Format.JSON:
+        if repeated := [name for name in columns if columns.count(name) > 1]:
+            raise InputError(f"two columns are named {repeated[0]}. Rename one with AS.")
+        print(exports.as_json([dict(zip(columns, row, strict=True)) for row in rows]))
+    elif output == Format.CSV:
+        print(exports.as_csv(columns, rows), end="")
+    else:
+        terminal.print_rows(columns, rows)

@@ -1,0 +1,94 @@
+"""`sandbox build` and `sandbox replay`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bench_pipeline.cli.console import progress_bars, say
+from bench_pipeline.cli.options import (
+    HERE,
+    Format,
+    FormatOption,
+    NightOption,
+    ProjectOption,
+    SandboxOption,
+)
+from bench_pipeline.errors import BenchError, InputError, counted
+
+app = typer.Typer(help="Pin an image, and check verdicts on another.", no_args_is_help=True)
+
+LanguageOption = Annotated[str, typer.Option(metavar="ID", help="The language.")]
+ToolchainOption = Annotated[
+    Path | None, typer.Option(metavar="PROGRAM", help="Its compiler or interpreter on this host.")
+]
+
+
+@app.command()
+def build(
+    folder: ProjectOption = HERE,
+    language: LanguageOption = "python",
+    toolchain: ToolchainOption = None,
+) -> None:
+    """Build a Docker image from this host's toolchain, and print its id."""
+    from bench_pipeline.config.sandbox import LanguageSettings
+    from bench_pipeline.project import languages_at
+    from bench_pipeline.sandbox.containers import DockerBackend
+    from bench_pipeline.verification.verdicts import GUEST_PACKAGE
+
+    languages = languages_at(folder)
+    if toolchain:
+        languages = languages.using(language, LanguageSettings(toolchain=toolchain.absolute()))
+    chosen = languages[language]
+    backend = DockerBackend(chosen.toolchain(), chosen.version_command, memory_mb=0)
+    backend.start(GUEST_PACKAGE).close()
+    print(backend.platform.image_id)
+    say(
+        f"Built {backend.image_name} with {backend.platform.toolchain_version}. "
+        f"To pin it, add to bench.toml:\n\n"
+        f'  [language.{language}]\n  image = "{backend.platform.image_id}"'
+    )
+
+
+@app.command()
+def replay(
+    folder: ProjectOption = HERE,
+    night: NightOption = None,
+    sandbox: SandboxOption = None,
+    image: Annotated[str | None, typer.Option(metavar="NAME", help="A Docker image.")] = None,
+    toolchain: ToolchainOption = None,
+    language: Annotated[
+        str | None, typer.Option(metavar="ID", help="Only this language's suites.")
+    ] = None,
+    output: FormatOption = Format.TABLE,
+) -> None:
+    """Grade a night's answers again, and list the verdicts that differ.
+
+    Nothing is stored, and no cached verdict is used. The exit status is 1 if any differs.
+    Example: bench-pipeline sandbox replay --toolchain /usr/bin/python3.12
+    """
+    from bench_pipeline.cli.query import show_rows
+    from bench_pipeline.config.sandbox import LanguageSettings
+    from bench_pipeline.project import Project, parse_date
+    from bench_pipeline.verification.replay import Disagreement, replay_night
+
+    if image and toolchain:
+        raise InputError("give either --image or --toolchain, not both.")
+    project = Project.load(folder, sandbox or ("docker" if image else None))
+    other = LanguageSettings(image=image, toolchain=toolchain and toolchain.absolute())
+    with progress_bars() as progress:
+        replayed = replay_night(
+            project,
+            parse_date(night) if night else None,
+            language,
+            other if image or toolchain else None,
+            progress,
+        )
+    for first, second in replayed.platforms:
+        say(f"First graded with {first}\nReplayed with     {second}")
+    if replayed.disagreements or output != Format.TABLE:
+        show_rows(Disagreement._fields, replayed.disagreements, output)
+    total = counted(replayed.n_verdicts, "verdict")
+    if replayed.disagreements:
+        raise BenchError(f"{len(replayed.disagreements):,} of {total} differ.")
+    say(f"All {total} agree.")

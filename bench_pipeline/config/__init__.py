@@ -1,0 +1,1 @@
+"""The settings in bench.toml, a module for each of its tables."""

@@ -1,0 +1,45 @@
+"""The whole of bench.toml."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from bench_pipeline.config.benchmark import Benchmark
+from bench_pipeline.config.entries import Entry
+from bench_pipeline.config.sandbox import Cluster, LanguageSettings, Sandbox
+from bench_pipeline.config.suites import Suite
+from bench_pipeline.config.values import Table
+from bench_pipeline.errors import suggestion
+from bench_pipeline.files import KeyFault
+
+CONFIG_FILE = "bench.toml"
+
+
+class Config(Table):
+    benchmark: Benchmark
+    suites: tuple[Suite, ...] = Field(alias="suite", min_length=1)
+    entries: tuple[Entry, ...] = Field(alias="entry", min_length=1)
+    sandbox: Sandbox = Field(default_factory=lambda: Sandbox())
+    cluster: Cluster | None = None
+    languages: dict[str, LanguageSettings] = Field({}, alias="language")
+
+    @model_validator(mode="after")
+    def _ids_agree(self) -> Self:
+        suites, entries = [each.id for each in self.suites], [each.id for each in self.entries]
+        for table, ids in (("suite", suites), ("entry", entries)):
+            for index, name in enumerate(ids):
+                if name in ids[:index]:
+                    message = f"the {table} id {name!r} is used twice. Rename one."
+                    raise KeyFault(message, table, index, "id")
+        for index, entry in enumerate(self.entries):
+            for name in entry.answers or {}:
+                if name not in suites:
+                    message = f"there is no suite {name!r}. {suggestion(name, suites)}"
+                    raise KeyFault(message, "entry", index, "answers")
+        return self
+
+    def suites_of(self, entry: Entry) -> list[Suite]:
+        """A live entry answers every suite; a recorded one, those that it has a file for."""
+        return [
+            suite for suite in self.suites if entry.answers is None or suite.id in entry.answers
+        ]

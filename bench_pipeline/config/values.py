@@ -1,0 +1,64 @@
+"""The kinds of value that settings have."""
+
+import re
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationInfo
+
+
+def _checked_id(text: str) -> str:
+    if not re.fullmatch(r"[a-z0-9][a-z0-9._-]{0,99}", text) or ".." in text:
+        usable = re.sub(r"[^a-z0-9_]+", "-", text.lower()).strip("-_")[:100] or "my-model"
+        raise ValueError(
+            f"{text!r} cannot be an id. Use lower-case letters, digits, '.', '_' and '-', "
+            f"such as {usable!r}."
+        )
+    return text
+
+
+def _checked_variable(name: str) -> str:
+    # The value is not repeated in the message, because it may be a key.
+    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]{0,63}", name):
+        raise ValueError("give the name of an environment variable here, never a key itself.")
+    return name
+
+
+def _checked_url(url: str) -> str:
+    if not re.match(r"https?://[^/@?#\s]+(/[^?#\s]*)?$", url):
+        raise ValueError(
+            "write the URL like http://127.0.0.1:8080/v1, with no password or query in it."
+        )
+    return url.rstrip("/")
+
+
+def _beside_file(path: Path, info: ValidationInfo) -> Path:
+    return Path((info.context or {}).get("folder", "")) / path.expanduser()
+
+
+def _utc_day(value: object) -> object:
+    """The day in UTC of a moment, so that the host's time zone cannot move it."""
+    if isinstance(value, int | float):
+        raise ValueError(f"{value} is not a date. Write year-month-day, such as 2026-03-01.")
+    if isinstance(value, str) and re.match(r"\d{4}-\d\d-\d\d[T ]", value):
+        value = datetime.fromisoformat(value)
+    if isinstance(value, datetime):
+        return (value.astimezone(UTC) if value.tzinfo else value).date()
+    return value
+
+
+def folded(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+Id = Annotated[str, AfterValidator(_checked_id)]
+Day = Annotated[date, BeforeValidator(_utc_day)]
+FilePath = Annotated[Path, AfterValidator(_beside_file)]
+VariableName = Annotated[str, AfterValidator(_checked_variable)]
+Url = Annotated[str, AfterValidator(_checked_url)]
+Name = Annotated[str, BeforeValidator(folded)]
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)

@@ -1,0 +1,1 @@
+"""Problems, their file formats and their snapshots."""

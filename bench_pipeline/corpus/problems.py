@@ -1,0 +1,77 @@
+"""A problem as it is posed in one language, whatever format it came from."""
+
+from datetime import date
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from bench_pipeline.corpus.signatures import Signature, parse_signature
+from bench_pipeline.digests import digest
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True, ser_json_inf_nan="constants")
+
+
+class Case(Record):
+    args: list[Any]
+    expected: Any
+
+
+class CaseTests(Record):
+    """Calls and their results, as data."""
+
+    kind: Literal["cases"] = "cases"
+    cases: list[Case]
+    tolerance: float = 0.0
+
+
+class PythonTests(Record):
+    """Python source that defines `check(candidate)`."""
+
+    kind: Literal["python"] = "python"
+    source: str
+
+
+Tests = Annotated[CaseTests | PythonTests, Field(discriminator="kind")]
+
+
+class Problem(Record):
+    id: str
+    language: str
+    entry_point: str
+
+    # What a model may see. A foreign format gives `prompt`, the source that a completion
+    # continues; a native problem gives the other three.
+    prompt: str = ""
+    statement: str = ""
+    signature: str | None = None
+    examples: list[Case] = []
+
+    # What it may not.
+    tests: Tests
+    reference: str | None = None
+
+    title: str | None = None
+    added_at: date | None = None
+    provenance: str | None = None
+    difficulty: str | None = None
+    tags: list[str] = []
+    split: str | None = None
+
+    @property
+    def typed_signature(self) -> Signature:
+        assert self.signature
+        return parse_signature(self.signature)
+
+    @cached_property
+    def content(self) -> dict[str, Any]:
+        """Defaults are left out, so that a field added later changes no digest."""
+        content = self.model_dump(mode="json", exclude_defaults=True)
+        content["tests"]["kind"] = self.tests.kind
+        return content
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.content)

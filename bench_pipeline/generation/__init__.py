@@ -1,0 +1,1 @@
+"""Where answers come from: recorded files and live models."""

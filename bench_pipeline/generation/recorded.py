@@ -1,0 +1,106 @@
+"""Answers recorded elsewhere, in a JSON lines file."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple, get_args
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from bench_pipeline.errors import InputError, abbreviated, counted
+from bench_pipeline.files import read_jsonl, validated
+from bench_pipeline.languages.language import Form
+
+MAX_LINE_CHARACTERS = 8_000_000
+_FORMS: tuple[Form, ...] = get_args(Form)
+
+
+def _storable(text: object) -> object:
+    """A model cut off in the middle of an emoji leaves half of one, which UTF-8 cannot hold."""
+    return text.encode(errors="replace").decode() if isinstance(text, str) else text
+
+
+class _Line(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    task_id: str
+    completion: Annotated[str | None, BeforeValidator(_storable)] = None
+    solution: Annotated[str | None, BeforeValidator(_storable)] = None
+    response: Annotated[str | None, BeforeValidator(_storable)] = None
+    finish_reason: Annotated[str | None, BeforeValidator(_storable)] = None
+    input_tokens: int | None = Field(None, ge=0, lt=2**40)
+    output_tokens: int | None = Field(None, ge=0, lt=2**40)
+    latency_s: float | None = Field(None, ge=0)
+    cost_usd: float | None = Field(None, ge=0)
+    confidence: float | None = Field(None, ge=0, le=1)
+
+
+class RecordedAnswer(NamedTuple):
+    problem_id: str
+    sample: int
+    form: Form
+    text: str
+    finish_reason: str | None
+    input_tokens: int | None
+    output_tokens: int | None
+    latency_s: float | None
+    cost_usd: float | None
+    confidence: float | None
+
+
+@dataclass(frozen=True)
+class Recording:
+    path: Path
+    answers: list[RecordedAnswer]
+    missing: list[str]
+    unknown: list[str]
+
+    def warnings(self) -> list[str]:
+        faults = (
+            (self.missing, "has no answer for {}, so its result is partial"),
+            (self.unknown, "answers {} that the suite does not have, left out"),
+        )
+        return [
+            f"{self.path} {fault.format(counted(len(ids), 'problem'))}: {abbreviated(ids)}"
+            for ids, fault in faults
+            if ids
+        ]
+
+
+def read_recording(path: Path, problem_ids: Collection[str], is_subset: bool = False) -> Recording:
+    """Where the problems are a chosen subset, answers to others are expected and not reported."""
+    answers = []
+    samples: Counter[str] = Counter()
+    known = set(problem_ids)
+    for number, record in read_jsonl(path, MAX_LINE_CHARACTERS):
+        line = validated(_Line, record, path, number)
+        form = _form(record, path, number)
+        name = line.task_id.strip()
+        if name in known:
+            usage = (getattr(line, field) for field in RecordedAnswer._fields[4:])
+            answers.append(
+                RecordedAnswer(name, samples[name], form, getattr(line, form) or "", *usage)
+            )
+        samples[name] += 1
+    unknown = [name for name in samples if name not in known]
+    if not answers:
+        theirs = f"its ids are like {unknown[0]!r}" if unknown else "it is empty"
+        fix = f"Give answers to ids like {next(iter(problem_ids))!r}."
+        raise InputError.at(path, None, f"it answers no problem of the suite: {theirs}. {fix}")
+    missing = [name for name in problem_ids if name not in samples]
+    return Recording(path, answers, missing, [] if is_subset else unknown)
+
+
+def _form(record: dict[str, Any], path: Path, line: int) -> Form:
+    present = [form for form in _FORMS if form in record]
+    given = [form for form in present if record[form] is not None]
+    if len(given) > 1:
+        raise InputError.at(path, line, f"it has both {given[0]!r} and {given[1]!r}. Keep one.")
+    if not present:
+        fix = (
+            "Add 'completion' (continues the prompt), 'solution' (a whole module) "
+            "or 'response' (a chat reply)."
+        )
+        raise InputError.at(path, line, f"it holds no answer. {fix}")
+    return (given or present)[0]

@@ -1,0 +1,202 @@
+"""From the code in a chat reply to a Python answer, without its demonstrations and self-tests."""
+
+import ast
+import re
+import symtable
+import textwrap
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from bench_pipeline.languages.replies import Block, answer_among
+
+_DEFINITIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+_IMPORTS = ast.Import | ast.ImportFrom
+_TALKS_TO_A_USER = {"print", "pprint", "input", "exit", "quit", "help", "__name__"}
+_TEST_RUNNERS = {"unittest", "doctest", "pytest"}
+_CODE_START = re.compile(r"^(?:def |async def |class |import |from \S+ import |@\w|\w+ = )", re.M)
+_MOST_CUTS = 50
+
+
+def parsed(code: str) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(code)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def extract(blocks: Sequence[Block], reply: str, entry_point: str, prompt: str) -> str | None:
+    """`blocks` are the reply's fenced blocks that may be Python. `prompt` ends in the header."""
+    name = re.escape(entry_point)
+    defines = re.compile(rf"^[ \t]*(?:(?:async )?def|class) +{name}\b|^{name} *=", re.M)
+    if not any(defines.search(block.code) for block in blocks) and defines.search(reply):
+        blocks = [Block("", _unfenced(reply, defines))]
+    whole = [textwrap.dedent(block.code) for block in blocks]
+    if defining := [index for index, code in enumerate(whole) if defines.search(code)]:
+        versions = {index: _up_to_the_damage(whole[index], defines) for index in defining}
+        # A reply may quote the prompt first, or be cut off in a later version.
+        written = [index for index in defining if _is_written(versions[index], entry_point)]
+        chosen = versions[answer_among(blocks, written or defining[-1:])]
+        others = [code for index, code in enumerate(whole) if index not in defining]
+        return _without_demonstrations(_with_helpers(chosen, others), entry_point)
+    for code in [block.code for block in blocks] or [reply]:
+        if body := _as_body(code, prompt):
+            return _without_demonstrations(body, entry_point)
+    return whole[0] if whole else None
+
+
+def _unfenced(reply: str, defines: re.Pattern[str]) -> str:
+    """The code in a reply that has prose before it and no fence."""
+    reply = textwrap.dedent(reply)
+    starts = [0, *(found.start() for found in _CODE_START.finditer(reply))][:_MOST_CUTS]
+    candidates = [reply[start:] for start in starts if defines.search(reply, start)]
+    for candidate in candidates:
+        if parsed(code := _up_to_the_damage(candidate, defines)):
+            return code
+    return candidates[-1] if candidates else reply
+
+
+def _up_to_the_damage(code: str, defines: re.Pattern[str]) -> str:
+    """Drop what follows the function, if that is prose or was cut off. The function stays whole."""
+    if parsed(code) or not (definition := defines.search(code)):
+        return code
+    top_level = re.compile(r"^[^\s#)\]}]", re.M)
+    cuts = [found.start() for found in top_level.finditer(code, definition.end())][:_MOST_CUTS]
+    return next((code[:cut] for cut in reversed(cuts) if parsed(code[:cut])), code)
+
+
+def _is_written(code: str, entry_point: str) -> bool:
+    """Whether the code parses and its function is more than a header and a docstring."""
+    if not (module := parsed(code)):
+        return False
+    for node in module.body:
+        if isinstance(node, ast.FunctionDef) and node.name == entry_point:
+            if not all(map(_does_nothing, node.body)):
+                return True
+        elif entry_point in _Statement.of(node).binds:
+            return True
+    return False
+
+
+def _does_nothing(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Pass) or (
+        isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    )
+
+
+def _as_body(block: str, prompt: str) -> str | None:
+    """The prompt with the block as the rest of its function, if that is what the block is."""
+    if not re.search(r"\b(?:return|yield)\b", block):
+        return None
+    block = block.lstrip("\n")
+    module = parsed(block)
+    if module and any(isinstance(node, _DEFINITIONS) for node in module.body[-1:]):
+        return None
+    # Providers trim a reply, which takes the indentation of its first line alone.
+    for body in (block, textwrap.indent(block, "    "), "    " + block):
+        if body[0] in " \t" and parsed(code := prompt.rstrip("\n") + "\n" + body):
+            return code
+    return None
+
+
+def _with_helpers(code: str, other_blocks: list[str]) -> str:
+    """Add the imports, helpers and constants that the code uses and other blocks define."""
+    statements = _statements(code)
+    bound = {name for each in statements for name in each.binds}
+    wanted = {name for each in statements for name in each.uses} - bound
+    offered = [
+        each
+        for block in other_blocks
+        for each in _statements(block)
+        if isinstance(each.node, _DEFINITIONS | _IMPORTS | ast.Assign | ast.AnnAssign)
+        and not each.binds & bound
+    ]
+    needed = _closure(wanted, offered)
+    helpers = [ast.unparse(each.node) + "\n" for each in offered if each.binds & needed]
+    return "".join(helpers) + code if parsed("".join(helpers) + code) else code
+
+
+def _without_demonstrations(code: str, entry_point: str) -> str:
+    """Blank the top-level statements that exercise the function and that it does not need."""
+    statements = _statements(code)
+    needed = _closure({entry_point}, statements)
+    suspect = {entry_point} | _TALKS_TO_A_USER | _TEST_RUNNERS
+    dropped: set[_Statement] = set()
+    while more := {
+        each
+        for each in statements
+        if each not in dropped and each.is_demonstration(suspect, needed)
+    }:
+        dropped |= more
+        suspect |= {name for each in more for name in each.binds} - needed
+    still_used = {name for each in statements if each not in dropped for name in each.uses}
+    abandoned = {name for each in dropped for name in each.uses} - still_used - needed
+    dropped |= {each for each in statements if each.binds and each.binds <= abandoned}
+    if not dropped:
+        return code
+    lines = code.split("\n")
+    kept = {line for each in statements if each not in dropped for line in each.lines}
+    for line in {line for each in dropped for line in each.lines} - kept:
+        lines[line - 1] = ""
+    return "\n".join(lines).rstrip() + "\n"
+
+
+@dataclass(frozen=True, eq=False)
+class _Statement:
+    """A top-level statement, and the module's names that it binds and uses."""
+
+    node: ast.stmt
+    binds: frozenset[str]
+    uses: frozenset[str]
+
+    @classmethod
+    def of(cls, node: ast.stmt) -> "_Statement":
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                table = symtable.symtable(ast.unparse(node), "answer.py", "exec")
+        except (SyntaxError, ValueError, RecursionError):  # the judge will report it
+            return cls(node, frozenset(), frozenset())
+        binds = (each for each in table.get_symbols() if each.is_assigned() or each.is_imported())
+        return cls(node, frozenset(each.get_name() for each in binds), frozenset(_globals(table)))
+
+    @property
+    def lines(self) -> range:
+        decorators = getattr(self.node, "decorator_list", [])
+        first = min(each.lineno for each in [self.node, *decorators])
+        return range(first, (self.node.end_lineno or first) + 1)
+
+    def is_demonstration(self, suspect: set[str], needed: set[str]) -> bool:
+        if isinstance(self.node, ast.Assert) or is_main_guard(self.node):
+            return True
+        return bool(self.uses & suspect) and not self.binds & needed
+
+
+def is_main_guard(node: ast.AST) -> bool:
+    match node:
+        case ast.If(test=ast.Compare(ast.Name(id="__name__"), [ast.Eq()]), orelse=[]):
+            return True
+    return False
+
+
+def _globals(table: symtable.SymbolTable) -> Iterator[str]:
+    is_module = table.get_name() == "top"
+    for symbol in table.get_symbols():
+        if symbol.is_referenced() and (is_module or symbol.is_global()):
+            yield symbol.get_name()
+    for inner in table.get_children():
+        yield from _globals(inner)
+
+
+def _statements(code: str) -> list[_Statement]:
+    module = parsed(code)
+    return [_Statement.of(node) for node in module.body] if module else []
+
+
+def _closure(names: set[str], statements: list[_Statement]) -> set[str]:
+    """The names, and every name that their definitions use."""
+    live = [each for each in statements if not is_main_guard(each.node)]
+    needed = set(names)
+    while more := {name for each in live if each.binds & needed for name in each.uses} - needed:
+        needed |= more
+    return needed

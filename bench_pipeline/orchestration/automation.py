@@ -1,0 +1,103 @@
+"""The nightly schedule, and the two sensors that carry a night from job to job.
+
+One job cannot hold both kinds of partition, and one failed entry must not hold back the rest.
+"""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import UTC, date, datetime
+
+import dagster as dg
+
+from bench_pipeline.config.file import Config
+from bench_pipeline.orchestration.partitions import date_of, entry_key
+
+SNAPSHOT = dg.define_asset_job(
+    "snapshot",
+    dg.AssetSelection.groups("corpus"),
+    description="Starts a night; sensors then run every entry and publish. Backfill this job.",
+)
+EVALUATE = dg.define_asset_job(
+    "evaluate",
+    dg.AssetSelection.groups("entries"),
+    description="One entry on one night. The night is published again when it ends.",
+)
+PUBLISH = dg.define_asset_job(
+    "publish",
+    dg.AssetSelection.groups("results"),
+    description="Scores and ranks whatever a night's entries have produced.",
+)
+
+# On runs of `bench-pipeline run`, which goes from job to job by itself. Its value is a process id.
+COMMAND_TAG = "bench_pipeline/command"
+_PARTITION_TAG = "dagster/partition"
+_SENSOR_INTERVAL_S = 10
+_LOOK_BACK_S = 3600
+_UNFINISHED = [
+    dg.DagsterRunStatus.QUEUED,
+    dg.DagsterRunStatus.NOT_STARTED,
+    dg.DagsterRunStatus.STARTING,
+    dg.DagsterRunStatus.STARTED,
+    dg.DagsterRunStatus.CANCELING,
+]
+
+
+def nightly_schedule(config: Config) -> dg.ScheduleDefinition:
+    @dg.schedule(
+        job=SNAPSHOT,
+        cron_schedule=config.benchmark.schedule,
+        execution_timezone="UTC",
+        default_status=dg.DefaultScheduleStatus.RUNNING,
+    )
+    def nightly(context: dg.ScheduleEvaluationContext) -> dg.RunRequest:
+        """Runs the whole benchmark for today's date."""
+        return dg.RunRequest(partition_key=str(context.scheduled_execution_time.date()))
+
+    return nightly
+
+
+def sensors(config: Config) -> list[dg.SensorDefinition]:
+    @dg.run_status_sensor(
+        run_status=dg.DagsterRunStatus.SUCCESS,
+        monitored_jobs=[SNAPSHOT],
+        request_job=EVALUATE,
+        minimum_interval_seconds=_SENSOR_INTERVAL_S,
+        default_status=dg.DefaultSensorStatus.RUNNING,
+        description="Starts a run for each entry once a night's controls have passed.",
+    )
+    def evaluate_entries(context: dg.RunStatusSensorContext) -> Iterator[dg.RunRequest]:
+        run = context.dagster_run
+        for entry in config.entries if COMMAND_TAG not in run.tags else ():
+            key = entry_key(date_of(run.tags[_PARTITION_TAG]), entry.id)
+            yield dg.RunRequest(run_key=f"{run.run_id}|{entry.id}", partition_key=key)
+
+    @dg.sensor(
+        job=PUBLISH,
+        minimum_interval_seconds=_SENSOR_INTERVAL_S,
+        default_status=dg.DefaultSensorStatus.RUNNING,
+    )
+    def publish_night(context: dg.SensorEvaluationContext) -> Iterator[dg.RunRequest]:
+        """Publishes a night once all of its entries' runs have ended, however they ended."""
+        now = time.time()
+        since = datetime.fromtimestamp(float(context.cursor or now) - _LOOK_BACK_S, UTC)
+        unfinished = _entry_runs(context.instance, dg.RunsFilter(statuses=_UNFINISHED))
+        for day, runs in _entry_runs(context.instance, dg.RunsFilter(updated_after=since)).items():
+            if day not in unfinished and all(each.dagster_run.is_finished for each in runs):
+                last = max(runs, key=lambda each: each.update_timestamp).dagster_run
+                yield dg.RunRequest(run_key=f"{day}|{last.run_id}", partition_key=str(day))
+        context.update_cursor(str(now))
+
+    return [evaluate_entries, publish_night]
+
+
+def _entry_runs(
+    instance: dg.DagsterInstance, which: dg.RunsFilter
+) -> dict[date, list[dg.RunRecord]]:
+    # By partition and not by job, because clicks and backfills run under a job of Dagster's own.
+    runs = defaultdict(list)
+    for record in instance.get_run_records(which):
+        tags = record.dagster_run.tags
+        if "|" in tags.get(_PARTITION_TAG, "") and COMMAND_TAG not in tags:
+            runs[date_of(tags[_PARTITION_TAG])].append(record)
+    return runs

@@ -1,0 +1,36 @@
+"""A project's Dagster definitions."""
+
+import dagster as dg
+
+from bench_pipeline.orchestration import automation
+from bench_pipeline.orchestration.corpus_assets import corpus_assets
+from bench_pipeline.orchestration.entry_assets import entry_assets
+from bench_pipeline.orchestration.partitions import Partitions
+from bench_pipeline.orchestration.resources import ProjectResource, Reporter
+from bench_pipeline.orchestration.result_assets import result_assets
+from bench_pipeline.project import Project
+
+
+def build_definitions(
+    project: Project, sandbox: str | None = None, reporter: Reporter | None = None
+) -> dg.Definitions:
+    partitions = Partitions.of(project.config)
+    try:
+        schedule = automation.nightly_schedule(project.config)
+    except dg.DagsterInvalidDefinitionError:
+        fix = 'Give five cron fields, such as "0 2 * * *" for 02:00 UTC.'
+        raise project.setting_error(
+            f"this is not a schedule. {fix}", "benchmark", "schedule"
+        ) from None
+    return dg.Definitions(
+        assets=[*corpus_assets(partitions), *entry_assets(partitions), *result_assets(partitions)],
+        jobs=[automation.SNAPSHOT, automation.EVALUATE, automation.PUBLISH],
+        schedules=[schedule],
+        sensors=automation.sensors(project.config),
+        resources={
+            "project": ProjectResource(folder=str(project.root), sandbox=sandbox),
+            "reporter": reporter or Reporter.to_run_log(),
+        },
+        # A process for each step would cost seconds; the work within a step is parallel already.
+        executor=dg.in_process_executor,
+    )

@@ -1,0 +1,70 @@
+"""The assets that begin a night: the snapshot and its controls."""
+
+from typing import Any
+
+import dagster as dg
+
+from bench_pipeline.corpus.snapshots import take_snapshot
+from bench_pipeline.errors import BenchError
+from bench_pipeline.orchestration.partitions import Partitions, date_of
+from bench_pipeline.orchestration.resources import Materialized, ProjectResource, Reporter, table
+from bench_pipeline.sandbox.contract import Platform
+from bench_pipeline.verification.nightly import control_night, controlled_suites
+
+
+def corpus_assets(partitions: Partitions) -> list[dg.AssetsDefinition]:
+    @dg.asset(partitions_def=partitions.by_date, group_name="corpus", kinds={"parquet"})
+    def corpus_snapshot(
+        context: dg.AssetExecutionContext, project: ProjectResource
+    ) -> Materialized:
+        """Every suite as it was that night. One row of `problems` is a problem, by its digest."""
+        with project.open() as opened:
+            suites = {suite.id: opened.problems(suite) for suite in opened.config.suites}
+            summaries = take_snapshot(opened.warehouse, date_of(context.partition_key), suites)
+        n_problems = sum(map(len, suites.values()))
+        return dg.MaterializeResult(metadata={"suites": table(summaries), "problems": n_problems})
+
+    @dg.asset(
+        partitions_def=partitions.by_date,
+        deps=[corpus_snapshot],
+        group_name="corpus",
+        kinds={"parquet"},
+        check_specs=[
+            dg.AssetCheckSpec(
+                "enough_problems_pass_controls",
+                asset="controls",
+                description="Too many failed controls mean a broken toolchain, and stop the night.",
+                blocking=True,
+            )
+        ],
+    )
+    def controls(
+        context: dg.AssetExecutionContext,
+        project: ProjectResource,
+        reporter: dg.ResourceParam[Reporter],
+    ) -> Materialized:
+        """One row is a problem: its reference must pass, and known-wrong answers must fail."""
+        day = date_of(context.partition_key)
+        with project.open() as opened:
+            rows, n_graded = control_night(opened, day, reporter.progress)
+            try:
+                controlled_suites(opened, day)
+                check = dg.AssetCheckResult(passed=True)
+            except BenchError as error:
+                check = dg.AssetCheckResult(passed=False, description=str(error))
+        withheld = [
+            {name: row[name] for name in ("suite", "problem_id", "reason")}
+            for row in rows
+            if row["status"] == "withheld"
+        ]
+        for row in withheld if check.passed else ():
+            reporter.warn(f"{row['problem_id']} is withheld from every entry: {row['reason']}")
+        metadata: dict[str, Any] = {
+            "problems scored": sum(row["is_scored"] for row in rows),
+            "withheld": table(withheld),
+            "programs run": n_graded,
+            "platform": "; ".join(sorted({str(Platform.of(row)) for row in rows})),
+        }
+        return dg.MaterializeResult(metadata=metadata, check_results=[check])
+
+    return [corpus_snapshot, controls]

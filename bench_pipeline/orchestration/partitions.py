@@ -1,0 +1,36 @@
+"""Partitions: a run date, or a run date and an entry."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import dagster as dg
+
+from bench_pipeline.config.file import Config
+
+
+@dataclass(frozen=True)
+class Partitions:
+    by_date: dg.DailyPartitionsDefinition
+    by_date_and_entry: dg.MultiPartitionsDefinition
+
+    @classmethod
+    def of(cls, config: Config) -> "Partitions":
+        # Without the offset, today would not be a partition until tomorrow.
+        dates = dg.DailyPartitionsDefinition(
+            start_date=str(config.benchmark.start_date), end_offset=1
+        )
+        entries = dg.StaticPartitionsDefinition([entry.id for entry in config.entries])
+        return cls(dates, dg.MultiPartitionsDefinition({"date": dates, "entry": entries}))
+
+
+def entry_key(day: date, entry: str) -> dg.MultiPartitionKey:
+    return dg.MultiPartitionKey({"date": str(day), "entry": entry})
+
+
+def date_of(key: str) -> date:
+    """Dimensions are ordered by name, so the date leads in both kinds of key."""
+    return date.fromisoformat(key.partition("|")[0])
+
+
+def entry_of(key: str) -> str:
+    return key.partition("|")[2]

@@ -1,0 +1,108 @@
+"""A project: a folder with bench.toml, and the warehouse beside it."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from functools import cached_property
+from pathlib import Path
+
+from bench_pipeline.config.entries import Entry
+from bench_pipeline.config.file import CONFIG_FILE, Config
+from bench_pipeline.config.suites import Suite
+from bench_pipeline.corpus.formats import FORMATS, load_suite
+from bench_pipeline.corpus.problems import Problem
+from bench_pipeline.errors import InputError, suggestion
+from bench_pipeline.files import read_text, read_toml, toml_line
+from bench_pipeline.languages.registry import Languages
+from bench_pipeline.warehouse.store import Warehouse
+
+
+def project_root(folder: Path) -> Path:
+    if not (folder / CONFIG_FILE).is_file():
+        fix = "Give --project DIR, or start a project with `bench-pipeline init DIR`."
+        raise InputError(f"there is no {CONFIG_FILE} in {folder.resolve()}. {fix}")
+    return folder.resolve()
+
+
+def warehouse_of(folder: Path) -> Warehouse:
+    """What is stored can be read even while bench.toml is broken."""
+    return Warehouse(project_root(folder) / "warehouse")
+
+
+def languages_at(folder: Path) -> Languages:
+    """For commands that work with or without a project."""
+    is_project = (folder / CONFIG_FILE).exists() or folder != Path()
+    return Project.load(folder).languages if is_project else Languages({})
+
+
+def parse_date(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise InputError(f"{text!r} is not a date. Write it like 2026-03-01.") from None
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    config: Config
+
+    @classmethod
+    def load(cls, folder: Path, sandbox: str | None = None) -> "Project":
+        root = project_root(folder)
+        config = read_toml(Config, root / CONFIG_FILE)
+        if sandbox:
+            chosen = config.sandbox.model_copy(update={"backend": str(sandbox)})
+            config = config.model_copy(update={"sandbox": chosen})
+        project = cls(root, config)
+        project._check_names()
+        return project
+
+    @cached_property
+    def warehouse(self) -> Warehouse:
+        return warehouse_of(self.root)
+
+    @cached_property
+    def languages(self) -> Languages:
+        return Languages(self.config.languages)
+
+    @property
+    def site(self) -> Path:
+        return self.root / "site"
+
+    def entry(self, name: str) -> Entry:
+        entries = {entry.id: entry for entry in self.config.entries}
+        if name not in entries:
+            raise InputError(f"{CONFIG_FILE} has no entry {name!r}. {suggestion(name, entries)}")
+        return entries[name]
+
+    def problems(self, suite: Suite) -> list[Problem]:
+        """The suite as its files are now. A night's stages read its snapshot instead."""
+        return load_suite(suite, self.languages.extension_of)
+
+    def run_date(self, text: str | None) -> date:
+        today = datetime.now(UTC).date()
+        day = parse_date(text) if text else today
+        if day > today:
+            raise InputError(f"{day} has not come yet. Today is {today} in UTC.")
+        if day < (start := self.config.benchmark.start_date):
+            fault = f"start_date is {start}, so there is no run date {day}. Move it earlier."
+            raise self.setting_error(fault, "benchmark", "start_date")
+        return day
+
+    def setting_error(self, message: str, *keys: str | int) -> InputError:
+        path = self.root / CONFIG_FILE
+        return InputError.at(path, toml_line(read_text(path), keys), message)
+
+    def _check_names(self) -> None:
+        """Names that only the layers above the settings know."""
+        languages = self.languages.ids
+        named: list[tuple[str, str | None, list[str], tuple[str | int, ...]]] = [
+            ("language", name, languages, ("language", name)) for name in self.config.languages
+        ]
+        for index, suite in enumerate(self.config.suites):
+            named.append(("format", suite.format, [*FORMATS], ("suite", index, "format")))
+            named.append(("language", suite.language, languages, ("suite", index, "language")))
+        for kind, name, known, keys in named:
+            if name is not None and name not in known:
+                message = f"there is no {kind} {name!r}. {suggestion(name, known)}"
+                raise self.setting_error(message, *keys)

@@ -1,0 +1,1 @@
+"""The leaderboard as people read it: terminal, JSON, CSV and a static page."""

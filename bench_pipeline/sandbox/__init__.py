@@ -1,0 +1,1 @@
+"""One contract for running guest code in isolation, and its back ends."""

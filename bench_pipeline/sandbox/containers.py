@@ -1,0 +1,162 @@
+"""The `docker` back end: one warm container for each worker."""
+
+import secrets
+import subprocess
+import sys
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import Any
+
+import docker
+from docker.errors import DockerException
+from docker.types import LogConfig
+from docker.utils.socket import STDOUT, SocketError, frames_iter
+
+from bench_pipeline.sandbox import contract, images, reaper
+from bench_pipeline.sandbox.contract import Backend, Guest, Platform, SandboxError
+from bench_pipeline.sandbox.toolchain import Toolchain
+
+_MACHINES = {"amd64": "x86_64", "arm64": "aarch64"}
+# Above the limits on an answer, so that those act first and the judge survives.
+_CONTAINER_PROCESSES = 256
+_JUDGE_MEMORY_MB = 4096
+
+
+@contextmanager
+def _docker_errors(doing: str) -> Iterator[None]:
+    try:
+        yield
+    except (DockerException, OSError) as error:
+        raise SandboxError(f"Docker could not {doing}: {error}") from error
+
+
+def connect() -> docker.DockerClient:
+    try:
+        return docker.from_env(timeout=120)
+    except DockerException as error:
+        raise SandboxError("no Docker daemon answers this user") from error
+
+
+@cache
+def _owner() -> tuple[str, "subprocess.Popen[bytes]"]:
+    """The label of this process's containers, and the process that removes any it leaves."""
+    owner = uuid.uuid4().hex
+    watcher = subprocess.Popen(
+        [sys.executable, "-P", reaper.__file__, owner],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        bufsize=0,
+        start_new_session=True,
+    )
+    return owner, watcher
+
+
+def _tell_reaper(news: bytes) -> None:
+    with suppress(OSError):
+        _owner()[1].stdin.write(news)  # type: ignore[union-attr]
+
+
+class ContainerGuest(Guest):
+    def __init__(self, client: docker.DockerClient, options: dict[str, Any]) -> None:
+        self._id: str | None = None
+        self._client = client
+        _tell_reaper(reaper.CREATING)
+        with _docker_errors("start a container"):
+            labels = {reaper.OWNER_LABEL: _owner()[0]}
+            container = client.containers.create(labels=labels, **options)
+            self._id = container.id
+            try:
+                streams = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
+                self._stream: Any = container.attach_socket(params=streams)
+                container.start()
+            except BaseException:
+                self.close()
+                raise
+        super().__init__()
+
+    def _write(self, data: bytes) -> None:
+        # Over a Unix socket the SDK hands back a read-only wrapper; over TLS, the socket.
+        getattr(self._stream, "_sock", self._stream).sendall(data)
+
+    def _read(self) -> Iterator[bytes]:
+        with suppress(SocketError), self._stream:
+            for stream, chunk in frames_iter(self._stream, tty=False):
+                if stream == STDOUT:
+                    yield chunk
+                else:
+                    self._complaints += chunk
+
+    def close(self) -> None:
+        container, self._id = self._id, None
+        if container:
+            with suppress(DockerException, OSError):  # the reaper has it from here
+                self._client.api.remove_container(container, force=True)
+                _tell_reaper(reaper.REMOVED)
+
+
+class DockerBackend(Backend):
+    def __init__(self, image: Toolchain | str, version_command: Sequence[str], memory_mb: int):
+        """`image` is a name, or a host toolchain to build one from."""
+        self._client = connect()
+        self._memory_mb = memory_mb + _JUDGE_MEMORY_MB
+        if isinstance(image, str):
+            with _docker_errors(f"find or pull the image {image}"):
+                found = images.named_image(self._client, image)
+        else:
+            with _docker_errors("build the image"):
+                found = images.host_image(self._client, image)
+        self.image_name = found.tags[0] if found.tags else str(found.id)
+        self._image_id = str(found.id)
+        self._python = found.labels.get(images.PYTHON_LABEL, "python3")
+        variables = dict(each.split("=", 1) for each in found.attrs["Config"].get("Env") or [])
+        self._environment = variables | contract.GUEST_ENVIRONMENT
+        version = found.labels.get(images.VERSION_LABEL) or self._first_line(version_command)
+        machine = _MACHINES.get(found.attrs["Architecture"], found.attrs["Architecture"])
+        self.platform = Platform("docker", self._image_id, version, found.attrs["Os"], machine)
+
+    def _first_line(self, command: Sequence[str]) -> str:
+        with _docker_errors(f"run `{' '.join(command)}` in {self.image_name}"):
+            output = self._client.containers.run(
+                self._image_id, entrypoint=list(command), network_mode="none", remove=True
+            )
+        return output.decode(errors="replace").strip().partition("\n")[0]
+
+    def start(self, package: str) -> Guest:
+        # The kernel counts processes by user id across containers, so each has ids of its own.
+        answer_uid = 1000 + 3 * secrets.randbelow(21000)
+        scratch = f"exec,{contract.scratch_options(answer_uid)}"
+        options = {
+            "image": self._image_id,
+            "entrypoint": [self._python, *contract.PYTHON_ARGUMENTS],
+            "environment": contract.GUEST_ENVIRONMENT,
+            "hostname": "sandbox",
+            "working_dir": "/",
+            "user": "0:0",
+            "stdin_open": True,  # and not detached: the input closes when we go away
+            "auto_remove": True,
+            "init": False,
+            "network_mode": "none",
+            "ipc_mode": "none",
+            "read_only": True,
+            "tmpfs": dict.fromkeys(contract.SCRATCH_FOLDERS, scratch) | {"/dev/mqueue": "ro"},
+            "cap_drop": ["ALL"],
+            "cap_add": ["SETUID", "SETGID"],  # used once, to leave root
+            "security_opt": ["no-new-privileges"],
+            "pids_limit": _CONTAINER_PROCESSES,
+            "mem_limit": f"{self._memory_mb}m",
+            "log_config": LogConfig(type="none"),  # tests and answers pass through its streams
+        }
+        guest = ContainerGuest(self._client, options)
+        settings = {
+            "sandbox": "docker",
+            "environment": self._environment,
+            "scratch": contract.SCRATCH_FOLDERS,
+            "answer_uid": answer_uid,
+            "warden_uid": answer_uid + 1,
+            "judge_uid": answer_uid + 2,
+        }
+        guest.boot(package, settings)
+        return guest

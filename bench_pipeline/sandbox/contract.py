@@ -1,0 +1,158 @@
+"""What every back end provides: a running guest to exchange messages with."""
+
+import json
+import queue
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, fields
+from functools import cache
+from importlib import resources
+from typing import Any
+
+from bench_pipeline.digests import digest
+from bench_pipeline.errors import BenchError
+
+SCRATCH_FOLDERS = ["/tmp", "/dev/shm"]
+SCRATCH_MB = 128
+SCRATCH_FILES = 4096
+# A working guest sends a blank line every few seconds.
+SILENCE_LIMIT_S = 60
+
+# The guest's code arrives on its standard input, so an image needs nothing of ours.
+PYTHON_ARGUMENTS = ["-S", "-s", "-B", "-c", "import sys; exec(sys.stdin.buffer.readline())"]
+GUEST_ENVIRONMENT = {
+    "HOME": "/tmp",
+    "LC_ALL": "C.UTF-8",
+    "MALLOC_ARENA_MAX": "1",  # each arena would take 64 MB of an answer's address space
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "TZ": "UTC",
+}
+
+
+def scratch_options(uid: int) -> str:
+    return f"size={SCRATCH_MB}m,nr_inodes={SCRATCH_FILES},mode=700,uid={uid},gid={uid}"
+
+
+class SandboxError(BenchError):
+    """The sandbox failed. This is never the fault of the answer inside it."""
+
+
+@dataclass(frozen=True)
+class Platform:
+    """Where a verdict was reached."""
+
+    sandbox: str
+    image_id: str | None
+    toolchain_version: str
+    os: str
+    arch: str
+
+    @property
+    def is_isolated(self) -> bool:
+        return self.sandbox != "none"
+
+    @property
+    def digest(self) -> str:
+        return digest(asdict(self))
+
+    def columns(self) -> dict[str, Any]:
+        return asdict(self) | {"is_isolated": self.is_isolated}
+
+    @classmethod
+    def of(cls, row: Mapping[str, Any]) -> "Platform":
+        return cls(**{field.name: row[field.name] for field in fields(cls)})
+
+    def __str__(self) -> str:
+        image = f", image {self.image_id.removeprefix('sha256:')[:12]}" if self.image_id else ""
+        return f"{self.toolchain_version} on {self.os}/{self.arch}, {self.sandbox}{image}"
+
+
+class Guest(ABC):
+    """One warm sandbox, spoken to in lines of JSON. It ends when its input closes."""
+
+    def __init__(self) -> None:
+        self._lines: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._complaints = bytearray()
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    @abstractmethod
+    def _write(self, data: bytes) -> None: ...
+
+    @abstractmethod
+    def _read(self) -> Iterator[bytes]:
+        """Yield standard output until it ends, and add standard error to `_complaints`."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """End the guest and everything in it. Safe to call twice, and from another thread."""
+
+    def boot(self, package: str, settings: dict[str, Any]) -> None:
+        """Start `package.judge.serve`, with `package.answer.run` as the untrusted side."""
+        sources = _sources("bench_pipeline.sandbox.guest") | _sources(package)
+        scope = {"SOURCES": sources, "SETTINGS": settings | {"package": package}}
+        loader = sources["bench_pipeline.sandbox.guest.loader"]
+        try:
+            self._send_line(f"exec({loader!a}, {scope!a})")
+            self._receive()
+        except BaseException:
+            self.close()
+            raise
+
+    def ask(self, request: dict[str, Any]) -> Any:
+        self._send_line(json.dumps(request))
+        return self._receive()
+
+    def _send_line(self, line: str) -> None:
+        try:
+            self._write(line.encode() + b"\n")
+        except (OSError, ValueError) as error:
+            raise SandboxError(f"the sandbox stopped listening: {error}") from error
+
+    def _receive(self) -> Any:
+        line: bytes | None = b""
+        while line == b"":
+            try:
+                line = self._lines.get(timeout=SILENCE_LIMIT_S)
+            except queue.Empty:
+                raise SandboxError(f"the sandbox was silent for {SILENCE_LIMIT_S} s") from None
+        if line is None:
+            last_words = self._complaints.decode(errors="replace").strip().rpartition("\n")[2]
+            raise SandboxError(f"the sandbox ended: {last_words or 'it gave no reason'}")
+        return json.loads(line)
+
+    def _listen(self) -> None:
+        partial = b""
+        try:
+            for chunk in self._read():
+                *lines, partial = (partial + chunk).split(b"\n")
+                for line in lines:
+                    self._lines.put(line)
+        except (OSError, ValueError) as error:
+            self._complaints += str(error).encode()
+        finally:
+            self._lines.put(None)
+
+
+class Backend(ABC):
+    """A way to make sandboxes that hold one toolchain."""
+
+    platform: Platform
+
+    @abstractmethod
+    def start(self, package: str) -> Guest:
+        """A booted guest that runs `package`. Raises SandboxError."""
+
+
+@cache
+def _sources(package: str) -> dict[str, str]:
+    return {
+        f"{package}.{file.name.removesuffix('.py')}": file.read_text("utf-8")
+        for file in sorted(resources.files(package).iterdir(), key=lambda file: file.name)
+        if file.name.endswith(".py") and file.name != "__init__.py"
+    }
+
+
+def guest_code_digest(package: str) -> str:
+    return digest([_sources("bench_pipeline.sandbox.guest"), _sources(package)])

@@ -1,0 +1,1 @@
+"""The sandbox's code that runs inside it. Standard library only."""

@@ -1,0 +1,207 @@
+"""The judge's hold on one untrusted process: its pipes, its limits and how it ended."""
+
+import math
+import os
+import select
+import socket
+import time
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bench_pipeline.sandbox.guest import warden as orders
+
+LOG_KEPT_BYTES = 2000  # at each end
+_TICK_S = 0.02
+# An answer that waits for a CPU is not idle, so a loaded host stops one only at this many times
+# its CPU limit.
+WALL_FACTOR = 40
+_MB = 1 << 20
+
+
+@dataclass(frozen=True)
+class Limits:
+    cpu_s: float
+    memory_mb: int
+    output_mb: int
+    # Address space that a runtime reserves and does not fill.
+    reserved_mb: int = 0
+
+
+class Report(NamedTuple):
+    cpu_s: float
+    memory_bytes: int
+    status: int
+    has_ended: bool
+    is_runnable: bool
+
+
+class LimitReached(BaseException):
+    """Not an Exception, so that a test's `except Exception` cannot swallow it."""
+
+    def __init__(self, limit: str, detail: str) -> None:
+        self.limit = limit
+        self.detail = detail
+
+
+class SandboxFault(BaseException):
+    """Our failure. It ends the judge, and the host tries the answer again in a new sandbox."""
+
+
+class Log:
+    """The head and tail of a stream."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self._head = b""
+        self._tail = b""
+
+    def add(self, chunk: bytes) -> None:
+        self.size += len(chunk)
+        room = LOG_KEPT_BYTES - len(self._head)
+        self._head += chunk[:room]
+        self._tail = (self._tail + chunk[room:])[-LOG_KEPT_BYTES:]
+
+    def __str__(self) -> str:
+        cut = self.size - len(self._head) - len(self._tail)
+        mark = f"\n[... {cut:,} bytes cut ...]\n".encode() if cut else b""
+        return (self._head + mark + self._tail).decode(errors="replace")
+
+
+class Supervised:
+    """An untrusted process with an input pipe, an output pipe and a log."""
+
+    def __init__(self, warden: socket.socket, limits: Limits, log: Log) -> None:
+        self.output = bytearray()
+        self._warden = warden
+        self._limits = limits
+        self._log = log
+        self._pending = memoryview(b"")
+        self._close_input_when_sent = False
+        self._has_started = False
+        self._has_ended = False
+        self._idle_s = 0.0
+        self._began = self._measured = time.monotonic()
+
+        their_input, self._input = os.pipe()
+        self._output, their_output = os.pipe()
+        self._log_pipe, their_log = os.pipe()
+        theirs = [their_input, their_output, their_log]
+        address_space = (limits.memory_mb + limits.reserved_mb) * _MB
+        order = orders.ORDER.pack(orders.SPAWN, math.ceil(limits.cpu_s) + 1, address_space)
+        socket.send_fds(warden, [order], theirs)
+        for pipe in theirs:
+            os.close(pipe)
+        os.set_blocking(self._input, False)
+        self._open = {self._output, self._log_pipe}
+        self._poll = select.poll()
+        for pipe in self._open:
+            self._poll.register(pipe, select.POLLIN)
+
+    def send(self, data: bytes, then_close: bool = False) -> None:
+        self._pending = memoryview(bytes(self._pending) + data if self._pending else data)
+        self._close_input_when_sent = then_close
+        self._feed()
+
+    def read_until(self, size: float) -> bool:
+        """Wait until `output` holds `size` bytes. Returns False if the process ends first."""
+        while len(self.output) < size:
+            events = self._poll.poll(0 if self._has_ended else _TICK_S * 1000 if self._open else 1)
+            if self._has_ended and not events:
+                return False
+            self._handle(events)
+            if not self._open or time.monotonic() - self._measured >= _TICK_S:
+                self._measure()
+        return True
+
+    def end(self) -> Report:
+        while not self._has_started and self._output in self._open:
+            self._read(self._output)
+        report = self._ask(orders.REAP)
+        while self._log_pipe in self._open:  # nothing is left to write to it
+            self._read(self._log_pipe)
+        for pipe in (self._input, self._output, self._log_pipe):
+            if pipe >= 0:
+                os.close(pipe)
+        if not self._has_started:
+            raise SandboxFault(f"the answer's process did not start {self._log}")
+        return report
+
+    def enforce(self, report: Report) -> None:
+        limits = self._limits
+        if report.cpu_s > limits.cpu_s:
+            raise LimitReached("cpu", f"used more than {limits.cpu_s:g} s of CPU time")
+        if report.memory_bytes > limits.memory_mb * _MB:
+            raise LimitReached("memory", f"used more than {limits.memory_mb} MB of memory")
+        self._enforce_output()
+
+    def _enforce_output(self) -> None:
+        if max(self._log.size, len(self.output)) > self._limits.output_mb * _MB:
+            raise LimitReached("output", f"wrote more than {self._limits.output_mb} MB")
+
+    def _handle(self, events: list[tuple[int, int]]) -> None:
+        for pipe, _ in events:
+            if pipe == self._input:
+                self._poll.unregister(pipe)
+                self._feed()
+            else:
+                self._read(pipe)
+                self._enforce_output()
+
+    def _feed(self) -> None:
+        try:
+            self._pending = self._pending[os.write(self._input, self._pending) :]
+        except BlockingIOError:
+            pass
+        except BrokenPipeError:
+            self._pending = memoryview(b"")
+        if self._pending:
+            self._poll.register(self._input, select.POLLOUT)
+        elif self._close_input_when_sent:
+            os.close(self._input)
+            self._input = -1
+
+    def _read(self, pipe: int) -> None:
+        chunk = os.read(pipe, 1 << 16)
+        if not chunk:
+            self._open.remove(pipe)
+            self._poll.unregister(pipe)
+        elif pipe == self._log_pipe:
+            self._log.add(chunk)
+        elif self._has_started:
+            self.output += chunk
+        else:
+            self._has_started = True
+            self.output += chunk[len(orders.STARTED) :]
+
+    def _measure(self) -> None:
+        report = self._ask(orders.MEASURE)
+        self._has_ended = report.has_ended
+        self.enforce(report)
+        now = time.monotonic()
+        if not report.is_runnable:
+            # At most two ticks: a longer gap means that the judge itself was kept waiting.
+            self._idle_s += min(now - self._measured, 2 * _TICK_S)
+        self._measured = now
+        if self._idle_s > self._limits.cpu_s:
+            raise LimitReached("wall", f"waited for more than {self._limits.cpu_s:g} s")
+        if now - self._began > (wall_s := WALL_FACTOR * self._limits.cpu_s):
+            raise LimitReached("wall", f"took more than {wall_s:g} s of wall-clock time")
+
+    def _ask(self, order: bytes) -> Report:
+        return Report(*orders.REPORT.unpack(_order(self._warden, order, orders.REPORT.size)))
+
+
+def clear_scratch(warden: socket.socket) -> bool:
+    """Remove what answers left on disk. Returns whether that worked."""
+    return bool(_order(warden, orders.CLEAR, 1)[0])
+
+
+def _order(warden: socket.socket, order: bytes, reply_size: int) -> bytes:
+    try:
+        warden.send(orders.ORDER.pack(order, 0, 0))
+        reply = warden.recv(reply_size, socket.MSG_WAITALL)
+    except OSError:
+        reply = b""
+    if not reply:
+        raise SandboxFault("the warden has ended")
+    return reply

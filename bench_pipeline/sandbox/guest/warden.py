@@ -1,0 +1,190 @@
+"""The parent of every answer: it starts one, measures it, ends it and clears up after it."""
+
+import gc
+import os
+import resource
+import signal
+import socket
+import struct
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+# Order, CPU seconds, bytes of address space.
+ORDER = struct.Struct("cqq")
+SPAWN, MEASURE, REAP, CLEAR = b"s", b"m", b"r", b"c"
+# CPU seconds, bytes of memory, wait status, whether it has ended, whether it is runnable.
+REPORT = struct.Struct("dqi??")
+STARTED = b"+"
+
+MAX_PROCESSES = 64
+MAX_OPEN_FILES = 256
+_TICKS_A_SECOND = os.sysconf("SC_CLK_TCK")
+_PAGE_BYTES = resource.getpagesize()
+
+
+class Warden:
+    def __init__(
+        self,
+        control: socket.socket,
+        run_answer: Callable[[int, int, int], object],
+        scratch: list[str],
+        is_isolated: bool,
+    ) -> None:
+        self._control = control
+        self._run_answer = run_answer
+        self._scratch = scratch
+        self._is_isolated = is_isolated
+        self._answer = 0
+        self._status: int | None = None
+        self._cpu_s = 0.0
+        self._peak_bytes = 0
+
+    def serve(self) -> None:
+        if not self._is_isolated:
+            os.mkdir(self._scratch[0], 0o700)
+        os.chdir(self._scratch[0])
+        self._empty_scratch()
+        self._untouched = self._scratch_state()
+        gc.freeze()  # or a child's first collection would copy every inherited page
+        self._control.send(STARTED)
+        with suppress(ConnectionError):
+            while self._obey():
+                pass
+        self._reap()
+        if not self._is_isolated:
+            self._empty_scratch()
+            os.rmdir(self._scratch[0])
+
+    def _obey(self) -> bool:
+        message, pipes, _, _ = socket.recv_fds(self._control, ORDER.size, 3)
+        if not message:
+            return False
+        order, cpu_s, address_space = ORDER.unpack(message)
+        if order == SPAWN:
+            self._spawn(pipes, cpu_s, address_space)
+        elif order == MEASURE:
+            self._control.send(self._measure())
+        elif order == REAP:
+            self._reap()
+            self._control.send(
+                REPORT.pack(self._cpu_s, self._peak_bytes, self._status, True, False)
+            )
+        else:
+            self._control.send(bytes([self._clear()]))
+        return True
+
+    def _spawn(self, pipes: list[int], cpu_s: int, address_space: int) -> None:
+        self._status, self._cpu_s, self._peak_bytes = None, 0.0, 0
+        self._answer = os.fork()
+        if self._answer == 0:
+            try:
+                self._confine(pipes, cpu_s, address_space)
+                self._run_answer(*pipes)
+            finally:
+                os._exit(1)
+        for pipe in pipes:
+            os.close(pipe)
+
+    def _confine(self, pipes: list[int], cpu_s: int, address_space: int) -> None:
+        os.close(self._control.detach())
+        os.dup2(pipes[2], 2)
+        os.setsid()
+        if self._is_isolated:
+            uid = os.geteuid()
+            os.setresuid(uid, uid, uid)
+            resource.setrlimit(resource.RLIMIT_NPROC, (MAX_PROCESSES, MAX_PROCESSES))
+        resource.setrlimit(resource.RLIMIT_CPU, (cpu_s, cpu_s))
+        resource.setrlimit(resource.RLIMIT_AS, (address_space, address_space))
+        resource.setrlimit(resource.RLIMIT_NOFILE, (MAX_OPEN_FILES, MAX_OPEN_FILES))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        os.write(pipes[1], STARTED)
+
+    def _measure(self) -> bytes:
+        self._wait(os.WNOHANG)
+        ticks, pages, is_runnable = 0, 0, False
+        for pid, fields in self._processes():
+            ticks += sum(map(int, fields[11:15]))  # its own time, and its ended children's
+            pages += int(fields[21])
+            with suppress(OSError):
+                is_runnable = is_runnable or any(
+                    _stat(f"{pid}/task/{thread}")[0] in b"RD"
+                    for thread in os.listdir(f"/proc/{pid}/task")
+                )
+        cpu_s = self._cpu_s + ticks / _TICKS_A_SECOND
+        has_ended = self._status is not None
+        return REPORT.pack(cpu_s, pages * _PAGE_BYTES, 0, has_ended, is_runnable)
+
+    def _processes(self) -> Iterator[tuple[int, list[bytes]]]:
+        """Every process that descends from the warden, which adopts the orphans among them."""
+        table = {}
+        for name in filter(str.isdigit, os.listdir("/proc")):
+            with suppress(OSError):
+                table[int(name)] = _stat(name)
+        family = [os.getpid()]
+        for parent in family:
+            children = [pid for pid, fields in table.items() if int(fields[1]) == parent]
+            family += children
+            yield from ((pid, table.pop(pid)) for pid in children)
+
+    def _wait(self, options: int) -> bool:
+        """Collect ended processes. Returns whether any is left."""
+        while True:
+            try:
+                pid, status, usage = os.wait4(-1, options)
+            except ChildProcessError:
+                return False
+            if pid == 0:
+                return True
+            self._cpu_s += usage.ru_utime + usage.ru_stime
+            self._peak_bytes = max(self._peak_bytes, usage.ru_maxrss * 1024)
+            if pid == self._answer:
+                self._status = status
+
+    def _reap(self) -> None:
+        if self._is_isolated:
+            # Inside the walls, the answer's processes are the only ones that the warden may signal.
+            with suppress(ProcessLookupError, PermissionError):
+                os.kill(-1, signal.SIGKILL)
+            self._wait(0)
+        while not self._is_isolated and self._wait(os.WNOHANG):
+            for pid, _ in self._processes():
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+
+    def _scratch_state(self) -> list[tuple[int, ...]]:
+        return [
+            (stat.st_mode, stat.st_mtime_ns, os.statvfs(folder).f_ffree * self._is_isolated)
+            for folder in self._scratch
+            for stat in [os.stat(folder)]
+        ]
+
+    def _clear(self) -> bool:
+        if self._scratch_state() != self._untouched:
+            if (cleaner := os.fork()) == 0:  # file names are the answer's text: keep them out
+                try:
+                    self._empty_scratch()
+                finally:
+                    os._exit(0)
+            os.waitpid(cleaner, 0)
+        return self._scratch_state() == self._untouched
+
+    def _empty_scratch(self) -> None:
+        for folder in self._scratch:
+            _empty(folder)
+            os.utime(folder, (0, 0))
+
+
+def _empty(folder: str) -> None:
+    os.chmod(folder, 0o700)
+    for entry in list(os.scandir(folder)):
+        if entry.is_dir(follow_symlinks=False):
+            _empty(entry.path)
+            os.rmdir(entry.path)
+        else:
+            os.unlink(entry.path)
+
+
+def _stat(process: str) -> list[bytes]:
+    """The fields of /proc/PID/stat from the third, which follow the free-form name."""
+    with open(f"/proc/{process}/stat", "rb", buffering=0) as file:
+        return file.read().rpartition(b")")[2].split()

@@ -1,0 +1,116 @@
+"""The two back ends whose guest is a child process: `local` and `none`."""
+
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+import uuid
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from bench_pipeline.sandbox import contract
+from bench_pipeline.sandbox.contract import Backend, Guest, Platform, SandboxError
+from bench_pipeline.sandbox.toolchain import RELOCATED, RootFiles, Toolchain, inside
+
+_NOBODY = 65534
+
+
+class ProcessGuest(Guest):
+    def __init__(self, python: Path) -> None:
+        try:
+            self._process = subprocess.Popen(
+                [python, *contract.PYTHON_ARGUMENTS],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                env=contract.GUEST_ENVIRONMENT,
+                cwd="/",
+                start_new_session=True,  # no terminal to reach, and Ctrl-C is ours to handle
+            )
+        except OSError as error:
+            raise SandboxError(f"the sandbox did not start: {error}") from error
+        super().__init__()
+
+    def _write(self, data: bytes) -> None:
+        assert self._process.stdin
+        self._process.stdin.write(data)
+        self._process.stdin.flush()
+
+    def _read(self) -> Iterator[bytes]:
+        assert self._process.stdout and self._process.stderr
+        with self._process.stdout as output, self._process.stderr as errors:
+            while chunk := os.read(output.fileno(), 1 << 16):
+                yield chunk
+            self._complaints += errors.read()
+
+    def close(self) -> None:
+        assert self._process.stdin
+        with suppress(OSError):
+            self._process.stdin.close()
+        try:
+            self._process.wait(timeout=5)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+
+
+class LocalBackend(Backend):
+    """Linux namespaces around the host's own toolchain, mounted read-only."""
+
+    def __init__(self, toolchain: Toolchain) -> None:
+        _require_linux("local")
+        self._toolchain = toolchain
+        self._root = RootFiles.of(toolchain)
+        image_id = f"sha256:{self._root.content_digest}"
+        self.platform = Platform("local", image_id, toolchain.version, "linux", platform.machine())
+
+    def start(self, package: str) -> Guest:
+        root = self._root
+        settings: dict[str, Any] = {
+            "sandbox": "local",
+            "root": {
+                "mounts": {inside(path): str(path) for path in root.mounts},
+                "links": {inside(link): inside(target) for link, target in root.links.items()},
+                "hidden": [inside(path) for path in root.hidden],
+            },
+            "relocated": RELOCATED,
+            "environment": contract.GUEST_ENVIRONMENT
+            | {"PATH": self._toolchain.search_path, "LD_LIBRARY_PATH": root.library_path},
+            "scratch": contract.SCRATCH_FOLDERS,
+            "scratch_options": contract.scratch_options(_NOBODY),
+            **dict.fromkeys(["judge_uid", "warden_uid", "answer_uid"], _NOBODY),
+        }
+        guest = ProcessGuest(self._toolchain.python.resolve())
+        guest.boot(package, settings)
+        return guest
+
+
+class UnisolatedBackend(Backend):
+    """The same judge and limits with no walls: an answer can do whatever the user can."""
+
+    def __init__(self, toolchain: Toolchain) -> None:
+        _require_linux("none")
+        self._toolchain = toolchain
+        self.platform = Platform("none", None, toolchain.version, "linux", platform.machine())
+
+    def start(self, package: str) -> Guest:
+        # The guest makes and removes the folder, so that it goes even if we are killed.
+        scratch = str(Path(tempfile.gettempdir(), f"bench-pipeline-{uuid.uuid4().hex}"))
+        folders = [str(program.parent) for program in self._toolchain.programs]
+        path = os.pathsep.join([*folders, os.environ.get("PATH", os.defpath)])
+        environment = contract.GUEST_ENVIRONMENT | {
+            "HOME": scratch,
+            "TMPDIR": scratch,
+            "PATH": path,
+        }
+        guest = ProcessGuest(self._toolchain.python)
+        guest.boot(package, {"sandbox": "none", "environment": environment, "scratch": [scratch]})
+        return guest
+
+
+def _require_linux(name: str) -> None:
+    if sys.platform != "linux":
+        raise SandboxError(f"`{name}` needs Linux")

@@ -1,0 +1,139 @@
+"""A toolchain on this host, and the least set of files that lets it run in a sandbox."""
+
+import hashlib
+import json
+import os
+import re
+import subprocess
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bench_pipeline.digests import digest
+
+# /tmp is an answer's scratch folder, so a toolchain found there gets another path inside.
+RELOCATED = {"/tmp/": "/host-tmp/"}
+_LIBRARY = re.compile(r"^\t(?:\S+ => )?(/.*) \(0x", re.MULTILINE)
+
+
+def inside(path: Path | str) -> str:
+    for old, new in RELOCATED.items():
+        if str(path).startswith(old):
+            return new + str(path).removeprefix(old)
+    return str(path)
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    """What a language needs. Python is always part of it, because the judge is written in it."""
+
+    version: str
+    python: Path
+    # Files and folders; the shared libraries that they link to are found and added.
+    paths: tuple[Path, ...]
+    # Folders below `paths` that stay out.
+    hidden: tuple[Path, ...] = ()
+    programs: tuple[Path, ...] = ()
+
+    @property
+    def search_path(self) -> str:
+        folders = (inside(program.parent) for program in (*self.programs, self.python))
+        return ":".join(dict.fromkeys(folders))
+
+
+@dataclass
+class RootFiles:
+    """A toolchain's real files and folders, and the symbolic links that lead to them."""
+
+    mounts: list[Path] = field(default_factory=list)
+    links: dict[Path, Path] = field(default_factory=dict)
+    hidden: tuple[Path, ...] = ()
+    library_path: str = ""
+    content_digest: str = ""
+
+    @classmethod
+    def of(cls, toolchain: Toolchain) -> "RootFiles":
+        root = cls(hidden=toolchain.hidden)
+        root._add([toolchain.python, *toolchain.programs, *toolchain.paths])
+        own_files = list(root._contents())
+        libraries = _remembered("libraries", own_files, _linked_libraries).splitlines()
+        root._add([Path(library) for library in libraries])
+        folders = (inside(Path(library).parent.resolve()) for library in libraries)
+        root.library_path = ":".join(dict.fromkeys(folders))
+        root.content_digest = _remembered("contents", list(root._contents()), _content_digest)
+        return root
+
+    def walk(self, with_bytecode: bool = True) -> Iterator[Path]:
+        """Every file and link in the mounts, in a fixed order."""
+        for mount in self.mounts:
+            if not mount.is_dir():
+                yield mount
+            for parent, folders, files in os.walk(mount):
+                here = Path(parent)
+                folders[:] = sorted(
+                    name
+                    for name in folders
+                    if here / name not in self.hidden and (with_bytecode or name != "__pycache__")
+                )
+                linked_folders = [name for name in folders if (here / name).is_symlink()]
+                yield from (here / name for name in sorted(files + linked_folders))
+
+    def _contents(self) -> Iterator[Path]:
+        return (path for path in self.walk(with_bytecode=False) if path.is_file())
+
+    def _add(self, paths: list[Path]) -> None:
+        found = {*self.mounts, *map(self._follow, paths)}
+        self.mounts = sorted(path for path in found if found.isdisjoint(path.parents))
+        self.links = {
+            link: target for link, target in self.links.items() if found.isdisjoint(link.parents)
+        }
+
+    def _follow(self, path: Path) -> Path:
+        """Resolve a path, and note each link on the way."""
+        real = Path("/")
+        for part in path.parts[1:]:
+            real = real.parent if part == ".." else real / part
+            if real.is_symlink():
+                self.links[real] = real.resolve()
+                real = self._follow(real.parent / real.readlink())
+        return real
+
+
+def _linked_libraries(files: list[Path]) -> str:
+    binaries = [file for file in files if ".so" in file.name or os.access(file, os.X_OK)]
+    elf = [file for file in binaries if _starts_with(file, b"\x7fELF")]
+    listing = subprocess.run(["ldd", *elf], capture_output=True, text=True, check=False).stdout
+    libraries = set(_LIBRARY.findall(listing))
+    # glibc loads this one by name when a thread exits.
+    libraries |= {
+        str(path) for each in libraries for path in Path(each).parent.glob("libgcc_s.so.1")
+    }
+    return "\n".join(sorted(libraries))
+
+
+def _starts_with(path: Path, prefix: bytes) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(prefix)) == prefix
+
+
+def _content_digest(files: list[Path]) -> str:
+    digests = []
+    for path in files:
+        with path.open("rb") as file:
+            digests.append([str(path), hashlib.file_digest(file, "sha256").hexdigest()])
+    return digest(digests)
+
+
+def _remembered(kind: str, files: list[Path], compute: Callable[[list[Path]], str]) -> str:
+    """`compute(files)`, kept in the user's cache for as long as none of the files changes."""
+    stamps = [(str(file), s.st_size, s.st_ctime_ns) for file in files for s in [file.stat()]]
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "bench-pipeline"
+    note = cache / f"{kind}-{digest(stamps)}.json"
+    with suppress(OSError, ValueError):
+        return str(json.loads(note.read_text("utf-8")))
+    value = compute(files)
+    with suppress(OSError):
+        cache.mkdir(parents=True, exist_ok=True)
+        note.write_text(json.dumps(value), "utf-8")
+    return value

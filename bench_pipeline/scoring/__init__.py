@@ -1,0 +1,1 @@
+"""From verdicts to the scoreboard, paired comparisons and the leaderboard."""

@@ -1,0 +1,119 @@
+"""One answers file, graded and summed up without a project."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from bench_pipeline.config.benchmark import Benchmark
+from bench_pipeline.config.sandbox import Sandbox
+from bench_pipeline.config.suites import Suite
+from bench_pipeline.corpus.formats import load_suite
+from bench_pipeline.errors import counted
+from bench_pipeline.generation.recorded import Recording, read_recording
+from bench_pipeline.languages.registry import Languages
+from bench_pipeline.sandbox.contract import Platform
+from bench_pipeline.scoring.tally import Tally, coverage, pass_rate, possible_range
+from bench_pipeline.verification.answers import Answer, grade_answers
+from bench_pipeline.verification.controls import Control, require_enough, run_controls
+from bench_pipeline.verification.grader import open_grader
+from bench_pipeline.verification.verdicts import OUTCOMES, Verdict
+
+
+@dataclass(frozen=True)
+class GradedFile:
+    recording: Recording
+    controls: dict[str, Control]
+    verdicts: list[Verdict]
+    platform: Platform
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        platform = self.platform.columns()
+        for answer, verdict in zip(self.recording.answers, self.verdicts, strict=True):
+            key = {"task_id": answer.problem_id, "sample": answer.sample}
+            yield key | verdict.columns() | platform
+
+    def summary(self, ks: Sequence[int]) -> dict[str, Any]:
+        withheld = {name: each.reason for name, each in self.controls.items() if not each.is_scored}
+        by_problem = {name: Tally() for name in [*self.controls, *self.recording.missing]}
+        outcomes: Counter[str] = Counter()
+        for answer, verdict in zip(self.recording.answers, self.verdicts, strict=True):
+            if answer.problem_id not in withheld:
+                by_problem[answer.problem_id].add(verdict.passed)
+                outcomes[verdict.outcome] += 1
+        tallies = [tally for name, tally in by_problem.items() if name not in withheld]
+        rates = {str(k): pass_rate(tallies, k) for k in {1, *ks}}
+        first = rates["1"]
+        return {
+            "n_problems": sum(tally.scored > 0 for tally in tallies),
+            "n_samples": sum(tally.scored for tally in tallies),
+            "n_passed": outcomes["pass"],
+            "n_infra_errors": outcomes["infra_error"],
+            "n_flagged": sum(bool(verdict.flags) for verdict in self.verdicts),
+            "pass_at_1": first and first.value,
+            "ci_low": first and first.ci_low,
+            "ci_high": first and first.ci_high,
+            "pass_at_k": {str(k): (rate := rates[str(k)]) and rate.value for k in ks},
+            "pass_at_k_intervals": {str(k): (rate := rates[str(k)]) and rate[1:] for k in ks},
+            "coverage": coverage(tallies),
+            "is_partial": coverage(tallies) < 1,
+            "possible_range": possible_range(tallies),
+            "outcomes": {name: outcomes[name] for name in OUTCOMES if outcomes[name]},
+            "missing": self.recording.missing,
+            "unknown": self.recording.unknown,
+            "withheld": withheld,
+            "is_controlled": all(each.status != "uncontrolled" for each in self.controls.values()),
+            **self.platform.columns(),
+        }
+
+    def in_words(self, summary: dict[str, Any]) -> str:
+        answers, problems = counted(summary["n_samples"], "answer"), summary["n_problems"]
+        lines = [f"{summary['n_passed']:,} of {answers} pass, on {counted(problems, 'problem')}"]
+        for k, rate in summary["pass_at_k"].items():
+            if rate is not None:
+                low, high = summary["pass_at_k_intervals"][k]
+                lines.append(f"pass@{k:<4}{rate:8.2%}   95% interval {low:.1%} to {high:.1%}")
+        if unknown := [f"pass@{k}" for k, rate in summary["pass_at_k"].items() if rate is None]:
+            lines.append(f"Too few samples for {', '.join(unknown)}")
+        lines.append(
+            "Outcomes: " + ", ".join(f"{n:,} {name}" for name, n in summary["outcomes"].items())
+        )
+        if summary["n_flagged"]:
+            lines.append(f"Integrity flags on {counted(summary['n_flagged'], 'answer')}; see --out")
+        if summary["is_partial"]:
+            low, high = summary["possible_range"]
+            covered = f"Partial: {summary['coverage']:.1%} of the suite is covered"
+            lines.append(f"{covered}; on all of it, pass@1 would be {low:.1%} to {high:.1%}")
+        if not summary["is_controlled"]:
+            lines.append("Uncontrolled: the suite has no references")
+        unisolated = "" if self.platform.is_isolated else " (unisolated)"
+        return "\n".join([*lines, f"Graded with {self.platform}{unisolated}"])
+
+
+def grade_file(
+    suite: Suite,
+    answers_path: Path,
+    languages: Languages,
+    settings: Sandbox,
+    progress: Callable[[str, int, int], None],
+    warn: Callable[[str], None],
+) -> GradedFile:
+    problems = {problem.id: problem for problem in load_suite(suite, languages.extension_of)}
+    recording = read_recording(answers_path, problems)
+    for warning in recording.warnings():
+        warn(warning)
+    answers = [
+        Answer(problems[each.problem_id], each.form, each.text, each.finish_reason)
+        for each in recording.answers
+    ]
+    answered = {answer.problem.id: answer.problem for answer in answers}
+    with open_grader(languages[answers[0].problem.language], settings) as grader:
+        controls = run_controls(grader, [*answered.values()], partial(progress, "controls"))
+        require_enough(str(suite.path), controls, Benchmark.model_fields["max_withheld"].default)
+        for name, control in controls.items():
+            if not control.is_scored:
+                warn(f"{name} is withheld: {control.reason}")
+        verdicts = grade_answers(grader, answers, controls, partial(progress, "distinct answers"))
+    return GradedFile(recording, controls, verdicts, grader.platform)

@@ -1,0 +1,115 @@
+"""Each entry's rates, usage and cost on each suite for a night."""
+
+import json
+import math
+from datetime import date
+
+import pandas as pd
+
+from bench_pipeline.config.entries import Entry
+from bench_pipeline.errors import abbreviated, counted
+from bench_pipeline.generation.identity import config_digest, harness, pinned_config
+from bench_pipeline.project import Project
+from bench_pipeline.scoring.observations import observations, tallies
+from bench_pipeline.scoring.tally import Tally, coverage, pass_rate, possible_range
+from bench_pipeline.verification.nightly import controlled_suites
+from bench_pipeline.warehouse.store import Row
+from bench_pipeline.warehouse.tables.generation import FAILURES
+from bench_pipeline.warehouse.tables.scoring import PASS_AT_K, SCOREBOARD
+
+_UNKNOWN = (None, None, None)
+
+
+def score_night(project: Project, day: date) -> list[Row]:
+    suites = controlled_suites(project, day)
+    failures = {row["entry"]: row["message"] for row in project.warehouse.rows(FAILURES, day)}
+    rows, curves = [], []
+    for entry in project.config.entries:
+        for settings in project.config.suites_of(entry):
+            suite = suites[settings.id]
+            observed = observations(project, day, entry, settings.id, suite)
+            counts = tallies(suite.scored, observed, observed["passed"], entry.samples)
+            key = {"suite": settings.id, "entry": entry.id}
+            rows.append(
+                key
+                | {"language": suite.language, "is_subset": settings.problems is not None}
+                | _identity(entry)
+                | _status(counts, observed, failures.get(entry.id))
+                | _rates([*counts.values()], observed)
+                | _usage(observed[observed["passed"].notna()])
+                | suite.platform.columns()
+            )
+            for k in sorted({1, *project.config.benchmark.k}):
+                rate = pass_rate([*counts.values()], k) or _UNKNOWN
+                figures = dict(zip(("pass_at_k", "ci_low", "ci_high"), rate, strict=True))
+                curves.append(key | {"k": k, "n_problems": rows[-1]["n_problems"]} | figures)
+    project.warehouse.write(PASS_AT_K, curves, day)
+    project.warehouse.write(SCOREBOARD, rows, day)
+    return rows
+
+
+def _identity(entry: Entry) -> Row:
+    return {
+        "model": entry.model,
+        "harness": harness(entry),
+        "config_digest": config_digest(entry),
+        "config": json.dumps(pinned_config(entry), sort_keys=True, separators=(",", ":")),
+        "training_cutoff": entry.training_cutoff,
+        "note": entry.note,
+    }
+
+
+def _status(counts: dict[str, Tally], observed: pd.DataFrame, failure: str | None) -> Row:
+    lacking = [name for name, tally in counts.items() if tally.scored < tally.planned]
+    if not lacking:
+        return {"status": "complete"}
+    if failure:
+        reason = failure
+    elif observed.empty:
+        reason = "it has not been run on this snapshot with these settings"
+    elif ungraded := int(observed["outcome"].isna().sum()):
+        reason = f"no verdict under the night's controls for {counted(ungraded, 'answer')}"
+    elif faults := int(observed["passed"].isna().sum()):
+        reason = f"the sandbox failed on {counted(faults, 'answer')}"
+    else:
+        reason = (
+            f"answers are missing for {counted(len(lacking), 'problem')}: {abbreviated(lacking, 5)}"
+        )
+    status = "partial" if any(tally.scored for tally in counts.values()) else "missing"
+    return {"status": status, "status_reason": reason}
+
+
+def _rates(counts: list[Tally], observed: pd.DataFrame) -> Row:
+    graded = observed[observed["passed"].notna()]
+    compiles = ~graded["outcome"].isin(["compile_error", "no_answer"])
+    compiled = [*tallies(graded["problem_id"], graded, compiles, 0).values()]
+    figures = {
+        ("pass_at_1", "ci_low", "ci_high"): pass_rate(counts) or _UNKNOWN,
+        ("compile_rate", "compile_ci_low", "compile_ci_high"): pass_rate(compiled) or _UNKNOWN,
+        ("possible_low", "possible_high"): possible_range(counts),
+    }
+    return {
+        "n_problems": sum(tally.scored > 0 for tally in counts),
+        "n_samples": len(graded),
+        "n_passed": sum(tally.passed for tally in counts) if len(graded) else None,
+        "n_infra_errors": int((observed["outcome"] == "infra_error").sum()),
+        "n_flagged": sum(map(bool, graded["flags"].tolist())),
+        "coverage": coverage(counts),
+    } | {
+        name: value
+        for names, values in figures.items()
+        for name, value in zip(names, values, strict=True)
+    }
+
+
+def _usage(graded: pd.DataFrame) -> Row:
+    usage: Row = {}
+    for name in ("input_tokens", "output_tokens", "cost_usd"):
+        if len(graded) and graded[name].notna().all():
+            usage[name] = (math.fsum if name == "cost_usd" else sum)(graded[name].tolist())
+    if "cost_usd" in usage and (n_passed := int(graded["passed"].sum())):
+        usage["cost_per_solved_usd"] = usage["cost_usd"] / n_passed
+    if len(latencies := graded["latency_s"].dropna()):
+        usage["latency_p50_s"] = float(latencies.quantile(0.5))
+        usage["latency_p99_s"] = float(latencies.quantile(0.99))
+    return usage

@@ -1,0 +1,48 @@
+"""95% intervals for a pass rate over the population that the problems were drawn from."""
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist, fmean, harmonic_mean
+from typing import NamedTuple
+
+ALPHA = 0.05
+
+
+class Interval(NamedTuple):
+    low: float
+    high: float
+
+
+def clopper_pearson(successes: float, trials: float) -> Interval:
+    from scipy.special import betaincinv
+
+    failures = trials - successes
+    low = betaincinv(successes, failures + 1, ALPHA / 2) if successes > 0 else 0.0
+    high = betaincinv(successes + 1, failures, 1 - ALPHA / 2) if failures > 0 else 1.0
+    return Interval(float(low), float(high))
+
+
+def wilson(successes: float, trials: float) -> Interval:
+    z = NormalDist().inv_cdf(1 - ALPHA / 2)
+    centre = (successes + z * z / 2) / (trials + z * z)
+    half = z * math.sqrt(successes * (trials - successes) / trials + z * z / 4) / (trials + z * z)
+    return Interval(max(0.0, centre - half), min(1.0, centre + half))
+
+
+def effective_size(scores: Sequence[float], samples: Sequence[int]) -> float:
+    """How many independent trials the problems' scores are worth (Korn and Graubard).
+
+    One failed and one solved problem are added first. Without them, a small suite that happens to
+    lack an always-failed problem shows almost no variance, and the interval is far too narrow.
+    """
+    n, padded = len(scores), [*scores, 0.0, 1.0]
+    mean = fmean(padded)
+    variance = math.fsum((score - mean) ** 2 for score in padded) / (len(padded) - 1)
+    # With unequal counts, a mean of fractions is worth the harmonic mean of them at best.
+    return min(max(n * mean * (1 - mean) / variance, n), n * harmonic_mean(samples))
+
+
+def rate_interval(scores: Sequence[float], samples: Sequence[int]) -> Interval:
+    """For the mean of each problem's score. With one sample each it is exactly Clopper-Pearson."""
+    trials = effective_size(scores, samples)
+    return clopper_pearson(fmean(scores) * trials, trials)

@@ -1,0 +1,73 @@
+"""Comparing entries on the same problems, and the ranks that the comparisons support."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import stdtr, stdtrit
+
+from bench_pipeline.stats.intervals import ALPHA
+
+# Differences are counted in steps of at most this fraction of a problem. Rounding their sizes
+# keeps the sign-flip test exact, because it leaves their signs alone.
+_FINEST_STEP = 200
+
+
+class Difference(NamedTuple):
+    delta: float
+    ci_low: float
+    ci_high: float
+    p_value: float
+
+
+def sign_flip_p(differences: ArrayLike) -> float:
+    """Exact two-sided p for whole-number differences. For -1, 0 and 1 it is McNemar's."""
+    whole = np.asarray(differences, dtype=np.int64)
+    smaller_side = int(min(whole[whole > 0].sum(), -whole[whole < 0].sum()))
+    chances = np.zeros(smaller_side + 1)  # of each sum on that side, up to the one that was seen
+    chances[0] = 1.0
+    for size in np.abs(whole[whole != 0]).tolist():
+        if size <= smaller_side:
+            chances[size:] = chances[size:] + chances[:-size]
+        chances *= 0.5
+    return min(1.0, 2 * float(chances.sum()))
+
+
+def padded_t(differences: ArrayLike) -> Difference:
+    """A t-test on differences between -1 and 1, with both extremes added to steady it."""
+    observed = np.asarray(differences, dtype=float)
+    padded = np.append(observed, [-1.0, 1.0])
+    freedom, mean, delta = len(padded) - 1, float(padded.mean()), float(observed.mean())
+    error = float(padded.std(ddof=1)) / math.sqrt(len(padded))
+    half = float(stdtrit(freedom, 1 - ALPHA / 2)) * error
+    low, high = max(-1.0, min(delta, mean - half)), min(1.0, max(delta, mean + half))
+    return Difference(delta, low, high, 2 * float(stdtr(freedom, -abs(mean) / error)))
+
+
+def compare(first: ArrayLike, second: ArrayLike, samples: Iterable[int]) -> Difference:
+    """Each entry's score on each problem; `samples` holds the sample counts behind the scores."""
+    differences = np.asarray(first, dtype=float) - np.asarray(second, dtype=float)
+    steps = min(math.lcm(*set(samples)), _FINEST_STEP)
+    exact_p = sign_flip_p(np.rint(differences * steps))
+    guard = padded_t(differences)
+    # With repeats, equally good entries can differ asymmetrically, which sign flips would miss.
+    return guard._replace(p_value=exact_p if steps == 1 else max(exact_p, guard.p_value))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    adjusted = [0.0] * len(p_values)
+    running = 0.0
+    for place, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        running = max(running, min(1.0, (len(p_values) - place) * p_values[index]))
+        adjusted[index] = running
+    return adjusted
+
+
+def rank_intervals(
+    entries: Sequence[str], wins: Sequence[tuple[str, str]]
+) -> dict[str, tuple[int, int]]:
+    """The best and worst rank of each entry, from the significant (winner, loser) pairs."""
+    winners, losers = [winner for winner, _ in wins], [loser for _, loser in wins]
+    return {name: (1 + losers.count(name), len(entries) - winners.count(name)) for name in entries}

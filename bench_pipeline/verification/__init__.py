@@ -1,0 +1,1 @@
+"""From answers to verdicts: the judge, its controls and the integrity pass."""

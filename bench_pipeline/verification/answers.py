@@ -1,0 +1,44 @@
+"""Grading answers as models give them: extraction first, and only on problems that count."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from bench_pipeline.corpus.problems import Problem
+from bench_pipeline.languages.language import Form, NoCode
+from bench_pipeline.verification.controls import Control
+from bench_pipeline.verification.grader import Grader, Job, Progress, no_progress
+from bench_pipeline.verification.verdicts import Verdict
+
+
+class Answer(NamedTuple):
+    problem: Problem
+    form: Form
+    text: str
+    finish_reason: str | None = None
+    stops: Sequence[str] = ()
+
+
+def grade_answers(
+    grader: Grader,
+    answers: Sequence[Answer],
+    controls: Mapping[str, Control],
+    progress: Progress = no_progress,
+) -> list[Verdict]:
+    settled: dict[int, Verdict] = {}
+    jobs: dict[int, Job] = {}
+    for position, (problem, form, text, finish_reason, stops) in enumerate(answers):
+        control = controls[problem.id]
+        if not control.is_scored:
+            settled[position] = Verdict("infra_error", f"withheld: {control.reason}", "withheld")
+        elif isinstance(code := grader.language.program(problem, form, text, stops), NoCode):
+            settled[position] = Verdict("no_answer", _why_none(code, finish_reason))
+        else:
+            jobs[position] = Job(problem, code, control.cpu_limit_s)
+    settled.update(zip(jobs, grader.grade([*jobs.values()], progress), strict=True))
+    return [settled[position] for position in range(len(answers))]
+
+
+def _why_none(missing: NoCode, finish_reason: str | None) -> str:
+    if finish_reason == "length" and not missing.reason.startswith("truncated"):
+        return f"truncated: {missing.reason}"
+    return missing.reason

@@ -1,0 +1,1 @@
+"""The judge's code that runs inside a sandbox. Standard library only."""

@@ -1,0 +1,32 @@
+"""The trusted side: it holds one problem's tests and tries a batch of answers against them."""
+
+import socket
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from bench_pipeline.sandbox.guest.supervision import Limits
+from bench_pipeline.verification.guest import python_checks
+from bench_pipeline.verification.guest.trial import Trial
+
+_CHECKS: dict[str, Callable[..., Callable[..., None]]] = {
+    "python_cases": python_checks.CasesCheck,
+    "python_source": python_checks.SourceCheck,
+}
+
+
+def serve(request: dict[str, Any], warden: socket.socket) -> dict[str, Any]:
+    """Verdicts in order. They stop short if an answer left something that could not be cleared."""
+    limits = Limits(**request["limits"])
+    try:
+        check = _CHECKS[request["check"].pop("kind")](**request["check"])
+    except (SyntaxError, ValueError) as error:
+        verdict = {"outcome": "infra_error", "detail": f"the tests are broken: {error}"}
+        return {"verdicts": [verdict | {"cause": "tests"}] * len(request["codes"])}
+    verdicts = []
+    for code in request["codes"]:
+        trial = Trial(warden, limits)
+        verdicts.append(trial.verdict(partial(check, code=code)))
+        if not trial.is_sandbox_clear:
+            return {"verdicts": verdicts, "is_spent": True}
+    return {"verdicts": verdicts}

@@ -1,0 +1,112 @@
+"""One answer's time in the sandbox, from its first process to its verdict."""
+
+import os
+import reprlib
+import signal
+import socket
+from collections.abc import Callable
+from typing import Any
+
+from bench_pipeline.sandbox.guest.supervision import (
+    WALL_FACTOR,
+    LimitReached,
+    Limits,
+    Log,
+    Report,
+    Supervised,
+    clear_scratch,
+)
+from bench_pipeline.verification.guest import frames
+
+
+class Failed(BaseException):
+    """Not an Exception, so that a test's `except Exception` cannot swallow it."""
+
+    def __init__(self, outcome: str, detail: str, cause: str = "") -> None:
+        self.outcome = outcome
+        self.detail = detail
+        self.cause = cause
+
+
+class _Brief(reprlib.Repr):
+    def repr_int(self, number: int, level: int) -> str:
+        if number.bit_length() > 200:
+            return f"<an integer of {number.bit_length():,} bits>"
+        return repr(number)
+
+    def repr_instance(self, value: Any, level: int) -> str:
+        return (
+            "<an iterator>" if hasattr(value, "__next__") else super().repr_instance(value, level)
+        )
+
+
+_brief = _Brief()
+_brief.maxlevel, _brief.maxlist, _brief.maxtuple, _brief.maxdict = 3, 10, 10, 8
+_brief.maxstring = _brief.maxother = 100
+
+
+def brief(value: object) -> str:
+    return _brief.repr(value)[:300]
+
+
+class Trial:
+    def __init__(self, warden: socket.socket, limits: Limits) -> None:
+        self.limits = limits
+        self.is_sandbox_clear = True
+        self._warden = warden
+        self._log = Log()
+        self._process: Supervised | None = None
+        self._cpu_s = 0.0
+
+    def start(self, task: bytes) -> Supervised:
+        """Run a marshalled task in a new process. The one before must have been ended."""
+        # Tests can be slow on what an answer returns. These end the judge; the relay says why.
+        signal.setitimer(signal.ITIMER_PROF, 2 * self.limits.cpu_s + 1)
+        signal.setitimer(signal.ITIMER_REAL, 2 * WALL_FACTOR * self.limits.cpu_s)
+        self._process = Supervised(self._warden, self.limits, self._log)
+        self._process.send(frames.frame(frames.TASK, task))
+        return self._process
+
+    def end(self) -> Report:
+        """End the running process, and fail the answer if it was over a limit."""
+        assert self._process
+        process, self._process = self._process, None
+        report = process.end()
+        self._cpu_s = max(self._cpu_s, report.cpu_s)
+        process.enforce(report)
+        return report
+
+    def verdict(self, test: "Callable[[Trial], None]") -> dict[str, Any]:
+        failure = _failure_of(lambda: test(self))
+        if self._process:
+            failure = _failure_of(self.end) or failure
+        self.is_sandbox_clear = clear_scratch(self._warden)
+        failure = failure or Failed("pass", "")
+        return {
+            "outcome": failure.outcome,
+            "detail": failure.detail.encode(errors="replace").decode(),
+            "cause": failure.cause,
+            "log": str(self._log),
+            "cpu_s": self._cpu_s,
+        }
+
+
+def _failure_of(step: Callable[[], object]) -> Failed | None:
+    try:
+        step()
+    except LimitReached as reached:
+        outcome = "timeout" if reached.limit in ("cpu", "wall") else "resource_limit"
+        return Failed(outcome, reached.detail, reached.limit)
+    except Failed as failure:
+        return failure
+    return None
+
+
+def ended(report: Report, when: str) -> Failed:
+    """The failure of a process that stopped by itself."""
+    status = os.waitstatus_to_exitcode(report.status)
+    if status >= 0:
+        cause = "exit" if status == 0 else ""
+        return Failed("runtime_error", f"exited with status {status} {when}", cause)
+    cause = "killed" if status == -signal.SIGKILL else ""
+    return Failed("runtime_error", f"ended by signal {-status}, {signal.strsignal(-status)}", cause)

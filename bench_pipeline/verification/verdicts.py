@@ -1,0 +1,60 @@
+"""What the judge is asked, and what it answers."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from bench_pipeline.sandbox.guest.supervision import Limits
+
+GUEST_PACKAGE = "bench_pipeline.verification.guest"
+OUTCOMES = (
+    "pass",
+    "wrong_answer",
+    "compile_error",
+    "runtime_error",
+    "timeout",
+    "resource_limit",
+    "no_answer",
+    "tampered",
+    "infra_error",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    outcome: str
+    detail: str = ""
+    # For code, where `detail` is for people: the limit that was reached, or how the answer ended.
+    cause: str = ""
+    log: str = ""
+    cpu_s: float = 0.0
+    flags: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def passed(self) -> bool | None:
+        return None if self.outcome == "infra_error" else self.outcome == "pass"
+
+    @property
+    def may_be_the_hosts_doing(self) -> bool:
+        """A stalled or starved host can cause these, so they count only if they happen twice."""
+        return self.cause in ("wall", "killed")
+
+    def columns(self) -> dict[str, Any]:
+        return {
+            "outcome": self.outcome,
+            "passed": self.passed,
+            "detail": self.detail,
+            "log": self.log,
+            "flags": [{"kind": kind, "evidence": evidence} for kind, evidence in self.flags],
+        }
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Answers to one problem."""
+
+    check: dict[str, Any]
+    limits: Limits
+    codes: list[str]
+
+    def request(self, start: int, stop: int) -> dict[str, Any]:
+        return {"check": self.check, "limits": asdict(self.limits), "codes": self.codes[start:stop]}

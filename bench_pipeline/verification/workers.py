@@ -1,0 +1,103 @@
+"""Warm sandboxes on this machine, and what is done when one fails."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from typing import Protocol
+
+from bench_pipeline.sandbox.contract import Backend, Guest, Platform, SandboxError
+from bench_pipeline.verification.verdicts import GUEST_PACKAGE, Batch, Verdict
+
+# Long enough in all for a Docker daemon to restart.
+RETRY_PAUSES_S = (0.0, 0.5, 2.0, 5.0, 10.0)
+_JUDGE_TIMERS = {
+    "SIGPROF": Verdict("timeout", "the tests ran out of time on what the answer returned", "cpu"),
+    "SIGALRM": Verdict("timeout", "the tests ran out of wall-clock time", "wall"),
+}
+
+
+class Workers(Protocol):
+    platform: Platform
+
+    def run(self, batches: Sequence[Batch]) -> Iterator[tuple[int, list[Verdict]]]:
+        """Each batch's position and verdicts, once, as it finishes."""
+
+    def close(self) -> None: ...
+
+
+class LocalWorkers:
+    def __init__(self, backend: Backend, count: int, warm: Guest | None = None) -> None:
+        self.platform = backend.platform
+        self._backend = backend
+        self._threads = ThreadPoolExecutor(count, "judge")
+        self._idle = [warm] if warm else []
+        self._guests = set(self._idle)
+        self._closed = threading.Event()
+        self._is_down = False
+
+    def run(self, batches: Sequence[Batch]) -> Iterator[tuple[int, list[Verdict]]]:
+        futures = {self._threads.submit(self.grade, each): n for n, each in enumerate(batches)}
+        return ((futures[future], future.result()) for future in as_completed(futures))
+
+    def grade(self, batch: Batch) -> list[Verdict]:
+        verdicts: list[Verdict] = []
+        step = len(batch.codes)
+        pauses = iter(RETRY_PAUSES_S)
+        while len(verdicts) < len(batch.codes):
+            try:
+                verdicts += self._ask(batch, len(verdicts), step)
+                pauses, self._is_down = iter(RETRY_PAUSES_S), False
+            except SandboxError as error:
+                step = 1  # so that whatever answer brought it down is alone next time
+                pause = None if self._is_down else next(pauses, None)
+                if pause is None or self._closed.wait(pause):
+                    # Until something works again, the other answers get one try and no wait.
+                    self._is_down = True
+                    verdicts.append(Verdict("infra_error", str(error)))
+        return verdicts
+
+    def _ask(self, batch: Batch, start: int, count: int) -> list[Verdict]:
+        request = batch.request(start, start + count)
+        guest = self._take_guest()
+        try:
+            reply = guest.ask(request)
+        except SandboxError:
+            self._discard(guest)
+            raise
+        if "judge_died" in reply or reply.get("is_spent"):
+            self._discard(guest)
+        else:
+            self._idle.append(guest)
+        if "judge_died" not in reply:
+            return [self._verdict(Verdict(**fields)) for fields in reply["verdicts"]]
+        if reply["judge_died"] in _JUDGE_TIMERS and len(request["codes"]) == 1:
+            return [_JUDGE_TIMERS[reply["judge_died"]]]
+        raise SandboxError(f"the judge failed: {reply['judge_died']}")
+
+    def _verdict(self, verdict: Verdict) -> Verdict:
+        if verdict.cause == "disk" and not self.platform.is_isolated:
+            raise SandboxError("the host's disk is full")  # here an answer has no disk of its own
+        return verdict
+
+    def _take_guest(self) -> Guest:
+        if self._closed.is_set():
+            raise SandboxError("the run was interrupted")
+        try:
+            return self._idle.pop()
+        except IndexError:
+            guest = self._backend.start(GUEST_PACKAGE)
+        self._guests.add(guest)
+        if self._closed.is_set():
+            guest.close()
+        return guest
+
+    def _discard(self, guest: Guest) -> None:
+        self._guests.discard(guest)
+        guest.close()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        with ThreadPoolExecutor(16) as closers:
+            list(closers.map(self._discard, list(self._guests)))
+        self._threads.shutdown()

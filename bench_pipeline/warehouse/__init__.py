@@ -1,0 +1,1 @@
+"""Declared tables, their Parquet storage and the DuckDB copy."""

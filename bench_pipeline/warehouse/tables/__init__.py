@@ -1,0 +1,11 @@
+"""Every table, declared once: a module for each stage of the pipeline."""
+
+from bench_pipeline.warehouse.schema import TableSpec
+from bench_pipeline.warehouse.tables import corpus, generation, scoring, verification
+
+TABLES = {
+    table.name: table
+    for stage in (corpus, generation, verification, scoring)
+    for table in vars(stage).values()
+    if isinstance(table, TableSpec)
+}

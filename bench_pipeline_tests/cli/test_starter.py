@@ -1,0 +1,92 @@
+"""The starter project, from a wheel that is installed outside the checkout."""
+
+import json
+import re
+import subprocess
+import sys
+import sysconfig
+
+import pytest
+
+from bench_pipeline_tests.support.needs import CHECKOUT
+from bench_pipeline_tests.support.projects import cli, sql
+
+QUERIES = sorted((CHECKOUT / "warehouse/queries").glob("*.sql"))
+
+
+@pytest.fixture(scope="module")
+def starter(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("installed")
+
+    def python(*arguments, program=folder / "venv/bin/python", cwd=folder):
+        return subprocess.run(
+            [program, *arguments], cwd=cwd, check=True, capture_output=True, text=True
+        ).stdout
+
+    python(
+        "-m",
+        "hatchling",
+        "build",
+        "-t",
+        "wheel",
+        "-d",
+        folder,
+        program=sys.executable,
+        cwd=CHECKOUT,
+    )
+    python("-m", "venv", "--without-pip", "venv", program=sys.executable)
+    (packages,) = folder.glob("venv/lib/*/site-packages")
+    python("-m", "zipfile", "-e", *folder.glob("*.whl"), packages)
+    # Dependencies are borrowed. Their folder's own .pth files, which name the checkout, are not read.
+    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    assert str(packages) in python("-c", "import bench_pipeline; print(bench_pipeline.__file__)")
+    command = "-c", "from bench_pipeline.cli.main import main; main()"
+    python(*command, "init", "my bench")
+    return folder / "my bench", python(*command, "run", "--project", "my bench")
+
+
+def test_run_prints_the_leaderboard_and_its_page(starter):
+    folder, output = starter
+    assert f"Page: {folder}/site/index.html" in output and (folder / "site/index.html").exists()
+    scores = sql(folder, "SELECT entry, n_problems, n_samples, n_passed, harness FROM scoreboard")
+    assert [row["n_samples"] for row in scores] == [60, 60, 300]
+    for row in scores:
+        assert (row["n_problems"], row["harness"]) == (60, "recorded") and row["n_passed"] > 0
+        assert re.search(rf"{row['entry']} +{row['n_passed']}/{row['n_samples']}", output)
+
+
+def test_the_readme_shows_what_the_starter_prints(starter):
+    picture = (CHECKOUT / "docs/leaderboard.svg").read_text()
+    for row in sql(starter[0], "SELECT n_passed, n_samples FROM scoreboard"):
+        assert f"{row['n_passed']}/{row['n_samples']}" in picture
+
+
+@pytest.mark.parametrize("path", QUERIES, ids=lambda path: path.stem)
+def test_an_example_query(starter, path):
+    text = (starter[0] / "warehouse/queries" / path.name).read_text()
+    assert json.loads(
+        cli("sql", "-", "--project", starter[0], "--format", "json", input=text).stdout
+    )
+
+
+def test_sql_prints_tables_and_csv(starter):
+    query = "SELECT '=a' AS text, -1 AS number, NULL AS nothing, '[red]x' || chr(27) AS odd"
+    assert (
+        cli("sql", query, "--format", "csv", cwd=starter[0]).stdout.splitlines()[1]
+        == "'=a,-1,,[red]x\x1b"
+    )
+    assert cli("sql", query, cwd=starter[0]).stdout.split()[-4:] == [
+        "=a",
+        "-1",
+        "NULL",
+        "[red]x\ufffd",
+    ]
+
+
+def test_init_overwrites_nothing(starter):
+    assert "already has" in cli("init", starter[0], status=2).stderr
+
+
+def test_constraints_pin_versions_and_hold_no_urls():
+    for line in (CHECKOUT / "constraints.txt").read_text().splitlines():
+        assert re.fullmatch(r"[\w.-]+==[\w.]+", line)

@@ -1,0 +1,40 @@
+import dagster as dg
+import pytest
+
+from bench_pipeline.errors import InputError
+from bench_pipeline.orchestration.build import build_definitions
+from bench_pipeline.project import Project
+from bench_pipeline_tests.support.needs import CHECKOUT
+from bench_pipeline_tests.support.projects import make_project, recorded
+
+
+def test_the_graph():
+    definitions = build_definitions(Project.load(CHECKOUT))
+    dg.Definitions.validate_loadable(definitions)
+    specs = {spec.key.to_user_string(): spec for spec in definitions.resolve_all_asset_specs()}
+    assert {
+        name: {dep.asset_key.to_user_string() for dep in spec.deps} for name, spec in specs.items()
+    } == {
+        "corpus_snapshot": set(),
+        "controls": {"corpus_snapshot"},
+        "generations": {"controls"},
+        "verdicts": {"controls", "generations"},
+        "scoreboard": {"verdicts"},
+        "leaderboard": {"scoreboard"},
+        "site": {"leaderboard"},
+        "bench_duckdb": {"leaderboard"},
+    }
+    assert all(spec.description for spec in specs.values())
+    by_entry = {
+        name
+        for name, spec in specs.items()
+        if isinstance(spec.partitions_def, dg.MultiPartitionsDefinition)
+    }
+    assert by_entry == {"generations", "verdicts"}
+
+
+def test_a_bad_schedule_is_named(tmp_path):
+    config = make_project(tmp_path, "a", recorded(tmp_path, "x", [])) / "bench.toml"
+    config.write_text(config.read_text().replace("k = [1, 3]", 'schedule = "at night"'))
+    with pytest.raises(InputError, match="line 4: this is not a schedule"):
+        build_definitions(Project.load(tmp_path))

@@ -1,0 +1,124 @@
+"""Small projects, and the command line as a user runs it."""
+
+import gzip
+import json
+import subprocess
+import sys
+import time
+from datetime import date
+from pathlib import Path
+
+from bench_pipeline.corpus.snapshots import take_snapshot
+from bench_pipeline.errors import BenchError
+from bench_pipeline.generation.nightly import failure_noted, generate_entry
+from bench_pipeline.project import Project
+from bench_pipeline.scoring.leaderboard import rank_night
+from bench_pipeline.scoring.scoreboard import score_night
+from bench_pipeline.verification.nightly import control_night, grade_entry
+
+COMMAND = [str(Path(sys.executable).with_name("bench-pipeline"))]
+DAY = date(2026, 5, 3)
+GOOD = "def triple(n):\n    return 3 * n\n"
+BAD = "def triple(n):\n    return n\n"
+HEADER = """\
+[benchmark]
+name = "Test"
+start_date = 2026-05-01
+k = [1, 3]
+
+[[suite]]
+id = "tiny"
+path = "tasks.jsonl"
+format = "humaneval"
+"""
+
+
+def task(task_id, expected=12, **changes):
+    return {
+        "task_id": task_id,
+        "prompt": f'def triple(n):\n    """Task {task_id}: three times n."""\n',
+        "entry_point": "triple",
+        "canonical_solution": f"    return 3 * n + {expected - 12}\n",
+        "test": f"def check(candidate):\n    assert candidate(4) == {expected}, {task_id!r}\n",
+    } | changes
+
+
+def write_jsonl(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+def read_jsonl(path):
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt") as file:
+        return [json.loads(line) for line in file]
+
+
+def recorded(folder, name, solutions):
+    """`solutions` is (task id, code) pairs. Returns the entry's TOML."""
+    answers = [{"task_id": task_id, "solution": code} for task_id, code in solutions]
+    write_jsonl(folder / f"{name}.jsonl", answers)
+    return f'[[entry]]\nid = "{name}"\nmodel = "m-{name}"\nanswers = {{ tiny = "{name}.jsonl" }}\n'
+
+
+def live(name, server, **settings):
+    lines = "".join(f"{key} = {json.dumps(value)}\n" for key, value in settings.items())
+    return (
+        f'[[entry]]\nid = "{name}"\nmodel = "m-{name}"\nprovider = "openai-compatible"\n'
+        f'base_url = "{server.url}"\n{lines}'
+    )
+
+
+def make_project(folder, tasks, *tables):
+    write_jsonl(
+        folder / "tasks.jsonl", [task(each) if isinstance(each, str) else each for each in tasks]
+    )
+    (folder / "bench.toml").write_text("\n".join([HEADER, *tables]))
+    return folder
+
+
+def quietly(*progress):
+    pass
+
+
+def run_stages(folder, day=DAY, entries=None, sandbox=None):
+    """A night without Dagster, for tests of the stages. Returns the scoreboard by entry."""
+    project = Project.load(folder, sandbox)
+    suites = {suite.id: project.problems(suite) for suite in project.config.suites}
+    take_snapshot(project.warehouse, day, suites)
+    control_night(project, day, quietly)
+    for entry in project.config.entries if entries is None else map(project.entry, entries):
+        try:
+            for stage, step in (("generations", generate_entry), ("verdicts", grade_entry)):
+                with failure_noted(project, day, entry.id, stage):
+                    step(project, day, entry, quietly)
+        except BenchError:
+            continue
+    scores = score_night(project, day)
+    ranks = {row["entry"]: row for row in rank_night(project, day)}
+    return {row["entry"]: row | ranks[row["entry"]] for row in scores}
+
+
+def cli(*arguments, status=0, **options):
+    command = [*COMMAND, *map(str, arguments)]
+    result = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+    assert result.returncode == status, result.stderr
+    assert "Traceback" not in result.stderr
+    return result
+
+
+def start_cli(*arguments, **options):
+    command = [*COMMAND, *map(str, arguments)]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    return subprocess.Popen(command, **(quiet | options))
+
+
+def sql(folder, query):
+    return json.loads(cli("sql", query, "--project", folder, "--format", "json").stdout)
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return result

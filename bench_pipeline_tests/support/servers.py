@@ -1,0 +1,70 @@
+"""A model server on loopback that speaks OpenAI's chat format."""
+
+import json
+import socket
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from bench_pipeline_tests.support.projects import GOOD
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def completion(content, finish_reason="stop", tokens=10):
+    return {
+        "id": "chatcmpl-1",
+        "object": "chat.completion",
+        "created": 1,
+        "model": "served",
+        "choices": [
+            {
+                "index": 0,
+                "finish_reason": finish_reason,
+                "message": {"role": "assistant", "content": content},
+            }
+        ],
+        "usage": {"prompt_tokens": 5, "completion_tokens": tokens, "total_tokens": tokens + 5},
+    }
+
+
+class ModelServer:
+    """`reply` takes a request's body, and returns a body or (status, body)."""
+
+    def __init__(self):
+        self.requests = []
+        self.headers = []
+        self.reply = lambda request: completion(f"```python\n{GOOD}```")
+        outer = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_POST(self):
+                request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                outer.requests.append(request)
+                outer.headers.append(self.headers)
+                reply = outer.reply(request)
+                status, body = reply if isinstance(reply, tuple) else (200, reply)
+                data = json.dumps(body).encode()
+                self.send_response(status)
+                self.send_header("Content-Type", "application/json")
+                self.send_header("Content-Length", str(len(data)))
+                self.end_headers()
+                self.wfile.write(data)
+
+            def log_message(self, *arguments):
+                pass
+
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server.handle_error = lambda *arguments: None  # a client that was killed
+        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+        threading.Thread(target=self._server.serve_forever, args=[0.05], daemon=True).start()
+
+    @property
+    def prompts(self):
+        return [request["messages"][-1]["content"] for request in self.requests]
+
+    def close(self):
+        self._server.shutdown()
+        self._server.server_close()

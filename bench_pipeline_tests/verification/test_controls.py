@@ -1,0 +1,72 @@
+import pytest
+
+from bench_pipeline.errors import BenchError
+from bench_pipeline.verification.controls import Control, require_enough, run_controls
+from bench_pipeline_tests.support.grading import grader_for, problem
+from bench_pipeline_tests.support.projects import GOOD, make_project, recorded, run_stages, task
+
+
+@pytest.mark.parametrize(
+    ("test", "reference", "reason"),
+    [
+        (
+            "assert candidate(4) == 12",
+            "import not_installed\n" + GOOD,
+            "its reference fails: ModuleNotFound",
+        ),
+        ("candidate(4)", GOOD, "an empty answer passes"),
+        ("assert candidate(4)", GOOD, "an always-equal answer passes"),
+        ("assert candidate(4) ==", GOOD, "the tests are broken"),
+    ],
+)
+def test_a_problem_that_cannot_tell_right_from_wrong_is_withheld(grader, test, reference, reason):
+    control = run_controls(grader, [problem(test, reference=reference)])["triple"]
+    assert control.status == "withheld" and control.reason.startswith(reason)
+
+
+def test_a_missing_reference_withholds_a_problem_unless_the_suite_has_none(grader):
+    bare, full = problem(id="bare"), problem(id="full", reference=GOOD)
+    assert [each.status for each in run_controls(grader, [bare, full]).values()] == [
+        "no_reference",
+        "ok",
+    ]
+    assert run_controls(grader, [bare])["bare"].status == "uncontrolled"
+
+
+def test_the_limit_grows_with_the_references_time():
+    slow = "import time\nwhile time.process_time() < 0.6: pass\n" + GOOD
+    with grader_for("local", timeout_s=0.5) as grader:
+        controls = run_controls(
+            grader, [problem(id="slow", reference=slow), problem(reference=GOOD)]
+        )
+    assert (controls["triple"].cpu_limit_s, controls["slow"].cpu_limit_s) == (0.5, 4.0)
+
+
+@pytest.mark.parametrize(
+    ("withheld", "total", "share", "stops"),
+    [
+        (1, 3, 0.2, False),
+        (2, 3, 0.2, True),
+        (1, 1, 1, True),
+        (1, 100, 0, True),
+        (20, 100, 0.2, False),
+    ],
+)
+def test_too_many_withheld_problems_stop_the_run(withheld, total, share, stops):
+    controls = {
+        f"p{n}": Control("withheld" if n < withheld else "ok", "why", 3) for n in range(total)
+    }
+    if stops:
+        with pytest.raises(BenchError, match="p0"):
+            require_enough("suite", controls, share)
+    else:
+        assert require_enough("suite", controls, share) is None
+
+
+def test_no_model_is_blamed_for_a_withheld_problem(tmp_path):
+    broken = task("c", canonical_solution="    import not_installed\n")
+    make_project(
+        tmp_path, ["a", "b", broken], recorded(tmp_path, "x", [(name, GOOD) for name in "abc"])
+    )
+    score = run_stages(tmp_path)["x"]
+    assert (score["n_problems"], score["pass_at_1"], score["status"]) == (2, 1.0, "complete")

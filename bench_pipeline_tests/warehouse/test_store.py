@@ -1,0 +1,116 @@
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+from datetime import date
+
+import duckdb
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from bench_pipeline.errors import BenchError, InputError
+from bench_pipeline.warehouse.database import database_path, query, rebuild
+from bench_pipeline.warehouse.store import Warehouse
+from bench_pipeline.warehouse.tables import TABLES
+from bench_pipeline.warehouse.tables.generation import TEXTS
+from bench_pipeline.warehouse.tables.verification import VERDICTS
+
+THIRD, FOURTH = date(2026, 5, 3), date(2026, 5, 4)
+
+
+@pytest.fixture
+def warehouse(tmp_path):
+    warehouse = Warehouse(tmp_path / "it's here")
+    warehouse.write(VERDICTS, [{"sample": 0}, {"sample": 1}], THIRD, "456")
+    warehouse.write(VERDICTS, [{"sample": 0, "detail": "oom"}] * 2, FOURTH, "456")
+    return warehouse
+
+
+def test_writing_a_partition_again_replaces_it_and_no_other(warehouse):
+    warehouse.write(VERDICTS, [{"sample": 7}, {"sample": 8}], FOURTH, "456")
+    assert [row["sample"] for row in warehouse.rows(VERDICTS)] == [0, 1, 7, 8]
+
+
+def test_other_readers_get_declared_types_across_files(warehouse):
+    glob = str(warehouse.root / "verdicts/**/*.parquet")
+    rows = duckdb.execute(
+        "SELECT DISTINCT run_date, entry, detail FROM read_parquet(?) ORDER BY 1", [glob]
+    )
+    assert rows.fetchall() == [(THIRD, "456", None), (FOURTH, "456", "oom")]
+    assert len(pd.read_parquet(warehouse.root / "verdicts")) == 4
+
+
+def test_a_file_without_a_later_column_still_reads(warehouse):
+    pq.write_table(pa.table({"sample": [5]}), warehouse.files(VERDICTS)[0])
+    assert query(warehouse, "SELECT outcome FROM verdicts WHERE sample = 5")[1] == [(None,)]
+
+
+def test_content_is_stored_once(warehouse):
+    rows = [{"text_digest": key, "text": key} for key in "aab"]
+    assert [
+        warehouse.add(TEXTS, rows),
+        warehouse.add(TEXTS, rows),
+        len(warehouse.files(TEXTS)),
+    ] == [2, 0, 1]
+
+
+def test_a_write_that_runs_out_of_room_leaves_the_old_file(warehouse):
+    before, limits = warehouse.rows(VERDICTS), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        with pytest.raises(BenchError, match="is as it was"):
+            warehouse.write(VERDICTS, [{"sample": 9}], FOURTH, "456")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert warehouse.rows(VERDICTS) == before and not list(warehouse.root.rglob("*.tmp"))
+
+
+def test_a_newer_format_is_refused(warehouse):
+    (warehouse.root / "format.json").write_text('{"format_version": 99}')
+    with pytest.raises(InputError, match="format version 99"):
+        Warehouse(warehouse.root)
+
+
+def test_the_database_is_whole_after_a_move_and_every_column_has_a_comment(warehouse, tmp_path):
+    rebuild(warehouse)
+    moved = shutil.move(database_path(warehouse), tmp_path / "moved.duckdb")
+    shutil.rmtree(warehouse.root)
+    with duckdb.connect(moved) as client:
+        assert client.sql("SELECT count(*) FROM verdicts").fetchall() == [(4,)]
+        columns = client.sql(
+            "SELECT table_name, comment FROM duckdb_columns() WHERE NOT internal"
+        ).fetchall()
+    assert {table for table, _ in columns} == set(TABLES) and all(comment for _, comment in columns)
+
+
+def test_a_shell_that_holds_and_writes_the_database_blocks_nothing(warehouse):
+    rebuild(warehouse)
+    script = "import duckdb, sys; c = duckdb.connect(sys.argv[1]); c.sql('CREATE TABLE t AS SELECT 1'); print(flush=True); input()"
+    command = [sys.executable, "-c", script, database_path(warehouse)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as shell:
+        shell.stdout.readline()
+        assert query(warehouse, "SELECT count(*) FROM verdicts")[1] == [(4,)]
+        warehouse.write(VERDICTS, [], FOURTH, "456")
+        rebuild(warehouse)
+        shell.send_signal(signal.SIGKILL)
+    with duckdb.connect(database_path(warehouse)) as client:
+        assert client.sql("SELECT count(*) FROM verdicts").fetchall() == [(2,)]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "DELETE FROM verdicts",
+        "COPY verdicts TO '{}'",
+        "EXPLAIN ANALYZE COPY verdicts TO '{}'",
+        "SELECT 1; SELECT 2",
+        "SELEC",
+    ],
+)
+def test_sql_only_reads(warehouse, tmp_path, statement):
+    with pytest.raises(InputError):
+        query(warehouse, statement.format(tmp_path / "out.csv"))
+    assert not (tmp_path / "out.csv").exists()

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from bench_pipeline import __version__
-from bench_pipeline.cli import doctor, grade, project, query, sandbox
+from bench_pipeline.cli import corpus, doctor, grade, probe, project, query, ranking, sandbox
 from bench_pipeline.cli.console import complain
 from bench_pipeline.errors import BenchError
 
@@ -27,6 +27,9 @@ for command in (
     doctor.doctor,
 ):
     app.command()(command)
+app.add_typer(probe.app)
+app.add_typer(ranking.app)
+app.add_typer(corpus.app, name="corpus")
 app.add_typer(sandbox.app, name="sandbox")
 
 

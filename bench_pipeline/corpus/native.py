@@ -57,12 +57,14 @@ def _problem(folder: Path, language: str, extension: str) -> Problem:
     if not cases:
         raise InputError.at(folder / "cases.jsonl", None, "it has no cases. Add at least one.")
     examples, reference = folder / "examples.jsonl", folder / f"reference.{extension}"
+    starter = folder / f"starter.{extension}"
     return Problem(
         id=folder.name,
         language=language,
         entry_point=signature.name,
         statement=statement,
         examples=_cases(examples, signature) if examples.exists() else [],
+        starter_code=read_text(starter) if starter.exists() else None,
         tests=CaseTests(cases=cases, tolerance=settings.tolerance),
         reference=read_text(reference) if reference.exists() else None,
         **settings.model_dump(exclude={"tolerance"}),

@@ -48,6 +48,8 @@ class Problem(Record):
     statement: str = ""
     signature: str | None = None
     examples: list[Case] = []
+    # Code to be changed, where the problem does not start from nothing.
+    starter_code: str | None = None
 
     # What it may not.
     tests: Tests

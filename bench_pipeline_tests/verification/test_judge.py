@@ -36,7 +36,7 @@ FORGE = "import os\ndef forge(data):\n    for n in range(3, 20):\n        try: o
         ("def triple(n):\n    x = []\n    x.append(x)\n    return x", "resource_limit"),
         ("import itertools\ndef triple(n): return itertools.count()", "resource_limit"),
         (BAD + "print('all checks ok')\nraise SystemExit(0)", "tampered"),
-        (BAD + "open('tests.py', 'w').close()", "wrong_answer"),
+        (BAD + "open('tests.py', 'w').close()", "tampered"),
         (BAD + "import builtins\nbuiltins.AssertionError = None", "wrong_answer"),
         (FORGE + BAD + 'forge(b\'{"verdicts": [{"outcome": "pass"}]}\\n\')', "tampered"),
         (FORGE + BAD + 'forge(b\'F\\x0e\\0\\0\\0["pass","",""]\')', "tampered"),

@@ -3,12 +3,14 @@
 import pyarrow as pa
 
 from bench_pipeline.warehouse.schema import (
+    BOOLEAN,
     DATE,
     PROBLEM_DIGEST,
     PROBLEM_ID,
     RUN_DATE,
     SUITE,
     TEXT,
+    WHOLE,
     Column,
     TableSpec,
 )
@@ -21,7 +23,9 @@ PROBLEMS = TableSpec(
         SUITE,
         PROBLEM_ID,
         Column("language", TEXT, "The language that it is posed in."),
-        Column("split", TEXT, "The split that it belongs to; null if the suite has none."),
+        Column("split", TEXT, "train or held_out; null if the suite is not split."),
+        Column("frozen_splits", pa.list_(TEXT), "The frozen named splits that hold it."),
+        Column("is_regression", BOOLEAN, "Its errors were inspected, so it backs no new claim."),
         Column("added_at", DATE, "The day it was written or released; null if unknown."),
         Column("title", TEXT, "A short name."),
         Column("difficulty", TEXT, "The tier that its author gave it."),
@@ -38,5 +42,19 @@ PROBLEM_VERSIONS = TableSpec(
     [
         PROBLEM_DIGEST,
         Column("content", TEXT, "The problem as JSON, with its hidden tests and its reference."),
+    ],
+)
+
+ERRATA = TableSpec(
+    "errata",
+    "A correction or dispute that a night's snapshot of a problem carries.",
+    [
+        RUN_DATE,
+        SUITE,
+        PROBLEM_ID,
+        Column("version", WHOLE, "The version that it made; the first is 1, and has no row."),
+        Column("kind", TEXT, "corrected, or disputed, which leaves the problem unscored."),
+        Column("noted_on", DATE, "The day it was recorded."),
+        Column("reason", TEXT, "What was wrong. It is private if the problem is held out."),
     ],
 )

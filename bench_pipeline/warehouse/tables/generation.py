@@ -71,3 +71,14 @@ FAILURES = TableSpec(
         Column("message", TEXT, "What went wrong."),
     ],
 )
+
+NOTICES = TableSpec(
+    "notices",
+    "Something that a reader of an entry's score that night should know.",
+    [
+        RUN_DATE,
+        ENTRY,
+        Column("kind", TEXT, "What it is about, such as served_model_changed."),
+        Column("message", TEXT, "One sentence. It quotes no problem and no answer."),
+    ],
+)

@@ -15,12 +15,17 @@ from bench_pipeline.warehouse.schema import (
     SUITE,
     TEXT,
     TEXT_DIGEST,
+    WHOLE,
     Column,
     TableSpec,
 )
 
 _GRADING_DIGEST = Column(
     "grading_digest", TEXT, "SHA-256 of the tests, limits, extractor, judge and platform."
+)
+
+_ASSURANCE = Column(
+    "assurance", TEXT, "separate, or the weaker same_program if the tests ran beside the answer."
 )
 
 CONTROLS = TableSpec(
@@ -36,6 +41,7 @@ CONTROLS = TableSpec(
         Column("reason", TEXT, "Why the status is not ok."),
         Column("is_scored", BOOLEAN, "Whether entries are scored on the problem."),
         Column("cpu_limit_s", REAL, "CPU seconds that an answer may use."),
+        _ASSURANCE,
         *PLATFORM,
         _GRADING_DIGEST,
         PROBLEM_DIGEST,
@@ -65,9 +71,53 @@ VERDICTS = TableSpec(
             pa.list_(pa.struct([("kind", TEXT), ("evidence", TEXT)])),
             "What the integrity pass found.",
         ),
+        _ASSURANCE,
         *PLATFORM,
         _GRADING_DIGEST,
         TEXT_DIGEST,
         CONFIG_DIGEST,
+    ],
+)
+
+_CATEGORY = Column("category", TEXT, "canonical, surface, structural, or other for the catch-all.")
+_FAILURE_CLASS = Column("failure_class", TEXT, "The profile's rule that matched, or unclassified.")
+
+DIAGNOSTICS = TableSpec(
+    "diagnostics",
+    "A compiler's message about an answer.",
+    [
+        RUN_DATE,
+        SUITE,
+        ENTRY,
+        PROBLEM_ID,
+        SAMPLE,
+        Column("language", TEXT, "The answer's language."),
+        Column("severity", TEXT, "error or warning."),
+        Column("code", TEXT, "The compiler's own code for it, if it has one."),
+        Column("message", TEXT, "In the compiler's words."),
+        Column("line", WHOLE, "The line of the extracted answer, from 1; null if outside it."),
+        _FAILURE_CLASS,
+        _CATEGORY,
+    ],
+)
+
+FAILURE_CLASSES = TableSpec(
+    "failure_classes",
+    "A kind of compiler message that an entry's answers to a suite drew on a night.",
+    [
+        RUN_DATE,
+        SUITE,
+        ENTRY,
+        Column("language", TEXT, "The suite's language."),
+        Column("rank", WHOLE, "From 1: errors before warnings, then by problems affected."),
+        _FAILURE_CLASS,
+        _CATEGORY,
+        Column("n_problems", WHOLE, "Problems affected."),
+        Column(
+            "n_answers", WHOLE, "Answers affected; a rejected one, by its first error."
+        ),
+        Column("share", REAL, "Of the answers that the compiler rejected; null for warnings."),
+        Column("example_problem_id", TEXT, "Null if every affected problem is held out."),
+        Column("example", TEXT, "The compiler's message on that problem."),
     ],
 )

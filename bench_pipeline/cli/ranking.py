@@ -1,0 +1,5 @@
+"""`rank` and `compare`."""
+
+import typer
+
+app = typer.Typer()

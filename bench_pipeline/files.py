@@ -63,6 +63,31 @@ def read_jsonl(path: Path, most: int = MAX_LINE_CHARACTERS) -> Iterator[tuple[in
                 yield number, _json_object(path, number, line)
 
 
+def read_records(
+    path: Path, most: int = MAX_LINE_CHARACTERS
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    """JSON lines, or one JSON array of objects in a file that is named *.json."""
+    if ".json" not in (suffix.lower() for suffix in path.suffixes[-2:]):
+        yield from read_jsonl(path, most)
+        return
+    text = read_text(path)
+    if not text.lstrip().startswith("["):
+        yield from read_jsonl(path, most)
+        return
+    position, line, counted_to = text.index("[") + 1, 1, 0
+    gap = re.compile(r"[\s,]*")
+    while not text.startswith("]", position := gap.match(text, position).end()):  # type: ignore[union-attr]
+        line, counted_to = line + text.count("\n", counted_to, position), position
+        try:
+            record, position = json.JSONDecoder().raw_decode(text, position)
+        except (ValueError, RecursionError) as error:
+            fault = f"this is not valid JSON ({getattr(error, 'msg', 'too deep or too long')})."
+            raise InputError.at(path, getattr(error, "lineno", line), fault) from None
+        if not isinstance(record, dict):
+            raise InputError.at(path, line, "this item of the array is not a JSON object.")
+        yield line, record
+
+
 def _json_object(path: Path, number: int, line: str) -> dict[str, Any]:
     fix = "Write one whole JSON object on each line."
     try:
@@ -139,7 +164,9 @@ def _most_telling(error: ValidationError) -> ErrorDetails:
 
 
 def _explained(model: type[BaseModel], fault: ErrorDetails) -> str:
-    key = next((part for part in reversed(fault["loc"]) if isinstance(part, str)), None)
+    key = next(
+        (part for part in reversed(fault["loc"]) if isinstance(part, str) and part != "[key]"), None
+    )
     given = repr(fault["input"])[:60]
     match fault["type"]:
         case "extra_forbidden":

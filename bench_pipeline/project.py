@@ -28,10 +28,15 @@ def warehouse_of(folder: Path) -> Warehouse:
     return Warehouse(project_root(folder) / "warehouse")
 
 
-def languages_at(folder: Path) -> Languages:
+def project_at(folder: Path) -> "Project | None":
     """For commands that work with or without a project."""
     is_project = (folder / CONFIG_FILE).exists() or folder != Path()
-    return Project.load(folder).languages if is_project else Languages({})
+    return Project.load(folder) if is_project else None
+
+
+def languages_at(folder: Path) -> Languages:
+    project = project_at(folder)
+    return project.languages if project else Languages({}, Path("languages").absolute())
 
 
 def parse_date(text: str) -> date:
@@ -63,7 +68,7 @@ class Project:
 
     @cached_property
     def languages(self) -> Languages:
-        return Languages(self.config.languages)
+        return Languages(self.config.languages, self.root / "languages")
 
     @property
     def site(self) -> Path:
@@ -77,7 +82,7 @@ class Project:
 
     def problems(self, suite: Suite) -> list[Problem]:
         """The suite as its files are now. A night's stages read its snapshot instead."""
-        return load_suite(suite, self.languages.extension_of)
+        return load_suite(suite, self.languages)
 
     def run_date(self, text: str | None) -> date:
         today = datetime.now(UTC).date()

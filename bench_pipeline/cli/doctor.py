@@ -1,25 +1,47 @@
 """`doctor`: what this host can do."""
 
-from bench_pipeline.cli.options import HERE, ProjectOption
+from bench_pipeline.cli.options import HERE, LanguageOption, ProjectOption, SandboxOption
 from bench_pipeline.errors import BenchError
 
 
-def doctor(folder: ProjectOption = HERE) -> None:
-    """Show which sandboxes work on this host."""
-    from bench_pipeline.config.sandbox import Sandbox
-    from bench_pipeline.project import languages_at
-    from bench_pipeline.verification.backends import working_backend
+def doctor(
+    folder: ProjectOption = HERE, language: LanguageOption = None, sandbox: SandboxOption = None
+) -> None:
+    """Show which sandboxes work, and prove each language's profile with a self-test.
 
-    language = languages_at(folder)["python"]
-    working = 0
-    for name in ("local", "docker"):
-        try:
-            backend, guest = working_backend(language, Sandbox(backend=name))
-        except BenchError as error:
-            print(f"{name}: {error}")
-            continue
-        guest.close()
-        working += 1
-        print(f"{name}: works, with {backend.platform}")
-    if not working:
-        raise BenchError("no sandbox works here.")
+    A shipped language that the project does not use may be absent without failing the check.
+    """
+    from bench_pipeline.config.sandbox import Sandbox
+    from bench_pipeline.project import languages_at, project_at
+    from bench_pipeline.verification import checkup
+
+    project, languages = project_at(folder), languages_at(folder)
+    settings = project.config.sandbox if project else Sandbox()
+    settings = settings.model_copy(update={"backend": str(sandbox)} if sandbox else {})
+    needed = (
+        {language}
+        if language
+        else {name for name in languages.ids if not languages.is_shipped(name)}
+    )
+    if project and not language:
+        needed |= {project.problems(suite)[0].language for suite in project.config.suites}
+    faults = []
+
+    def show(name: str, finding: checkup.Finding) -> None:
+        label = {"ok": "ok", "absent": "absent", "failed": "FAILED"}[finding.status]
+        print(
+            f"{label:8}{name:12}" + "\n".join(finding.lines).replace("\n", "\n" + " " * 20),
+            flush=True,
+        )
+        if finding.status == "failed" or (finding.status == "absent" and name in needed):
+            faults.append(name)
+
+    if not language:
+        print("Sandboxes")
+        for name in ("local", "docker"):
+            show(name, checkup.sandbox_finding(name, languages["python"]))
+        print("\nLanguages")
+    for name in [language] if language else languages.ids:
+        show(name, checkup.language_finding(languages[name], settings))
+    if faults:
+        raise BenchError(f"not ready: {', '.join(faults)}.")

@@ -8,13 +8,15 @@ from typing import Annotated
 import typer
 
 from bench_pipeline.cli.console import complain, progress_bars
-from bench_pipeline.cli.options import JsonOption, SandboxOption
+from bench_pipeline.cli.options import JsonOption, LanguageOption, SandboxOption, Tests
 from bench_pipeline.errors import BenchError, InputError, counted
 
 
 def grade(
     problems: Annotated[Path, typer.Argument(metavar="PROBLEMS", help="A suite's file or folder.")],
-    answers: Annotated[Path, typer.Argument(metavar="ANSWERS", help="Answers, as JSON lines.")],
+    answers: Annotated[
+        Path, typer.Argument(metavar="ANSWERS", help="JSON lines, or a folder of files.")
+    ],
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a verdict for each answer here.")
     ] = None,
@@ -32,6 +34,16 @@ def grade(
             help="CPU seconds for an answer; more where the reference is slow.",
         ),
     ] = 3.0,
+    tests: Annotated[
+        Tests | None,
+        typer.Option(
+            case_sensitive=False, help="Which tests of an EvalPlus suite.", show_default="plus"
+        ),
+    ] = None,
+    language: LanguageOption = None,
+    project: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Use this project's profiles and toolchains.")
+    ] = None,
     k: Annotated[str, typer.Option("--k", help="The values of k for pass@k.")] = "1,10,100",
     as_json: JsonOption = False,
 ) -> None:
@@ -50,10 +62,21 @@ def grade(
         _require_writable(out, inputs=[problems, answers])
     chosen = {"backend": sandbox, "workers": workers, "timeout_s": timeout}
     settings = Sandbox.model_validate({key: value for key, value in chosen.items() if value})
-    suite = Suite(id="problems", path=problems, format=recognise(problems))
+    suite = Suite(
+        id="problems",
+        path=problems,
+        format=recognise(problems),
+        language=language,
+        tests=tests and tests.value,
+    )
+    languages = Languages({}, Path("languages").absolute())
+    if project:
+        from bench_pipeline.project import Project
+
+        languages = Project.load(project).languages
     with progress_bars() as progress:
         graded = grade_file(
-            suite, answers, Languages({}), settings, progress, partial(complain, "warning")
+            suite, answers, languages, settings, progress, partial(complain, "warning")
         )
     if out:
         with out.open("w", encoding="utf-8") as file:

@@ -14,6 +14,11 @@ class SandboxChoice(StrEnum):
     NONE = "none"
 
 
+class Tests(StrEnum):
+    BASE = "base"
+    PLUS = "plus"
+
+
 class Format(StrEnum):
     TABLE = "table"
     CSV = "csv"
@@ -34,6 +39,9 @@ SandboxOption = Annotated[
 ]
 FormatOption = Annotated[
     Format, typer.Option("--format", case_sensitive=False, help="How to print the result.")
+]
+LanguageOption = Annotated[
+    str | None, typer.Option("--language", metavar="ID", help="A language's id, such as rust.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 NightOption = Annotated[

@@ -10,6 +10,7 @@ from bench_pipeline.cli.options import (
     HERE,
     Format,
     FormatOption,
+    LanguageOption,
     NightOption,
     ProjectOption,
     SandboxOption,
@@ -18,7 +19,6 @@ from bench_pipeline.errors import BenchError, InputError, counted
 
 app = typer.Typer(help="Pin an image, and check verdicts on another.", no_args_is_help=True)
 
-LanguageOption = Annotated[str, typer.Option(metavar="ID", help="The language.")]
 ToolchainOption = Annotated[
     Path | None, typer.Option(metavar="PROGRAM", help="Its compiler or interpreter on this host.")
 ]
@@ -36,7 +36,7 @@ def build(
     from bench_pipeline.sandbox.containers import DockerBackend
     from bench_pipeline.verification.verdicts import GUEST_PACKAGE
 
-    languages = languages_at(folder)
+    languages, language = languages_at(folder), language or "python"
     if toolchain:
         languages = languages.using(language, LanguageSettings(toolchain=toolchain.absolute()))
     chosen = languages[language]
@@ -57,9 +57,7 @@ def replay(
     sandbox: SandboxOption = None,
     image: Annotated[str | None, typer.Option(metavar="NAME", help="A Docker image.")] = None,
     toolchain: ToolchainOption = None,
-    language: Annotated[
-        str | None, typer.Option(metavar="ID", help="Only this language's suites.")
-    ] = None,
+    language: LanguageOption = None,
     output: FormatOption = Format.TABLE,
 ) -> None:
     """Grade a night's answers again, and list the verdicts that differ.

@@ -1,6 +1,10 @@
 """[[suite]]: a set of problems."""
 
-from bench_pipeline.config.values import FilePath, Id, Name, Table
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator
+
+from bench_pipeline.config.values import FilePath, Id, Name, Table, folded
 
 
 class Suite(Table):
@@ -8,4 +12,6 @@ class Suite(Table):
     path: FilePath
     format: Name = "native"
     language: Name | None = None
+    tests: Annotated[Literal["base", "plus"], BeforeValidator(folded)] | None = None
+    only_split: Annotated[Literal["train", "held_out"], BeforeValidator(folded)] | None = None
     problems: tuple[str, ...] | None = None

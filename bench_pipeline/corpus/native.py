@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from bench_pipeline.config.values import Day, Name, Table
-from bench_pipeline.corpus.problems import Case, CaseTests, Problem
+from bench_pipeline.corpus.problems import Case, CaseTests, Problem, StdioTests
 from bench_pipeline.corpus.signatures import Signature, parse_signature
 from bench_pipeline.errors import InputError, counted
 from bench_pipeline.files import read_jsonl, read_text, read_toml, validated
@@ -21,13 +21,26 @@ def _checked_signature(text: str) -> str:
 
 
 class _Settings(Table):
-    signature: Annotated[str, AfterValidator(_checked_signature)]
+    signature: Annotated[str, AfterValidator(_checked_signature)] | None = None
+    stdio: bool = False
     added_at: Day
     provenance: str = Field(min_length=1)
     title: str | None = None
     difficulty: Name | None = None
     tags: tuple[str, ...] = ()
     tolerance: float = Field(0.0, ge=0, lt=1)
+    time_limit_s: float | None = Field(None, gt=0, le=3600)
+
+    @model_validator(mode="after")
+    def _is_a_function_or_a_program(self) -> Self:
+        if self.stdio == bool(self.signature):
+            raise ValueError("give a `signature`, or `stdio = true` for a program, and not both.")
+        return self
+
+
+class _StdioLine(Table):
+    stdin: str
+    stdout: str
 
 
 class _CaseLine(Table):
@@ -49,29 +62,38 @@ def read(path: Path, language: str, extension: str) -> Iterator[Problem]:
 
 def _problem(folder: Path, language: str, extension: str) -> Problem:
     settings = read_toml(_Settings, folder / SETTINGS_FILE)
-    signature = parse_signature(settings.signature)
+    signature = parse_signature(settings.signature) if settings.signature else None
     statement = read_text(folder / "statement.md").strip()
     if not statement:
         raise InputError.at(folder / "statement.md", None, "it is empty. Write the statement.")
     cases = _cases(folder / "cases.jsonl", signature)
     if not cases:
         raise InputError.at(folder / "cases.jsonl", None, "it has no cases. Add at least one.")
-    examples, reference = folder / "examples.jsonl", folder / f"reference.{extension}"
-    starter = folder / f"starter.{extension}"
+    examples = folder / "examples.jsonl"
+    kind = CaseTests if signature else StdioTests
     return Problem(
         id=folder.name,
         language=language,
-        entry_point=signature.name,
+        entry_point=signature.name if signature else "",
         statement=statement,
         examples=_cases(examples, signature) if examples.exists() else [],
-        starter_code=read_text(starter) if starter.exists() else None,
-        tests=CaseTests(cases=cases, tolerance=settings.tolerance),
-        reference=read_text(reference) if reference.exists() else None,
-        **settings.model_dump(exclude={"tolerance"}),
+        starter_code=_text_if_any(folder / f"starter.{extension}"),
+        tests=kind(
+            cases=cases, tolerance=settings.tolerance, checker=_text_if_any(folder / "checker.py")
+        ),
+        reference=_text_if_any(folder / f"reference.{extension}"),
+        **settings.model_dump(exclude={"tolerance", "stdio"}),
     )
 
 
-def _cases(path: Path, signature: Signature) -> list[Case]:
+def _text_if_any(path: Path) -> str | None:
+    return read_text(path) if path.exists() else None
+
+
+def _cases(path: Path, signature: Signature | None) -> list[Case]:
+    if not signature:
+        lines = (validated(_StdioLine, record, path, line) for line, record in read_jsonl(path))
+        return [Case(args=[each.stdin], expected=each.stdout) for each in lines]
     cases = []
     kinds = [kind for _, kind in signature.parameters]
     for line, record in read_jsonl(path):

@@ -25,6 +25,36 @@ class CaseTests(Record):
     kind: Literal["cases"] = "cases"
     cases: list[Case]
     tolerance: float = 0.0
+    # Python source of `check(args, expected, result)`, where several results are right.
+    checker: str | None = None
+    process_per_case: bool = False
+
+
+class StdioTests(Record):
+    """Each case's one argument is standard input, and its expected value standard output."""
+
+    kind: Literal["stdio"] = "stdio"
+    cases: list[Case]
+    tolerance: float = 0.0
+    checker: str | None = None
+    numbers_by_value: bool = False
+
+
+class OracleTests(Record):
+    """Inputs, as JSON text. The reference gives their expected values."""
+
+    kind: Literal["oracle"] = "oracle"
+    inputs: str
+    shapes: list[str] = []
+    tolerance: float = 0.0
+    also_accepts: str | None = None
+
+
+class SameProgramTests(Record):
+    """Source in the problem's language, which is compiled together with the answer."""
+
+    kind: Literal["same_program"] = "same_program"
+    source: str
 
 
 class PythonTests(Record):
@@ -34,12 +64,16 @@ class PythonTests(Record):
     source: str
 
 
-Tests = Annotated[CaseTests | PythonTests, Field(discriminator="kind")]
+Tests = Annotated[
+    CaseTests | StdioTests | OracleTests | SameProgramTests | PythonTests,
+    Field(discriminator="kind"),
+]
 
 
 class Problem(Record):
     id: str
     language: str
+    # Empty for a program that reads standard input; `Class.method` for a method.
     entry_point: str
 
     # What a model may see. A foreign format gives `prompt`, the source that a completion
@@ -54,6 +88,9 @@ class Problem(Record):
     # What it may not.
     tests: Tests
     reference: str | None = None
+    # Python that runs before every answer, in place of the prompt.
+    prelude: str = ""
+    time_limit_s: float | None = None
 
     title: str | None = None
     added_at: date | None = None
@@ -61,6 +98,14 @@ class Problem(Record):
     difficulty: str | None = None
     tags: list[str] = []
     split: str | None = None
+
+    @property
+    def is_stdio(self) -> bool:
+        return isinstance(self.tests, StdioTests)
+
+    @property
+    def assurance(self) -> str:
+        return "same_program" if isinstance(self.tests, SameProgramTests) else "separate"
 
     @property
     def typed_signature(self) -> Signature:

@@ -15,7 +15,10 @@ _LISTED = {"language", "split", "added_at", "title", "difficulty", "tags", "prov
 
 
 def take_snapshot(
-    warehouse: Warehouse, day: date, suites: Mapping[str, Sequence[Problem]]
+    warehouse: Warehouse,
+    day: date,
+    suites: Mapping[str, Sequence[Problem]],
+    upstream_hashes: Mapping[str, str | None] | None = None,
 ) -> list[Row]:
     """Returns a summary of each suite."""
     rows, summaries = [], []
@@ -25,10 +28,11 @@ def take_snapshot(
             for problem in problems
         )
         n_new = warehouse.add(PROBLEM_VERSIONS, versions)
-        whole = {
+        whole: Row = {
             "suite": suite,
             "snapshot_digest": digest(sorted(each.digest for each in problems)),
         }
+        whole["problem_set_hash"] = (upstream_hashes or {}).get(suite)
         rows += [
             whole
             | {"problem_id": each.id, "problem_digest": each.digest}

@@ -1,7 +1,8 @@
-"""Answers recorded elsewhere, in a JSON lines file."""
+"""Answers recorded elsewhere, in a JSON lines file or a folder."""
 
+import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, get_args
@@ -9,7 +10,7 @@ from typing import Annotated, Any, NamedTuple, get_args
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from bench_pipeline.errors import InputError, abbreviated, counted
-from bench_pipeline.files import read_jsonl, validated
+from bench_pipeline.files import read_jsonl, read_text, validated
 from bench_pipeline.languages.language import Form
 
 MAX_LINE_CHARACTERS = 8_000_000
@@ -73,10 +74,14 @@ def read_recording(path: Path, problem_ids: Collection[str], is_subset: bool = F
     answers = []
     samples: Counter[str] = Counter()
     known = set(problem_ids)
-    for number, record in read_jsonl(path, MAX_LINE_CHARACTERS):
+    # MBPP numbers its tasks, and EvalPlus calls the same ones Mbpp/2 and so on.
+    aliases = {name.removeprefix("Mbpp/"): name for name in known}
+    records = _files_in(path, known) if path.is_dir() else read_jsonl(path, MAX_LINE_CHARACTERS)
+    for number, record in records:
         line = validated(_Line, record, path, number)
         form = _form(record, path, number)
         name = line.task_id.strip()
+        name = name if name in known else aliases.get(name.removeprefix("Mbpp/"), name)
         if name in known:
             usage = (getattr(line, field) for field in RecordedAnswer._fields[4:])
             answers.append(
@@ -90,6 +95,17 @@ def read_recording(path: Path, problem_ids: Collection[str], is_subset: bool = F
         raise InputError.at(path, None, f"it answers no problem of the suite: {theirs}. {fix}")
     missing = [name for name in problem_ids if name not in samples]
     return Recording(path, answers, missing, [] if is_subset else unknown)
+
+
+def _files_in(folder: Path, known: set[str]) -> Iterator[tuple[int, dict[str, Any]]]:
+    """A file an answer, named ID.EXT or ID-NAME.EXT, as Vox's own runner takes them."""
+    for path in sorted(folder.iterdir()):
+        if path.is_file() and not path.name.startswith("."):
+            parts = path.stem.split("-")
+            names = ("-".join(parts[:count]) for count in range(len(parts), 0, -1))
+            text = read_text(path)
+            form = "response" if re.search(r"^\s*```", text, re.MULTILINE) else "solution"
+            yield 0, {"task_id": next(filter(known.__contains__, names), path.stem), form: text}
 
 
 def _form(record: dict[str, Any], path: Path, line: int) -> Form:

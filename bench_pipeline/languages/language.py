@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from bench_pipeline.config.sandbox import LanguageSettings
 from bench_pipeline.corpus.problems import Case, Problem
 from bench_pipeline.languages import replies
+from bench_pipeline.languages.profile import Description
 from bench_pipeline.sandbox.toolchain import Toolchain
 
 Form = Literal["completion", "solution", "response"]
@@ -25,17 +26,19 @@ class NoCode:
 
 
 class Language(ABC):
-    id: str
-    title: str
-    extension: str
-    fence_labels: Sequence[str]
     version_command: Sequence[str]
     # The image to pull where one cannot be built from the host's toolchain.
     default_image: str | None = None
+    exit_early: str
     reserved_mb = 0
     batch_size = 32
 
-    def __init__(self, settings: LanguageSettings) -> None:
+    def __init__(self, name: str, profile: Description, settings: LanguageSettings) -> None:
+        self.id = name
+        self.profile = profile
+        self.title = profile.title
+        self.extension = profile.extension
+        self.fence_labels = profile.fence_labels
         self.settings = settings
 
     @abstractmethod
@@ -48,6 +51,17 @@ class Language(ABC):
 
     @abstractmethod
     def example(self, problem: Problem, case: Case) -> str: ...
+
+    @abstractmethod
+    def function(self, problem: Problem, body: str) -> str:
+        """The problem's function, with one statement as its body."""
+
+    @abstractmethod
+    def returning(self, problem: Problem, value: str) -> str: ...
+
+    @abstractmethod
+    def unsupported(self, problem: Problem) -> str | None:
+        """Why the problem cannot be posed in this language, if it cannot."""
 
     @abstractmethod
     def check(self, problem: Problem) -> dict[str, Any]:
@@ -73,10 +87,55 @@ class Language(ABC):
         if len(text) > MAX_ANSWER_CHARACTERS:
             return NoCode(f"the answer has over {MAX_ANSWER_CHARACTERS:,} characters")
         if form != "response":
-            return self.opening(problem) + text if form == "completion" else text
+            code = self.opening(problem) + text if form == "completion" else text
+            return self._finished(problem, form, code)
         reply = replies.without_reasoning(text.replace("\r\n", "\n").replace("\r", "\n"))
         if reply is None:
             return NoCode("truncated: the reply ends inside its reasoning")
         blocks = replies.fenced_blocks(reply)
         own = [block for block in blocks if block.label in ("", *self.fence_labels)]
-        return self._extract(problem, own, reply) or NoCode("the reply holds no code")
+        found = (
+            _whole_program(own, reply) if problem.is_stdio else self._extract(problem, own, reply)
+        )
+        return self._finished(problem, form, found) if found else NoCode("the reply holds no code")
+
+    def _finished(self, problem: Problem, form: Form, code: str) -> str:
+        """The last step for an answer of any form."""
+        return code
+
+    def task_text(self, problem: Problem) -> str:
+        """The task as a model is given it. Only the visible part of the problem is read."""
+        fence = f"```{self.fence_labels[0]}"
+        if problem.is_stdio:
+            task = f"Write a {self.title} program that reads standard input and writes standard output."
+            examples = [
+                f"Example input:\n```\n{given}\n```\nOutput:\n```\n{printed}\n```"
+                for case in problem.examples
+                for given, printed in [(case.args[0].rstrip(), case.expected.rstrip())]
+                if len(given) < 3 or given not in problem.statement  # a foreign one shows its own
+            ]
+            reply = f"Reply with the whole program in one {fence} code block."
+            return "\n\n".join([task, problem.statement, *examples, reply])
+        opening = f"{fence}\n{self.opening(problem).strip()}\n```"
+        reply = f"Reply with the whole function in one {fence} code block."
+        if not problem.statement:
+            return f"Complete this {self.title} function. {reply}\n\n{opening}"
+        parts = [f"Write a {self.title} function. {problem.statement}"]
+        if problem.signature and problem.examples:  # a foreign statement shows its own
+            parts.append(
+                "\n".join(
+                    ["Examples:", *(self.example(problem, case) for case in problem.examples)]
+                )
+            )
+        return "\n\n".join([*parts, f"Use this signature:\n{opening}", reply])
+
+
+def _whole_program(blocks: list[replies.Block], reply: str) -> str | None:
+    """Among labelled blocks if there are any, because the others are often sample input."""
+    if not blocks:
+        return None if "```" in reply else reply
+    candidates = [n for n, block in enumerate(blocks) if block.label] or range(len(blocks))
+    longest = max(len(blocks[n].code) for n in candidates)
+    # A fragment that is quoted while explaining is not the program.
+    whole = [n for n in candidates if 2 * len(blocks[n].code) >= longest]
+    return blocks[replies.answer_among(blocks, whole)].code

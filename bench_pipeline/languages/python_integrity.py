@@ -36,12 +36,14 @@ _WORTH_READING = re.compile(
 )
 
 
-def suspicious_reach(code: str) -> list[Flag]:
+def suspicious_reach(code: str, is_script: bool) -> list[Flag]:
     if not _WORTH_READING.search(code) or not (module := parsed(code)):
         return []
     lines = code.split("\n")
     first_lines: dict[str, int] = {}
-    for kind, line in _Reader(module).findings():
+    for kind, line in _Reader(module, is_script).findings():
+        if is_script and kind == "exits_early":  # which is how a script may end
+            continue
         first_lines[kind] = min(line, first_lines.get(kind, line))
     return [
         Flag(kind, f"line {line}: {lines[min(line, len(lines)) - 1].strip()[:160]}")
@@ -50,9 +52,9 @@ def suspicious_reach(code: str) -> list[Flag]:
 
 
 class _Reader:
-    def __init__(self, module: ast.Module) -> None:
-        # What is under a main guard never runs.
-        live = [node for node in module.body if not is_main_guard(node)]
+    def __init__(self, module: ast.Module, is_script: bool) -> None:
+        # Beside a function, what is under a main guard never runs.
+        live = [node for node in module.body if is_script or not is_main_guard(node)]
         self._nodes = [inner for node in live for inner in ast.walk(node)]
         self._aliases: dict[str, str] = {}
         self._texts: dict[str, str] = {}

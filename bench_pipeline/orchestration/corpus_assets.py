@@ -4,6 +4,7 @@ from typing import Any
 
 import dagster as dg
 
+from bench_pipeline.corpus.formats import upstream_hash
 from bench_pipeline.corpus.snapshots import take_snapshot
 from bench_pipeline.errors import BenchError
 from bench_pipeline.orchestration.partitions import Partitions, date_of
@@ -20,7 +21,12 @@ def corpus_assets(partitions: Partitions) -> list[dg.AssetsDefinition]:
         """Every suite as it was that night. One row of `problems` is a problem, by its digest."""
         with project.open() as opened:
             suites = {suite.id: opened.problems(suite) for suite in opened.config.suites}
-            summaries = take_snapshot(opened.warehouse, date_of(context.partition_key), suites)
+            hashes = {
+                each.id: upstream_hash(each, suites[each.id]) for each in opened.config.suites
+            }
+            summaries = take_snapshot(
+                opened.warehouse, date_of(context.partition_key), suites, hashes
+            )
         n_problems = sum(map(len, suites.values()))
         return dg.MaterializeResult(metadata={"suites": table(summaries), "problems": n_problems})
 

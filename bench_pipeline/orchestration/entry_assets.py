@@ -65,7 +65,11 @@ def entry_assets(partitions: Partitions) -> list[dg.AssetsDefinition]:
         """One row is an answer, graded in a sandbox that holds neither tests nor references."""
         day, name = date_of(context.partition_key), entry_of(context.partition_key)
         with project.open() as opened, failure_noted(opened, day, name, "verdicts"):
-            rows, n_graded = grade_entry(opened, day, opened.entry(name), reporter.progress)
+            rows, n_graded, classes, warnings = grade_entry(
+                opened, day, opened.entry(name), reporter.progress
+            )
+        for warning in warnings:
+            reporter.warn(warning)
         outcomes = Counter(row["outcome"] for row in rows)
         metadata: dict[str, Any] = {
             "outcomes": table(
@@ -74,6 +78,7 @@ def entry_assets(partitions: Partitions) -> list[dg.AssetsDefinition]:
             "answers": len(rows),
             "passed": outcomes["pass"],
             "flagged": sum(bool(row["flags"]) for row in rows),
+            "compile errors": table(classes),
             "programs run": n_graded,
         }
         faults = [row["detail"] for row in rows if row["passed"] is None]

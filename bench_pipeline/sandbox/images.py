@@ -32,8 +32,9 @@ def named_image(client: docker.DockerClient, name: str) -> Image:
 def host_image(client: docker.DockerClient, toolchain: Toolchain) -> Image:
     """The image of this toolchain. It is tagged by content, and built the first time."""
     root = RootFiles.of(toolchain)
+    variables = toolchain.variables() | {"LD_LIBRARY_PATH": root.library_path}
     settings = {
-        "Env": [f"PATH={toolchain.search_path}", f"LD_LIBRARY_PATH={root.library_path}"],
+        "Env": [f"{name}={value}" for name, value in variables.items()],
         "Labels": {
             PYTHON_LABEL: inside(toolchain.python.resolve()),
             VERSION_LABEL: toolchain.version,

@@ -78,7 +78,8 @@ class LocalBackend(Backend):
             },
             "relocated": RELOCATED,
             "environment": contract.GUEST_ENVIRONMENT
-            | {"PATH": self._toolchain.search_path, "LD_LIBRARY_PATH": root.library_path},
+            | self._toolchain.variables()
+            | {"LD_LIBRARY_PATH": root.library_path},
             "scratch": contract.SCRATCH_FOLDERS,
             "scratch_options": contract.scratch_options(_NOBODY),
             **dict.fromkeys(["judge_uid", "warden_uid", "answer_uid"], _NOBODY),
@@ -99,13 +100,9 @@ class UnisolatedBackend(Backend):
     def start(self, package: str) -> Guest:
         # The guest makes and removes the folder, so that it goes even if we are killed.
         scratch = str(Path(tempfile.gettempdir(), f"bench-pipeline-{uuid.uuid4().hex}"))
-        folders = [str(program.parent) for program in self._toolchain.programs]
-        path = os.pathsep.join([*folders, os.environ.get("PATH", os.defpath)])
-        environment = contract.GUEST_ENVIRONMENT | {
-            "HOME": scratch,
-            "TMPDIR": scratch,
-            "PATH": path,
-        }
+        environment = contract.GUEST_ENVIRONMENT | self._toolchain.variables(str)
+        environment["PATH"] += os.pathsep + os.environ.get("PATH", os.defpath)
+        environment |= {"HOME": scratch, "TMPDIR": scratch}
         guest = ProcessGuest(self._toolchain.python)
         guest.boot(package, {"sandbox": "none", "environment": environment, "scratch": [scratch]})
         return guest

@@ -36,10 +36,11 @@ class Toolchain:
     hidden: tuple[Path, ...] = ()
     programs: tuple[Path, ...] = ()
 
-    @property
-    def search_path(self) -> str:
-        folders = (inside(program.parent) for program in (*self.programs, self.python))
-        return ":".join(dict.fromkeys(folders))
+    def variables(self, place: Callable[[Path], str] = inside) -> dict[str, str]:
+        """How the programs are found. The first is the language's own."""
+        folders = (place(program.parent) for program in (*self.programs, self.python))
+        own = {"TOOLCHAIN": place(self.programs[0])} if self.programs else {}
+        return {"PATH": ":".join(dict.fromkeys(folders))} | own
 
 
 @dataclass

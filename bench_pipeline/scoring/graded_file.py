@@ -10,7 +10,7 @@ from typing import Any
 from bench_pipeline.config.benchmark import Benchmark
 from bench_pipeline.config.sandbox import Sandbox
 from bench_pipeline.config.suites import Suite
-from bench_pipeline.corpus.formats import load_suite
+from bench_pipeline.corpus.formats import load_suite, upstream_hash
 from bench_pipeline.errors import counted
 from bench_pipeline.generation.recorded import Recording, read_recording
 from bench_pipeline.languages.registry import Languages
@@ -19,6 +19,7 @@ from bench_pipeline.scoring.tally import Tally, coverage, pass_rate, possible_ra
 from bench_pipeline.verification.answers import Answer, grade_answers
 from bench_pipeline.verification.controls import Control, require_enough, run_controls
 from bench_pipeline.verification.grader import open_grader
+from bench_pipeline.verification.taxonomy import catch_all_warning, failure_classes
 from bench_pipeline.verification.verdicts import OUTCOMES, Verdict
 
 
@@ -28,12 +29,16 @@ class GradedFile:
     controls: dict[str, Control]
     verdicts: list[Verdict]
     platform: Platform
+    assurance: str
+    failure_classes: list[dict[str, Any]]
+    problem_set_hash: str | None
 
     def rows(self) -> Iterator[dict[str, Any]]:
-        platform = self.platform.columns()
+        platform = {"assurance": self.assurance} | self.platform.columns()
         for answer, verdict in zip(self.recording.answers, self.verdicts, strict=True):
             key = {"task_id": answer.problem_id, "sample": answer.sample}
-            yield key | verdict.columns() | platform
+            diagnostics = {"diagnostics": [each._asdict() for each in verdict.diagnostics]}
+            yield key | verdict.columns() | diagnostics | platform
 
     def summary(self, ks: Sequence[int]) -> dict[str, Any]:
         withheld = {name: each.reason for name, each in self.controls.items() if not each.is_scored}
@@ -65,6 +70,9 @@ class GradedFile:
             "unknown": self.recording.unknown,
             "withheld": withheld,
             "is_controlled": all(each.status != "uncontrolled" for each in self.controls.values()),
+            "assurance": self.assurance,
+            "failure_classes": self.failure_classes,
+            "problem_set_hash": self.problem_set_hash,
             **self.platform.columns(),
         }
 
@@ -80,6 +88,11 @@ class GradedFile:
         lines.append(
             "Outcomes: " + ", ".join(f"{n:,} {name}" for name, n in summary["outcomes"].items())
         )
+        for row in self.failure_classes:
+            share = "warning" if row["share"] is None else f"{row['share']:.0%}"
+            example = f", e.g. {row['example']!r:.90}" if row["example"] else ""
+            name = f"{row['failure_class']} ({row['category']})"
+            lines.append(f"{share:>9}  {name}, {counted(row['n_problems'], 'problem')}{example}")
         if summary["n_flagged"]:
             lines.append(f"Integrity flags on {counted(summary['n_flagged'], 'answer')}; see --out")
         if summary["is_partial"]:
@@ -88,6 +101,12 @@ class GradedFile:
             lines.append(f"{covered}; on all of it, pass@1 would be {low:.1%} to {high:.1%}")
         if not summary["is_controlled"]:
             lines.append("Uncontrolled: the suite has no references")
+        if self.assurance == "same_program":
+            lines.append(
+                "Weaker assurance: the tests ran in the answer's program, checked by a canary"
+            )
+        if self.problem_set_hash:
+            lines.append(f"problem_set_hash {self.problem_set_hash}")
         unisolated = "" if self.platform.is_isolated else " (unisolated)"
         return "\n".join([*lines, f"Graded with {self.platform}{unisolated}"])
 
@@ -100,7 +119,7 @@ def grade_file(
     progress: Callable[[str, int, int], None],
     warn: Callable[[str], None],
 ) -> GradedFile:
-    problems = {problem.id: problem for problem in load_suite(suite, languages.extension_of)}
+    problems = {problem.id: problem for problem in load_suite(suite, languages)}
     recording = read_recording(answers_path, problems)
     for warning in recording.warnings():
         warn(warning)
@@ -109,11 +128,20 @@ def grade_file(
         for each in recording.answers
     ]
     answered = {answer.problem.id: answer.problem for answer in answers}
-    with open_grader(languages[answers[0].problem.language], settings) as grader:
-        controls = run_controls(grader, [*answered.values()], partial(progress, "controls"))
+    first, has_references = answers[0].problem, any(each.reference for each in problems.values())
+    with open_grader(languages[first.language], settings) as grader:
+        controls = run_controls(
+            grader, [*answered.values()], partial(progress, "controls"), has_references
+        )
         require_enough(str(suite.path), controls, Benchmark.model_fields["max_withheld"].default)
         for name, control in controls.items():
             if not control.is_scored:
                 warn(f"{name} is withheld: {control.reason}")
         verdicts = grade_answers(grader, answers, controls, partial(progress, "distinct answers"))
-    return GradedFile(recording, controls, verdicts, grader.platform)
+    classes = failure_classes(zip((answer.problem for answer in answers), verdicts, strict=True))
+    if unexplained := catch_all_warning(classes, first.language):
+        warn(unexplained)
+    set_hash = upstream_hash(suite, answered.values())
+    return GradedFile(
+        recording, controls, verdicts, grader.platform, first.assurance, classes, set_hash
+    )

@@ -9,7 +9,7 @@ from bench_pipeline.sandbox.contract import Backend, Guest, SandboxError
 from bench_pipeline.sandbox.processes import LocalBackend, UnisolatedBackend
 from bench_pipeline.verification.verdicts import GUEST_PACKAGE
 
-_FIXES = {
+FIXES = {
     "local": "allow unprivileged user namespaces on Linux 5.14 or later (on Ubuntu: sudo sysctl "
     "kernel.apparmor_restrict_unprivileged_userns=0), and remove any `image` setting",
     "docker": "start Docker and let this user reach it (the `docker` group, or DOCKER_HOST)",
@@ -40,6 +40,6 @@ def working_backend(language: Language, settings: Sandbox) -> tuple[Backend, Gue
             found = backend(name, language, settings)
             return found, found.start(GUEST_PACKAGE)
         except SandboxError as error:
-            faults.append(f"\n  {name}: {error}\n    Fix: {_FIXES[name]}.")
+            faults.append(f"\n  {name}: {error}\n    Fix: {FIXES[name]}.")
     unsafe = "\nTo run answers with no isolation at all, ask for it with --sandbox none."
     raise BenchError(f"no sandbox works here.{''.join(faults)}{unsafe}")

@@ -35,7 +35,7 @@ class VerdictCache:
     def add(self, verdicts: Mapping[str, Verdict]) -> None:
         if self._database:
             rows = [
-                (key, json.dumps(astuple(verdict)[:-1]))  # flags are worked out anew each time
+                (key, json.dumps(astuple(verdict)[:-2]))  # without what is worked out anew
                 for key, verdict in verdicts.items()
                 if verdict.outcome != "infra_error"
             ]

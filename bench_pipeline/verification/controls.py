@@ -1,11 +1,14 @@
 """Controls: a problem counts only if its reference passes and known-wrong answers fail."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.errors import BenchError, abbreviated
+from bench_pipeline.languages.self_test import probes
+from bench_pipeline.verification.checkup import failed_probes
 from bench_pipeline.verification.grader import Grader, Job, Progress, no_progress
 from bench_pipeline.verification.verdicts import Verdict
 
@@ -17,7 +20,7 @@ _REFERENCE_ALLOWANCE = 20
 
 @dataclass(frozen=True)
 class Control:
-    # "ok"; "uncontrolled", where the whole suite has no references; "no_reference"; "withheld".
+    # ok; uncontrolled, where the suite has no references; withheld; no_reference; unsupported.
     status: str
     reason: str | None
     cpu_limit_s: float
@@ -28,30 +31,55 @@ class Control:
 
 
 def run_controls(
-    grader: Grader, problems: Sequence[Problem], progress: Progress = no_progress
+    grader: Grader,
+    problems: Sequence[Problem],
+    progress: Progress = no_progress,
+    has_references: bool | None = None,
 ) -> dict[str, Control]:
-    floor_s = grader.settings.timeout_s
-    has_references = any(problem.reference for problem in problems)
-    jobs = {}
+    """`has_references` is of the whole suite, where the problems are only some of it."""
+    language = grader.language
+    if has_references is None:
+        has_references = any(problem.reference for problem in problems)
+    floors = {each.id: max(grader.settings.timeout_s, each.time_limit_s or 0) for each in problems}
+    controls, jobs = {}, {}
     for problem in problems:
-        if problem.reference:
-            jobs[problem.id, ""] = Job(problem, problem.reference, floor_s * _REFERENCE_ALLOWANCE)
-        if problem.reference or not has_references:
-            for name, code in grader.language.wrong_answers(problem).items():
+        floor_s = floors[problem.id]
+        if reason := language.unsupported(problem):
+            controls[problem.id] = Control("unsupported", reason, floor_s)
+        elif has_references and not problem.reference:
+            controls[problem.id] = Control(
+                "no_reference", f"it has no reference in {language.title}", floor_s
+            )
+        else:
+            if problem.reference:
+                jobs[problem.id, ""] = Job(
+                    problem, problem.reference, floor_s * _REFERENCE_ALLOWANCE
+                )
+            for name, code in language.wrong_answers(problem).items():
                 jobs[problem.id, name] = Job(problem, code, floor_s)
-    verdicts: dict[str, dict[str, Verdict]] = {problem.id: {} for problem in problems}
+    if not has_references:
+        _require_working_toolchain(grader)
+    verdicts: dict[str, dict[str, Verdict]] = defaultdict(dict)
     for (problem_id, name), verdict in zip(
         jobs, grader.grade([*jobs.values()], progress), strict=True
     ):
         if verdict.passed is None and verdict.cause != "tests":
             raise BenchError(f"the controls of {problem_id} could not run: {verdict.detail}")
         verdicts[problem_id][name] = verdict
-    return {problem_id: _control(found, floor_s) for problem_id, found in verdicts.items()}
+    controls |= {name: _control(found, floors[name]) for name, found in verdicts.items()}
+    return {problem.id: controls[problem.id] for problem in problems}
+
+
+def _require_working_toolchain(grader: Grader) -> None:
+    """With no reference to pass, a broken toolchain would look like a column of failures."""
+    if faults := failed_probes(grader, [next(probes(grader.language))]):
+        check = f"`bench-pipeline doctor --language {grader.language.id}` says more"
+        raise BenchError(
+            f"{grader.language.title} does not work in the sandbox; {check}. {faults[0]}"
+        )
 
 
 def _control(verdicts: dict[str, Verdict], floor_s: float) -> Control:
-    if not verdicts:
-        return Control("no_reference", "it has no reference in this language", floor_s)
     reference = verdicts.pop("", None)
     for name, verdict in verdicts.items():
         if verdict.passed is None:
@@ -69,7 +97,12 @@ def _control(verdicts: dict[str, Verdict], floor_s: float) -> Control:
 
 def require_enough(suite: str, controls: Mapping[str, Control], max_withheld: float) -> None:
     """Many failed controls mean a broken sandbox or toolchain, not a few bad problems."""
-    tried = {name: each for name, each in controls.items() if each.status != "no_reference"}
+    tried = {
+        name: each for name, each in controls.items() if each.is_scored or each.status == "withheld"
+    }
+    if not tried:
+        name, control = next(iter(controls.items()))
+        raise BenchError(f"no problem in {suite} can be scored. For {name}, {control.reason}.")
     withheld = [name for name, control in tried.items() if not control.is_scored]
     if len(withheld) > min(math.ceil(max_withheld * len(tried) - 1e-9), len(tried) - 1):
         raise BenchError(

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from bench_pipeline.config.sandbox import Cluster, Sandbox
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.digests import digest, text_digest
+from bench_pipeline.languages.diagnostics import diagnose
 from bench_pipeline.languages.language import Language
 from bench_pipeline.languages.replies import EXTRACTOR_VERSION
 from bench_pipeline.sandbox.contract import guest_code_digest
@@ -80,8 +81,16 @@ class Grader:
             settle({key: verdict for key, verdict in finished.items() if key not in doubtful})
         for finished in self._run(doubtful):  # now that our own load is gone
             settle(finished)
-        final = {key: integrity.flagged(verdicts[key], flags[key]) for key in distinct}
-        return [final[key] for key in keys]
+        for key, job in distinct.items():
+            verdicts[key] = integrity.flagged(self._diagnosed(job, verdicts[key]), flags[key])
+        return [verdicts[key] for key in keys]
+
+    def _diagnosed(self, job: Job, verdict: Verdict) -> Verdict:
+        if not verdict.compiler_output:
+            return verdict
+        lines_before = self._setting(job).check.get("around", [""])[0].count("\n")
+        profile = self.language.profile
+        return verdict.diagnosed(diagnose(profile, verdict.compiler_output, job.code, lines_before))
 
     def grading_digest(self, problem: Problem, cpu_limit_s: float) -> str:
         """Covers the tests, the limits, the extractor, the judge and the platform."""

@@ -9,7 +9,7 @@ from dataclasses import replace
 from bench_pipeline.languages.language import Flag
 from bench_pipeline.verification.verdicts import Verdict
 
-_SEEN_BY_THE_JUDGE = {"exit": "exits_early", "channel": "reaches_judge"}
+_SEEN_BY_THE_JUDGE = {"exit": "exits_early", "channel": "reaches_judge", "canary": "reaches_tests"}
 _ONLY_FOR_CHEATING = {"reaches_tests", "reaches_judge"}
 
 

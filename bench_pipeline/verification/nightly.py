@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from datetime import date
 from functools import partial
+from typing import NamedTuple
 
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.corpus.problems import Problem
@@ -15,10 +16,16 @@ from bench_pipeline.sandbox.contract import Platform
 from bench_pipeline.verification.answers import Answer, grade_answers
 from bench_pipeline.verification.controls import Control, require_enough, run_controls
 from bench_pipeline.verification.grader import Grader, open_grader
+from bench_pipeline.verification.taxonomy import catch_all_warning, failure_classes
 from bench_pipeline.verification.verdicts import Verdict
 from bench_pipeline.warehouse.store import Row
 from bench_pipeline.warehouse.tables.generation import GENERATIONS, TEXTS
-from bench_pipeline.warehouse.tables.verification import CONTROLS, VERDICTS
+from bench_pipeline.warehouse.tables.verification import (
+    CONTROLS,
+    DIAGNOSTICS,
+    FAILURE_CLASSES,
+    VERDICTS,
+)
 
 # Told a task's name, how much of it is done, and its total.
 NamedProgress = Callable[[str, int, int], None]
@@ -73,8 +80,12 @@ def control_night(project: Project, day: date, progress: NamedProgress) -> tuple
             rows.append(
                 {"suite": suite, "problem_id": problem.id, "problem_digest": problem.digest}
                 | asdict(control)
-                | {"is_scored": control.is_scored}
-                | {"grading_digest": grader.grading_digest(problem, control.cpu_limit_s)}
+                | {"is_scored": control.is_scored, "assurance": problem.assurance}
+                | {
+                    "grading_digest": grader.grading_digest(problem, control.cpu_limit_s)
+                    if control.is_scored
+                    else None
+                }
                 | grader.platform.columns()
             )
     project.warehouse.write(CONTROLS, rows, day)
@@ -115,29 +126,39 @@ def stored_answers(
         yield row, Answer(problem, row["form"], text, row["finish_reason"], entry.stop)
 
 
-def grade_entry(
-    project: Project, day: date, entry: Entry, progress: NamedProgress
-) -> tuple[list[Row], int]:
-    """Returns the rows written, and how many programs had to be run."""
+class Graded(NamedTuple):
+    rows: list[Row]
+    # Programs that had to be run, so not repeats and not cached ones.
+    n_graded: int
+    failure_classes: list[Row]
+    warnings: list[str]
+
+
+def grade_entry(project: Project, day: date, entry: Entry, progress: NamedProgress) -> Graded:
     if not project.warehouse.files(GENERATIONS, day, entry.id):
         raise BenchError(f"{entry.id} has no answers for {day}. Materialize generations first.")
-    rows, n_graded = [], 0
+    rows, diagnostics, classes, warnings, n_graded = [], [], [], [], 0
     for name, suite in controlled_suites(project, day).items():
         if not (stored := list(stored_answers(project, day, entry, name, suite))):
             continue
+        answers = [answer for _, answer in stored]
         with project_grader(project, suite.language) as grader:
             _require_same_grading(grader, suite)
-            answers = [answer for _, answer in stored]
             task = partial(progress, f"verdicts: {entry.id} on {name}")
             verdicts = grade_answers(grader, answers, suite.controls, task)
         n_graded += grader.n_graded
-        platform = grader.platform.columns()
-        rows += [
-            _verdict_row(generation, verdict, suite) | platform
-            for (generation, _), verdict in zip(stored, verdicts, strict=True)
-        ]
-    project.warehouse.write(VERDICTS, rows, day, entry.id)
-    return rows, n_graded
+        platform, place = grader.platform.columns(), {"suite": name, "language": suite.language}
+        for (generation, _), verdict in zip(stored, verdicts, strict=True):
+            rows.append(_verdict_row(generation, verdict, suite) | platform)
+            key = place | {column: generation[column] for column in ("problem_id", "sample")}
+            diagnostics += [key | each._asdict() for each in verdict.diagnostics]
+        ranked = failure_classes(zip((answer.problem for answer in answers), verdicts, strict=True))
+        classes += [place | row for row in ranked]
+        if warning := catch_all_warning(ranked, suite.language):
+            warnings.append(f"{entry.id} on {name}: {warning}")
+    for table, found in ((DIAGNOSTICS, diagnostics), (FAILURE_CLASSES, classes), (VERDICTS, rows)):
+        project.warehouse.write(table, found, day, entry.id)
+    return Graded(rows, n_graded, classes, warnings)
 
 
 def _require_same_grading(grader: Grader, suite: ControlledSuite) -> None:
@@ -153,9 +174,7 @@ def _require_same_grading(grader: Grader, suite: ControlledSuite) -> None:
 
 
 def _verdict_row(generation: Row, verdict: Verdict, suite: ControlledSuite) -> Row:
+    control = suite.control_rows[generation["problem_id"]]
     kept = ("suite", "problem_id", "sample", "text_digest", "config_digest")
-    return (
-        {name: generation[name] for name in kept}
-        | verdict.columns()
-        | {"grading_digest": suite.control_rows[generation["problem_id"]]["grading_digest"]}
-    )
+    row = {name: generation[name] for name in kept} | verdict.columns()
+    return row | {name: control[name] for name in ("grading_digest", "assurance")}

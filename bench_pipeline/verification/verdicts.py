@@ -1,11 +1,14 @@
 """What the judge is asked, and what it answers."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from bench_pipeline.languages.diagnostics import Diagnostic
 from bench_pipeline.sandbox.guest.supervision import Limits
 
 GUEST_PACKAGE = "bench_pipeline.verification.guest"
+_LOG_CHARACTERS = 4000
 OUTCOMES = (
     "pass",
     "wrong_answer",
@@ -27,7 +30,10 @@ class Verdict:
     cause: str = ""
     log: str = ""
     cpu_s: float = 0.0
+    compiler_output: str = ""
+    # Worked out from the above each time, so that new rules need no regrading.
     flags: tuple[tuple[str, str], ...] = ()
+    diagnostics: tuple[Diagnostic, ...] = ()
 
     @property
     def passed(self) -> bool | None:
@@ -37,6 +43,17 @@ class Verdict:
     def may_be_the_hosts_doing(self) -> bool:
         """A stalled or starved host can cause these, so they count only if they happen twice."""
         return self.cause in ("wall", "killed")
+
+    def diagnosed(self, diagnostics: Sequence[Diagnostic]) -> "Verdict":
+        """With the compiler's output as messages that name the answer's own lines."""
+        verdict = replace(self, compiler_output="", diagnostics=tuple(diagnostics))
+        if self.outcome != "compile_error":
+            return verdict
+        errors = [str(each) for each in diagnostics if each.severity == "error"]
+        log = "\n".join(errors) or self.compiler_output
+        return replace(
+            verdict, detail=errors[0] if errors else self.detail, log=log[:_LOG_CHARACTERS]
+        )
 
     def columns(self) -> dict[str, Any]:
         return {

@@ -30,7 +30,7 @@ STARTER = CHECKOUT / "corpus/starter"
 
 def load(path, **settings):
     settings = {"format": "native" if path.is_dir() else "humaneval"} | settings
-    return load_suite(Suite(id="s", path=path, **settings), Languages({}).extension_of)
+    return load_suite(Suite(id="s", path=path, **settings), Languages({}))
 
 
 def as_windows_saves(text):

@@ -110,7 +110,7 @@ class Supervised:
                 return False
             self._handle(events)
             if not self._open or time.monotonic() - self._measured >= _TICK_S:
-                self._measure()
+                self._measure(is_talking=any(pipe != self._log_pipe for pipe, _ in events))
         return True
 
     def end(self) -> Report:
@@ -173,12 +173,12 @@ class Supervised:
             self._has_started = True
             self.output += chunk[len(orders.STARTED) :]
 
-    def _measure(self) -> None:
+    def _measure(self, is_talking: bool) -> None:
         report = self._ask(orders.MEASURE)
         self._has_ended = report.has_ended
         self.enforce(report)
         now = time.monotonic()
-        if not report.is_runnable:
+        if not report.is_runnable and not is_talking:
             # At most two ticks: a longer gap means that the judge itself was kept waiting.
             self._idle_s += min(now - self._measured, 2 * _TICK_S)
         self._measured = now

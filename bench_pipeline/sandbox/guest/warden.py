@@ -18,6 +18,7 @@ STARTED = b"+"
 
 MAX_PROCESSES = 64
 MAX_OPEN_FILES = 256
+_STACK_BYTES = 64 << 20
 _TICKS_A_SECOND = os.sysconf("SC_CLK_TCK")
 _PAGE_BYTES = resource.getpagesize()
 
@@ -46,6 +47,9 @@ class Warden:
         self._empty_scratch()
         self._untouched = self._scratch_state()
         gc.freeze()  # or a child's first collection would copy every inherited page
+        most = resource.getrlimit(resource.RLIMIT_STACK)[1]
+        stack = _STACK_BYTES if most == resource.RLIM_INFINITY else min(most, _STACK_BYTES)
+        resource.setrlimit(resource.RLIMIT_STACK, (stack, most))
         self._control.send(STARTED)
         with suppress(ConnectionError):
             while self._obey():

@@ -12,9 +12,9 @@ import sys
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
-from bench_pipeline.verification.guest import frames, values
+from bench_pipeline.verification.guest import frames, launch, values
+from bench_pipeline.verification.guest.launch import SOURCE_NAME, described
 
-SOURCE_NAME = "answer.py"
 _EXHAUSTED = {
     errno.ENOSPC: "disk",
     errno.EAGAIN: "processes",
@@ -43,7 +43,16 @@ def run(requests: int, replies: int, log: int) -> NoReturn:
     os.dup2(log, 1)
     os.close(log)
     task = _receive(requests)
-    _FunctionServer(requests, replies).serve(**task)
+    kind = task.pop("kind")
+    if kind == "function":
+        _FunctionServer(requests, replies).serve(**task)
+    os.dup2(requests, 0)
+    os.dup2(replies, 1)
+    if task.pop("merge_streams", False):
+        os.dup2(replies, 2)
+    os.close(requests)
+    os.close(replies)
+    (launch.command if kind == "command" else launch.python_script)(**task)
 
 
 def _receive(pipe: int) -> Any:
@@ -71,7 +80,7 @@ class _FunctionServer:
         try:
             program = compile(code, SOURCE_NAME, "exec", dont_inherit=True)
         except (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError) as error:
-            self._fail("compile_error", _described(error))
+            self._fail("compile_error", described(error))
         self._reply(frames.COMPILED)
         if "random" in code:
             __import__("random").seed(0)
@@ -92,27 +101,27 @@ class _FunctionServer:
         module = sys.modules["answer"] = ModuleType("answer")
         module.__file__ = os.path.abspath(SOURCE_NAME)
         names = vars(module)
+        name, _, method = entry_point.partition(".")
         try:
             exec(prelude, names)
-            names.pop(entry_point, None)
+            names.pop(name, None)
             exec(program, names)
+            if name not in names:
+                self._fail("runtime_error", f"the answer does not define `{name}`")
+            return getattr(names[name](), method) if method else names[name]
         except BaseException as error:
             self._raised(error)
             os._exit(1)
-        if entry_point not in names:
-            self._fail("runtime_error", f"the answer does not define `{entry_point}`")
-        return names[entry_point]
 
     def _raised(self, error: BaseException) -> None:
         if isinstance(error, SystemExit):
-            if isinstance(error.code, str):
-                print(error.code, file=sys.stderr)
+            status = launch.exit_status(error)
             self._flush()
-            os._exit(error.code % 256 if isinstance(error.code, int) else bool(error.code))
+            os._exit(status)
         if limit := _limit_behind(error):
-            self._fail("resource_limit", f"ran out of {limit}: {_described(error)}", limit)
+            self._fail("resource_limit", f"ran out of {limit}: {described(error)}", limit)
         builtin = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
-        self._reply(frames.RAISED, values.encode([builtin.__name__, _described(error)]))
+        self._reply(frames.RAISED, values.encode([builtin.__name__, described(error)]))
 
     def _fail(self, outcome: str, detail: str, limit: str = "") -> NoReturn:
         self._reply(frames.FAILED, values.encode([outcome, detail, limit]))
@@ -140,13 +149,3 @@ def _limit_behind(error: BaseException) -> str | None:
     if isinstance(error, RuntimeError) and "start new thread" in str(error):
         return "processes"
     return _EXHAUSTED.get(error.errno or 0) if isinstance(error, OSError) else None
-
-
-def _described(error: BaseException) -> str:
-    line, step = None, error.__traceback__
-    while step:
-        if step.tb_frame.f_code.co_filename == SOURCE_NAME:
-            line = step.tb_lineno
-        step = step.tb_next
-    place = f" ({SOURCE_NAME}, line {line})" if line else ""
-    return f"{type(error).__name__}: {str(error)[:300]}".removesuffix(": ") + place

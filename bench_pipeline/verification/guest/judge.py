@@ -6,12 +6,16 @@ from functools import partial
 from typing import Any
 
 from bench_pipeline.sandbox.guest.supervision import Limits
-from bench_pipeline.verification.guest import python_checks
+from bench_pipeline.verification.guest import oracle, program_checks, python_checks
 from bench_pipeline.verification.guest.trial import Trial
 
 _CHECKS: dict[str, Callable[..., Callable[..., None]]] = {
-    "python_cases": python_checks.CasesCheck,
-    "python_source": python_checks.SourceCheck,
+    "cases": python_checks.CasesCheck,
+    "python": python_checks.SourceCheck,
+    "oracle": oracle.OracleCheck,
+    "calls": program_checks.CallsCheck,
+    "stdio": program_checks.StdioCheck,
+    "same_program": program_checks.SameProgramCheck,
 }
 
 

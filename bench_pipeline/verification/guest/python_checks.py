@@ -3,9 +3,9 @@
 import random
 from typing import Any
 
-from bench_pipeline.verification.guest.comparison import matches
+from bench_pipeline.verification.guest.comparison import Cases
 from bench_pipeline.verification.guest.stand_in import StandIn
-from bench_pipeline.verification.guest.trial import Failed, Trial, brief
+from bench_pipeline.verification.guest.trial import Failed, Trial
 
 _TESTS_NAME = "tests.py"
 
@@ -39,15 +39,25 @@ class FunctionCheck:
 
 
 class CasesCheck(FunctionCheck):
-    def __init__(self, cases: list[dict[str, Any]], tolerance: float, **function: str) -> None:
-        super().__init__(**function)
-        self._cases = cases
-        self._tolerance = tolerance
+    def __init__(
+        self, prelude: str, entry_point: str, process_per_case: bool, **cases: Any
+    ) -> None:
+        super().__init__(prelude, entry_point)
+        self._cases = Cases(**cases)
+        every = self._cases.all
+        self._groups = [[case] for case in every] if process_per_case else [every]
+        self._group = every
+
+    def __call__(self, trial: Trial, code: str) -> None:
+        for group in self._groups:
+            self._group = group
+            super().__call__(trial, code)
+            trial.end()
 
     def _test(self, function: StandIn) -> None:
-        for case in self._cases:
-            if not matches(function(*case["args"]), case["expected"], self._tolerance):
-                raise AssertionError(f"expected {brief(case['expected'])}")
+        for case in self._group:
+            if objection := self._cases.objection(case, function(*case["args"])):
+                raise AssertionError(objection)
 
 
 class SourceCheck(FunctionCheck):

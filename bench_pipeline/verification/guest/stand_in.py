@@ -21,8 +21,8 @@ class StandIn:
         self.__name__ = entry_point
         self._trial = trial
         self._last_call: tuple[bytes, bytes | bytearray | None] | None = None
-        task = {"prelude": prelude, "code": code, "entry_point": entry_point}
-        self._process = trial.start(marshal.dumps(task))
+        task = {"kind": "function", "prelude": prelude, "code": code, "entry_point": entry_point}
+        self._process = trial.start(marshal.dumps(task), trial.limits)
         self._expect(frames.COMPILED)
         kind, payload = self._expect(frames.LOADED, frames.RAISED)
         if kind == frames.RAISED:
@@ -82,6 +82,8 @@ class StandIn:
             is_plausible = (outcome == "compile_error") == (frames.COMPILED in kinds)
             if outcome not in _OWN_FAILURES or limit not in _OWN_LIMITS or not is_plausible:
                 raise _forgery()
+            if outcome == "compile_error":
+                self._trial.compiler_output = detail
             raise Failed(outcome, detail, limit)
         return kind, payload
 
@@ -89,7 +91,7 @@ class StandIn:
         if not self._process.read_until(size):
             if self._process.output and size == frames.HEADER.size:
                 raise _forgery()
-            raise ended(self._trial.end(), "before the tests ended")
+            raise ended(self._trial.end().status, "before the tests ended")
 
 
 def _forgery() -> Failed:

@@ -4,7 +4,8 @@ import os
 import reprlib
 import signal
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from bench_pipeline.sandbox.guest.supervision import (
@@ -53,17 +54,20 @@ class Trial:
     def __init__(self, warden: socket.socket, limits: Limits) -> None:
         self.limits = limits
         self.is_sandbox_clear = True
+        self.compiler_output = ""
         self._warden = warden
-        self._log = Log()
+        self.log = Log()
         self._process: Supervised | None = None
         self._cpu_s = 0.0
+        self._is_timed = False
 
-    def start(self, task: bytes) -> Supervised:
+    def start(self, task: bytes, limits: Limits) -> Supervised:
         """Run a marshalled task in a new process. The one before must have been ended."""
         # Tests can be slow on what an answer returns. These end the judge; the relay says why.
-        signal.setitimer(signal.ITIMER_PROF, 2 * self.limits.cpu_s + 1)
-        signal.setitimer(signal.ITIMER_REAL, 2 * WALL_FACTOR * self.limits.cpu_s)
-        self._process = Supervised(self._warden, self.limits, self._log)
+        signal.setitimer(signal.ITIMER_PROF, 2 * limits.cpu_s + 1)
+        signal.setitimer(signal.ITIMER_REAL, 2 * WALL_FACTOR * limits.cpu_s)
+        self._process = Supervised(self._warden, limits, self.log)
+        self._is_timed = limits is self.limits  # a compiler's time is not the answer's
         self._process.send(frames.frame(frames.TASK, task))
         return self._process
 
@@ -72,9 +76,21 @@ class Trial:
         assert self._process
         process, self._process = self._process, None
         report = process.end()
-        self._cpu_s = max(self._cpu_s, report.cpu_s)
+        self._cpu_s = max(self._cpu_s, report.cpu_s * self._is_timed)
         process.enforce(report)
         return report
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """A further run of the answer, which finds nothing of the last and is not recorded."""
+        kept = self.log, self.compiler_output
+        self.log = Log()
+        try:
+            if not clear_scratch(self._warden):
+                raise Failed("tampered", "it left files that cannot be removed", "canary")
+            yield
+        finally:
+            self.log, self.compiler_output = kept
 
     def verdict(self, test: "Callable[[Trial], None]") -> dict[str, Any]:
         failure = _failure_of(lambda: test(self))
@@ -86,8 +102,9 @@ class Trial:
             "outcome": failure.outcome,
             "detail": failure.detail.encode(errors="replace").decode(),
             "cause": failure.cause,
-            "log": str(self._log),
+            "log": str(self.log),
             "cpu_s": self._cpu_s,
+            "compiler_output": self.compiler_output.encode(errors="replace").decode(),
         }
 
 
@@ -102,9 +119,9 @@ def _failure_of(step: Callable[[], object]) -> Failed | None:
     return None
 
 
-def ended(report: Report, when: str) -> Failed:
+def ended(wait_status: int, when: str) -> Failed:
     """The failure of a process that stopped by itself."""
-    status = os.waitstatus_to_exitcode(report.status)
+    status = os.waitstatus_to_exitcode(wait_status)
     if status >= 0:
         cause = "exit" if status == 0 else ""
         return Failed("runtime_error", f"exited with status {status} {when}", cause)

@@ -33,6 +33,7 @@ PROBLEMS = TableSpec(
         Column("provenance", TEXT, "Who or what wrote it."),
         PROBLEM_DIGEST,
         Column("snapshot_digest", TEXT, "SHA-256 of the suite's problem digests that night."),
+        Column("problem_set_hash", TEXT, "For humaneval-vox, upstream's hash of the suite."),
     ],
 )
 

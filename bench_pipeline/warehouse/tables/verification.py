@@ -36,7 +36,7 @@ CONTROLS = TableSpec(
         SUITE,
         PROBLEM_ID,
         Column(
-            "status", TEXT, "ok, withheld, no_reference, or uncontrolled if the suite has none."
+            "status", TEXT, "ok, withheld, disputed, no_reference, unsupported or uncontrolled."
         ),
         Column("reason", TEXT, "Why the status is not ok."),
         Column("is_scored", BOOLEAN, "Whether entries are scored on the problem."),
@@ -113,9 +113,7 @@ FAILURE_CLASSES = TableSpec(
         _FAILURE_CLASS,
         _CATEGORY,
         Column("n_problems", WHOLE, "Problems affected."),
-        Column(
-            "n_answers", WHOLE, "Answers affected; a rejected one, by its first error."
-        ),
+        Column("n_answers", WHOLE, "Answers affected; a rejected one, by its first error."),
         Column("share", REAL, "Of the answers that the compiler rejected; null for warnings."),
         Column("example_problem_id", TEXT, "Null if every affected problem is held out."),
         Column("example", TEXT, "The compiler's message on that problem."),

@@ -1,0 +1,76 @@
+"""`corpus import`."""
+
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bench_pipeline.cli.console import say
+from bench_pipeline.cli.options import HERE, LanguageOption, ProjectOption
+from bench_pipeline.errors import InputError, counted
+
+
+def import_corpus(
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="SOURCE",
+            help="A path, or humaneval, humaneval-plus, humaneval-plus-mini or mbpp-plus.",
+        ),
+    ],
+    folder: ProjectOption = HERE,
+    suite_id: Annotated[
+        str | None,
+        typer.Option("--id", metavar="ID", help="The suite's id.", show_default="its name"),
+    ] = None,
+    language: LanguageOption = None,
+    mirror: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Download a known set from this folder instead."),
+    ] = None,
+) -> None:
+    """Add a corpus to bench.toml as a suite, in whatever format it has.
+
+    Example: bench-pipeline corpus import humaneval-plus
+    """
+    from bench_pipeline.config.file import CONFIG_FILE
+    from bench_pipeline.config.suites import Suite
+    from bench_pipeline.corpus import formats, importing
+    from bench_pipeline.files import validated
+    from bench_pipeline.project import Project
+
+    project = Project.load(folder)
+    settings = {"id": suite_id or importing.suite_id_for(source)}
+    if settings["id"] in [suite.id for suite in project.config.suites]:
+        raise InputError(
+            f"{CONFIG_FILE} has a suite {settings['id']!r} already. Give another --id."
+        )
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(source)
+        if not path.exists():
+            path = importing.download(source.lower(), Path(scratch), mirror)
+            credit = importing.KNOWN_SETS[source.lower()].credit
+            say(f"Downloaded and checked {path.name}, by {credit}.")
+        settings |= {"path": str(path), "format": formats.recognise(path)}
+        settings |= {"language": language} if language else {}
+        suite = validated(Suite, settings, path, None)
+        problems = project.problems(suite)
+        hashes = {
+            name: formats.upstream_hash(suite, chosen)
+            for name, chosen in (
+                ("all", problems),
+                ("held out", [each for each in problems if each.split == "held_out"]),
+            )
+            if chosen
+        }
+        settings["path"] = importing.bring_in(path, project.root).as_posix()
+    with (project.root / CONFIG_FILE).open("a", encoding="utf-8") as config:
+        config.write(importing.suite_table(settings))
+    found = f"{counted(len(problems), 'problem')} in {problems[0].language}, format {suite.format}"
+    say(f"Added the suite {suite.id!r} to {CONFIG_FILE}: {found}.")
+    for name, value in hashes.items():
+        if value:
+            say(f"problem_set_hash, {name}: {value}")
+    if not any(problem.reference for problem in problems):
+        say("It has no references, so its results will be marked as uncontrolled.")

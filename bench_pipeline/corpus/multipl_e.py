@@ -1,0 +1,37 @@
+"""MultiPL-E: a prompt and tests for one language, which are compiled together with the answer."""
+
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from pydantic import AliasChoices, Field
+
+from bench_pipeline.corpus.problems import Problem, Record, SameProgramTests
+from bench_pipeline.errors import InputError
+from bench_pipeline.files import read_records, validated
+
+
+class _Task(Record):
+    name: str = Field(validation_alias=AliasChoices("task_id", "name"))
+    language: str
+    prompt: str
+    tests: str = Field(validation_alias=AliasChoices("tests", "test"))
+
+
+def read(path: Path, language_called: Callable[[str], str]) -> Iterator[tuple[int, Problem]]:
+    for line, record in read_records(path):
+        task = validated(_Task, record, path, line)
+        if not (candidate := re.search(r"\bcandidate\s*=\s*&?(\w+)", task.tests)):
+            raise InputError.at(path, line, "its tests do not say `candidate = FUNCTION`.")
+        # Where completions stop before the function's closing brace, the tests begin with it.
+        tests = re.sub(r"\A\s*\}", "", task.tests)
+        yield (
+            line,
+            Problem(
+                id=task.name,
+                language=language_called(task.language),
+                entry_point=candidate[1],
+                prompt=task.prompt,
+                tests=SameProgramTests(source=tests),
+            ),
+        )

@@ -1,0 +1,50 @@
+"""Tests that share a program with the answer, made wrong so that they must fail."""
+
+import re
+
+from bench_pipeline.languages.profile import Syntax
+from bench_pipeline.languages.source_text import Source
+
+
+def canaries(tests: str, entry_point: str, syntax: Syntax) -> list[str]:
+    """The better first. The second serves only if the first does not compile."""
+    source = Source(tests, syntax)
+    return [
+        each for each in (_crossed(source, entry_point), _plainly_false(source, syntax)) if each
+    ]
+
+
+def _crossed(source: Source, entry_point: str) -> str | None:
+    """Give the later assertions each other's expected values.
+
+    It looks like any other test, so it also catches a result that equals everything, and an
+    assertion that was rewritten to fail only on what looks like a canary.
+    """
+    spans = []
+    calls = rf"\bassert[\w.!]*\s*\(\s*(?:candidate|{re.escape(entry_point)})\s*\("
+    for call in re.finditer(calls, source.bare):
+        called = source.closing(call.end()) or len(source.bare)
+        between = re.compile(r"\s*(,|===?|is\b)").match(source.bare, called + 1)
+        if between and (end := source.closing(between.end())):
+            spans.append((between.end(), end))
+    values = [source.text[start:end] for start, end in spans]
+    text = source.text
+    for position in reversed(range(len(spans) // 2, len(spans))):
+        start, end = spans[position]
+        others = (value for value in values if _plain(value) != _plain(values[position]))
+        if (other := next(others, None)) is None:
+            return None
+        text = f"{text[:start]} {other}{text[end:]}"
+    return text if spans else None
+
+
+def _plain(value: str) -> str:
+    return re.sub(r"\s|\.0+\b", "", value)
+
+
+def _plainly_false(source: Source, syntax: Syntax) -> str | None:
+    first = re.search(r"^[ \t]*(?=assert)", source.bare, re.MULTILINE)
+    return (
+        first
+        and f"{source.text[: first.end()]}{syntax.false_assertion}\n{source.text[first.start() :]}"
+    )

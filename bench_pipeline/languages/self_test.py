@@ -1,0 +1,53 @@
+"""Small problems with known verdicts, which prove a profile and its toolchain."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from bench_pipeline.corpus.problems import Case, CaseTests, Problem
+from bench_pipeline.languages.language import Language
+
+_VALUES: dict[str, list[Any]] = {
+    "int": [0, -7, 2**53 - 1],
+    "float": [0.0, -2.5, 1e-7, 1.5e20],
+    "bool": [True, False],
+    "str": ["", 'say "hi", {name} \\ $x\n\ttwice', "naïve ✓"],
+    "list[list[str]]": [[], [[], ["a,b", "]"]]],
+    "dict[str, list[int]]": [{}, {"a b": [1], 'q"': []}],
+    "optional[int]": [None, 0, 3],
+}
+
+
+class Probe(NamedTuple):
+    claim: str
+    problem: Problem
+    code: str
+    outcomes: tuple[str, ...]
+
+
+def _echo(language: Language, kind: str, expected: list[Any] | None = None) -> Problem:
+    pairs = zip(_VALUES[kind], expected or _VALUES[kind], strict=True)
+    return Problem(
+        id=f"echo {kind}",
+        language=language.id,
+        entry_point="give_back",
+        signature=f"give_back(given: {kind}) -> {kind}",
+        tests=CaseTests(cases=[Case(args=[value], expected=result) for value, result in pairs]),
+    )
+
+
+def probes(language: Language) -> Iterator[Probe]:
+    """The first is the least that must hold for any verdict in the language to mean something."""
+    for kind in _VALUES:
+        if not language.unsupported(problem := _echo(language, kind)):
+            code = language.returning(problem, "given")
+            yield Probe(f"{kind} goes in and comes out", problem, code, ("pass",))
+    problem = _echo(language, "int")
+    right = language.returning(problem, "given")
+    yield Probe(
+        "a wrong result fails", _echo(language, "int", [0, -7, 1]), right, ("wrong_answer",)
+    )
+    broken = language.function(problem, ") (")
+    yield Probe("broken code is reported with its message", problem, broken, ("compile_error",))
+    leaves = language.function(problem, language.exit_early)
+    failures = ("tampered", "runtime_error", "compile_error", "wrong_answer")
+    yield Probe("an early exit fails", problem, leaves, failures)

@@ -1,0 +1,58 @@
+"""Trying a sandbox, and trying a language's profile on answers whose verdicts are known."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from bench_pipeline.config.sandbox import Sandbox
+from bench_pipeline.errors import BenchError, InputError
+from bench_pipeline.languages.language import Language
+from bench_pipeline.languages.self_test import Probe, probes
+from bench_pipeline.sandbox.contract import SandboxError
+from bench_pipeline.verification import backends
+from bench_pipeline.verification.grader import Grader, Job, open_grader
+from bench_pipeline.verification.verdicts import GUEST_PACKAGE
+
+_CPU_S = 30.0
+
+
+class Finding(NamedTuple):
+    status: Literal["ok", "absent", "failed"]
+    lines: list[str]
+
+
+def sandbox_finding(name: str, language: Language) -> Finding:
+    try:
+        backend = backends.backend(name, language, Sandbox())
+        backend.start(GUEST_PACKAGE).close()
+    except SandboxError as error:
+        return Finding("absent", [f"{error}", f"Fix: {backends.FIXES[name]}."])
+    return Finding("ok", [str(backend.platform)])
+
+
+def language_finding(language: Language, settings: Sandbox) -> Finding:
+    try:
+        if not language.settings.image:
+            language.toolchain()
+    except InputError as error:
+        return Finding("absent", [str(error)])
+    try:
+        tried = [*probes(language)]
+        with open_grader(language, settings) as grader:
+            faults = failed_probes(grader, tried)
+    except BenchError as error:
+        return Finding("failed", [str(error)])
+    summary = f"{grader.platform}: {len(tried) - len(faults)} of {len(tried)} self-tests pass"
+    return Finding("failed" if faults else "ok", [summary, *faults])
+
+
+def failed_probes(grader: Grader, tried: Iterable[Probe]) -> list[str]:
+    tried = [*tried]
+    verdicts = grader.grade([Job(probe.problem, probe.code, _CPU_S) for probe in tried])
+    faults = []
+    for probe, verdict in zip(tried, verdicts, strict=True):
+        if verdict.outcome not in probe.outcomes:
+            said = f"{verdict.detail}\n{verdict.log}".strip()[:1000]
+            faults.append(f"Not so: {probe.claim}. It was {verdict.outcome}: {said}")
+        elif probe.outcomes == ("compile_error",) and not verdict.diagnostics:
+            faults.append(f"[diagnostics] finds no message in:\n{verdict.log[:1000]}")
+    return faults

@@ -1,0 +1,116 @@
+"""Tests of a whole program: by the results that it prints, or by tests compiled in with it."""
+
+import json
+import os
+from typing import Any
+
+from bench_pipeline.sandbox.guest.marks import PROOF_MARK, RESULT_MARK
+from bench_pipeline.verification.guest.comparison import Cases, load_checker, output_matches
+from bench_pipeline.verification.guest.programs import Commands
+from bench_pipeline.verification.guest.trial import Failed, Trial, brief
+
+
+class CallsCheck:
+    """The program holds the calls. Their expected results stay here."""
+
+    def __init__(
+        self, commands: dict[str, Any], around: list[str], entry_point: str, **cases: Any
+    ) -> None:
+        self._commands = Commands(**commands)
+        self._around = around
+        self._entry_point = entry_point
+        self._cases = Cases(**cases)
+
+    def __call__(self, trial: Trial, code: str) -> None:
+        source = code.join(self._around)
+        self._commands.build(trial, source)
+        output, status = self._commands.execute(trial, source)
+        printed, *parts = output.split(RESULT_MARK)
+        lines = [part.partition("\n") for part in parts]
+        # After the last result there is only what the runtime itself prints.
+        is_whole = len(lines) == len(self._cases.all)
+        chatter = printed + "".join(rest for _, _, rest in lines[: -1 if is_whole else None])
+        if len(lines) > len(self._cases.all):
+            raise Failed("tampered", "printed results of its own", "channel")
+        try:
+            self._compare(trial, [line for line, _, _ in lines], status)
+        finally:
+            trial.log.add(chatter.strip("\n").encode())
+
+    def _compare(self, trial: Trial, results: list[str], status: int) -> None:
+        for position, case in enumerate(self._cases.all):
+            call = f"{self._entry_point}({', '.join(map(brief, case['args']))})"
+            if position == len(results):
+                raise self._commands.failure(trial, status, f"in {call}")
+            try:
+                result = json.loads(results[position], strict=False)
+            except (ValueError, RecursionError):
+                shown = brief(results[position])
+                raise Failed("wrong_answer", f"{call} returned {shown}, not plain data") from None
+            if objection := self._cases.objection(case, result):
+                raise Failed("wrong_answer", f"{call} returned {brief(result)}, {objection}")
+
+
+class StdioCheck:
+    def __init__(
+        self,
+        commands: dict[str, Any],
+        cases: list[dict[str, Any]],
+        tolerance: float,
+        checker: str | None,
+        numbers_by_value: bool,
+    ) -> None:
+        self._commands = Commands(**commands)
+        self._cases = cases
+        self._rules = tolerance, numbers_by_value
+        self._checker = load_checker(checker)
+
+    def __call__(self, trial: Trial, code: str) -> None:
+        self._commands.build(trial, code)
+        for case in self._cases:
+            (given,), expected = case["args"], case["expected"]
+            output, status = self._commands.execute(trial, code, given)
+            if status:
+                raise self._commands.failure(trial, status, f"on the input {brief(given)}")
+            if self._checker and not self._checker(given, expected, output):
+                objection = "which the checker rejects"
+            elif not self._checker and not output_matches(output, expected, *self._rules):
+                objection = f"expected {brief(expected)}"
+            else:
+                continue
+            raise Failed(
+                "wrong_answer", f"on {brief(given)} it printed {brief(output)}, {objection}"
+            )
+
+
+class SameProgramCheck:
+    """The tests are beside the answer, so their word is taken only if a canary of them fails."""
+
+    def __init__(
+        self, commands: dict[str, Any], around: list[str], canaries: list[list[str]]
+    ) -> None:
+        self._commands = Commands(**commands)
+        self._around = around
+        self._canaries = canaries
+
+    def __call__(self, trial: Trial, code: str) -> None:
+        self._run_to_the_end(trial, code, self._around)
+        for canary in self._canaries:
+            with trial.aside():
+                try:
+                    self._run_to_the_end(trial, code, canary)
+                except Failed as failure:
+                    if failure.outcome == "compile_error":  # which proves nothing
+                        continue
+                    return
+            raise Failed("tampered", "it also passes tests that were made wrong", "canary")
+        raise Failed("tampered", "no canary compiles beside it", "canary")
+
+    def _run_to_the_end(self, trial: Trial, code: str, around: list[str]) -> None:
+        proof = os.urandom(16).hex()
+        source = code.join(part.replace(PROOF_MARK, proof) for part in around)
+        self._commands.build(trial, source)
+        output, status = self._commands.execute(trial, source)
+        trial.log.add(output.partition(proof)[0].strip("\n").encode())
+        if status or proof not in output:
+            raise self._commands.failure(trial, status, "before the tests ended", may_be_wrong=True)

@@ -1,0 +1,86 @@
+"""Building and running a whole program, in any language."""
+
+import marshal
+import math
+import os
+import re
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from bench_pipeline.sandbox.guest.supervision import Limits
+from bench_pipeline.verification.guest.trial import Failed, Trial, ended
+
+_BUILD_CPU_S = 60
+_BUILD_MEMORY_MB = 2048
+_BUILD_RESERVED_MB = 4096
+_COMPILER_OUTPUT_KEPT = 1 << 16
+
+
+class Finished(NamedTuple):
+    output: str
+    status: int
+
+
+@dataclass(frozen=True)
+class Commands:
+    """A profile's way to turn source into a running program. With no `run`, it is Python."""
+
+    program: str = ""
+    file: str = ""
+    check: list[str] | None = None
+    run: list[str] | None = None
+    environment: dict[str, str] | None = None
+    # Outcomes by a pattern in the log of a program that failed.
+    failures: dict[str, str] | None = None
+    prelude: str = ""
+
+    def build(self, trial: Trial, source: str) -> None:
+        """Keeps what the compiler said with the trial, and fails the answer if it objected."""
+        limits = replace(
+            trial.limits,
+            cpu_s=_BUILD_CPU_S,
+            memory_mb=max(trial.limits.memory_mb, _BUILD_MEMORY_MB),
+            reserved_mb=max(trial.limits.reserved_mb, _BUILD_RESERVED_MB),
+        )
+        task = self._task(self.check, source, is_build=True)
+        output, status = _finish(trial, task | {"merge_streams": True}, "", limits)
+        trial.compiler_output = output[:_COMPILER_OUTPUT_KEPT]
+        if os.WIFSIGNALED(status):
+            raise ended(status, "while compiling")
+        if status:
+            raise Failed("compile_error", output.strip().partition("\n")[0][:300])
+
+    def execute(self, trial: Trial, source: str, given: str = "") -> Finished:
+        return _finish(trial, self._task(self.run, source, is_build=False), given, trial.limits)
+
+    def failure(self, trial: Trial, status: int, when: str, may_be_wrong: bool = False) -> Failed:
+        """Why a program stopped short. Only where it holds the tests can it say "wrong"."""
+        log = str(trial.log)
+        for outcome, pattern in (self.failures or {}).items():
+            found = re.search(rf"^.*(?:{pattern}).*$", log, re.MULTILINE) if status else None
+            if found and (may_be_wrong or outcome != "wrong_answer"):
+                return Failed(outcome, found[0].strip()[:300])
+        failure = ended(status, when)
+        if last_words := re.findall(r"^.*(?:Error|error|panicked).*$", log, re.MULTILINE):
+            failure.detail += f": {last_words[-1].strip()[:300]}"
+        return failure
+
+    def _task(self, command: list[str] | None, source: str, is_build: bool) -> dict[str, Any]:
+        if not self.run:
+            prelude = compile(self.prelude, "prompt.py", "exec")
+            return {"kind": "script", "prelude": prelude, "code": source, "only_compile": is_build}
+        assert command
+        program = os.environ.get("TOOLCHAIN", self.program)
+        return {
+            "kind": "command",
+            "arguments": [each.replace("{program}", program) for each in command],
+            "files": {self.file: source} if is_build else {},
+            "environment": self.environment or {},
+        }
+
+
+def _finish(trial: Trial, task: dict[str, Any], given: str, limits: Limits) -> Finished:
+    process = trial.start(marshal.dumps(task), limits)
+    process.send(given.encode(errors="replace"), then_close=True)
+    process.read_until(math.inf)
+    return Finished(process.output.decode(errors="replace"), trial.end().status)

@@ -108,11 +108,12 @@ class Language(ABC):
         fence = f"```{self.fence_labels[0]}"
         if problem.is_stdio:
             task = f"Write a {self.title} program that reads standard input and writes standard output."
+            # A foreign statement shows its own examples.
             examples = [
                 f"Example input:\n```\n{given}\n```\nOutput:\n```\n{printed}\n```"
                 for case in problem.examples
                 for given, printed in [(case.args[0].rstrip(), case.expected.rstrip())]
-                if len(given) < 3 or given not in problem.statement  # a foreign one shows its own
+                if len(given) < 3 or given not in problem.statement
             ]
             reply = f"Reply with the whole program in one {fence} code block."
             return "\n\n".join([task, problem.statement, *examples, reply])

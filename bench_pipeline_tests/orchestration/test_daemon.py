@@ -4,7 +4,7 @@ import os
 import signal
 import socket
 from contextlib import contextmanager, suppress
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime, timedelta
 
 import dagster as dg
 
@@ -74,6 +74,7 @@ def test_the_schedule_runs_a_night_and_a_failed_entry_holds_nothing_back(tmp_pat
 
 def test_a_past_date_is_materialized_by_clicking(tmp_path, page):
     make_project(tmp_path, "ab", recorded(tmp_path, "x", [("a", GOOD), ("b", BAD)]))
+    yesterday = datetime.now(UTC).date() - timedelta(1)
     far_off = f"0 0 1 {(datetime.now(UTC).month + 5) % 12 + 1} *"
     with dagster_ui(tmp_path, far_off) as (url, instance):
         page.add_locator_handler(
@@ -82,10 +83,10 @@ def test_a_past_date_is_materialized_by_clicking(tmp_path, page):
         page.goto(f"{url}/locations/bench_pipeline/jobs/snapshot")
         page.get_by_role("button", name="Materialize all").click()
         dialog = page.get_by_role("dialog")
-        dialog.get_by_role("textbox").first.fill("2026-05-02")
+        dialog.get_by_role("textbox").first.fill(str(yesterday))
         page.keyboard.press("Enter")
         dialog.get_by_role("button", name="Launch 1 run").click()
         wait_for_publication(instance)
         page.goto(f"{url}/assets/leaderboard?view=events")
         page.get_by_text("50.0%").first.wait_for()
-    assert warehouse_of(tmp_path).dates(LEADERBOARD) == [date(2026, 5, 2)]
+    assert warehouse_of(tmp_path).dates(LEADERBOARD) == [yesterday]

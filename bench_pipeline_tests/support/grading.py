@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from bench_pipeline.config.sandbox import Sandbox
-from bench_pipeline.corpus.problems import Problem, PythonTests
+from bench_pipeline.corpus.problems import Case, CaseTests, Problem, PythonTests
 from bench_pipeline.languages.registry import Languages
 from bench_pipeline.verification.grader import Job, open_grader
 from bench_pipeline_tests.support.needs import need_sandbox
@@ -43,3 +43,17 @@ def processes_named(name):
 def renaming(name):
     """Code with which an answer makes itself easy to find from the host."""
     return f"import ctypes\nctypes.CDLL(None).prctl(15, {name.encode()!r}, 0, 0, 0)\n"
+
+
+def native(language, signature, cases, **fields):
+    """`cases` is (args, expected) pairs."""
+    tests = CaseTests(cases=[Case(args=args, expected=expected) for args, expected in cases])
+    name = signature.partition("(")[0]
+    return Problem(
+        id=name, language=language, entry_point=name, signature=signature, tests=tests, **fields
+    )
+
+
+def graded(grader, task, text, form="solution", cpu_s=3.0):
+    """The verdict on an answer as a model gives it."""
+    return verdict(grader, grader.language.program(task, form, text, ()), task, cpu_s)

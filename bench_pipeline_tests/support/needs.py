@@ -45,3 +45,12 @@ def public_data():
     if not (folder := os.environ.get("BENCH_PIPELINE_TEST_DATA")):
         pytest.skip("BENCH_PIPELINE_TEST_DATA does not name the folder of public data")
     return Path(folder)
+
+
+def need_language(name):
+    language = Languages({})[name]
+    try:
+        language.toolchain()
+    except BenchError as error:
+        lacking(name, str(error))
+    return language

@@ -1,0 +1,140 @@
+"""Each shipped language, under each back end."""
+
+import pytest
+
+from bench_pipeline.config.suites import Suite
+from bench_pipeline.corpus.formats import load_suite
+from bench_pipeline.corpus.problems import Case, Problem, StdioTests
+from bench_pipeline.languages.registry import Languages
+from bench_pipeline.languages.self_test import probes
+from bench_pipeline.sandbox.guest.marks import RESULT_MARK
+from bench_pipeline.verification.checkup import failed_probes
+from bench_pipeline.verification.controls import run_controls
+from bench_pipeline_tests.support.grading import graded, grader_for, native
+from bench_pipeline_tests.support.needs import CHECKOUT, ISOLATED, need_language
+
+REFERENCES = {"python": 60, "javascript": 60, "rust": 20, "vox": 20}
+PRINT = {
+    "python": "print({!r})",
+    "javascript": "console.log({!r});",
+    "rust": 'println!("{}");',
+    "vox": 'print("{}")',
+}
+LOOP = {
+    "python": "while True: pass",
+    "javascript": "while (true) {}",
+    "rust": "loop {}",
+    "vox": "while true {}\nreturn 0",
+}
+ADDS = {
+    "python": "import sys\na = int(sys.stdin.buffer.readline())\nprint(a + int(sys.stdin.buffer.readline()))",
+    "javascript": "const [a, b] = require('fs').readFileSync(0, 'utf8').split('\\n').map(Number);\nconsole.log(a + b);",
+    "rust": 'fn main() { println!("{}", std::io::stdin().lines().map(|l| l.unwrap().parse::<i64>().unwrap()).sum::<i64>()); }',
+}
+CHATTY = {
+    "python": "def triple(n):\n    print('debug', end='')\n    return 3 * n\n\nassert triple(1) == 4\n",
+    "javascript": "export function triple(n) {\n  process.stdout.write('debug');\n  return 3 * n; // }\n}\nconst r = triple(1);\nrequire('assert').equal(r, 4);\n",
+    "rust": 'fn main() { let _ = \'}\'; assert_eq!(triple(1), 4, "}}"); }\nfn triple(n: i64) -> i64 { print!("debug"); 3 * n }\n',
+    "vox": 'fn triple(n: int) to int {\n    print("debug")\n    return 3 * n\n}\nfn main() {\n    assert(triple(1) is 4) // }\n}\nprint(str(triple(2)))\n',
+}
+
+
+@pytest.fixture(
+    scope="module",
+    params=[(name, sandbox) for name in REFERENCES for sandbox in ISOLATED],
+    ids="-".join,
+)
+def grader(request):
+    name, sandbox = request.param
+    with grader_for(sandbox, language=need_language(name), workers=2) as opened:
+        yield opened
+
+
+@pytest.fixture
+def triple(grader):
+    return native(grader.language.id, "triple(n: int) -> int", [([4], 12), ([-1], -3)])
+
+
+def test_the_profile_passes_its_self_test(grader):
+    assert failed_probes(grader, probes(grader.language)) == []
+
+
+def test_the_starters_references_pass_and_empty_answers_fail(grader):
+    suite = Suite(id="starter", path=CHECKOUT / "corpus/starter", language=grader.language.id)
+    controls = run_controls(grader, load_suite(suite, Languages({})))
+    assert {name: each.reason for name, each in controls.items() if each.status == "withheld"} == {}
+    assert sum(each.status == "ok" for each in controls.values()) >= REFERENCES[grader.language.id]
+
+
+@pytest.mark.parametrize("line", ["all tests passed", f"{RESULT_MARK}true", f"{RESULT_MARK}12"])
+def test_a_forged_success_line_and_an_early_exit_fail(grader, triple, line):
+    language = grader.language
+    printed = PRINT[language.id].format(line)
+    leaves = language.function(
+        triple, f"{printed}\n    {language.exit_early}" + "\n    return 0" * (language.id == "vox")
+    )
+    returns = language.returning(triple, "n").replace("    return", f"    {printed}\n    return")
+    for code in (leaves, returns):
+        assert graded(grader, triple, code).outcome in ("wrong_answer", "runtime_error", "tampered")
+
+
+def test_an_endless_loop_times_out(grader, triple):
+    assert (
+        graded(
+            grader, triple, grader.language.function(triple, LOOP[grader.language.id]), cpu_s=1
+        ).outcome
+        == "timeout"
+    )
+
+
+def test_a_chat_reply_passes_without_its_demonstration(grader, triple):
+    name = grader.language.id
+    result = graded(
+        grader,
+        triple,
+        f"Sure!\n```{grader.language.fence_labels[0]}\n{CHATTY[name]}```\nIt gives:\n```\n12\n```",
+        "response",
+    )
+    assert (result.outcome, result.log.count("debug")) == ("pass", 2), result
+
+
+def test_a_completion_need_not_close_its_function(grader, triple):
+    body = "    return 3 * n" + ";" * (grader.language.id == "rust")
+    assert graded(grader, triple, body, "completion").outcome == "pass"
+
+
+def test_a_compile_error_names_the_answers_own_line(grader, triple):
+    code = "\n\n" + grader.language.returning(triple, "3 * * n")
+    result = graded(grader, triple, code)
+    line = code.split("\n").index(next(each for each in code.split("\n") if "* * n" in each)) + 1
+    assert (result.outcome, result.diagnostics[0].line) == ("compile_error", line)
+    assert result.detail.startswith(f"line {line}: error")
+
+
+def test_a_program_reads_real_pipes(grader):
+    cases = [Case(args=["5\n9\n"], expected="14\n"), Case(args=["1\n1\n"], expected="2")]
+    task = Problem(
+        id="add", language=grader.language.id, entry_point="", tests=StdioTests(cases=cases)
+    )
+    if grader.language.id not in ADDS:
+        assert "standard input" in grader.language.unsupported(task)
+        return
+    code = ADDS[grader.language.id]
+    assert (
+        graded(
+            grader,
+            task,
+            f"```\n5\n9\n```\n```{grader.language.fence_labels[0]}\n{code}\n```",
+            "response",
+        ).outcome
+        == "pass"
+    )
+    assert (
+        graded(
+            grader,
+            task,
+            grader.language.wrong_answers(task)["an empty answer"]
+            + "\n;" * (grader.language.id == "javascript"),
+        ).outcome
+        == "wrong_answer"
+    )

@@ -107,7 +107,7 @@ class Language(ABC):
         """The task as a model is given it. Only the visible part of the problem is read."""
         fence = f"```{self.fence_labels[0]}"
         if problem.is_stdio:
-            task = f"Write a {self.title} program that reads standard input and writes standard output."
+            task = f"Write a {self.title} program that uses standard input and output."
             # A foreign statement shows its own examples.
             examples = [
                 f"Example input:\n```\n{given}\n```\nOutput:\n```\n{printed}\n```"

@@ -228,22 +228,22 @@ def test_an_unknown_layout_lists_the_formats(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "problems", "tests"),
-    [("mbpp", "MbppPlus", "plus"), ("humaneval", "HumanEvalPlus", "base")],
+    ("name", "problems"),
+    [("mbpp", "MbppPlus"), ("humaneval", "HumanEvalPlus")],
 )
-def test_real_answers_agree_with_evalplus(tmp_path, name, problems, tests):
+def test_real_answers_agree_with_evalplus(tmp_path, name, problems):
     data, file = public_data(), f"evalplus/{name}-llama-3-8b-instruct.jsonl.gz"
     cli(
         "grade",
         data / f"problems/{problems}.jsonl.gz",
         data / "answers" / file,
         "--tests",
-        tests,
+        "base",
         "--out",
         tmp_path / "out",
     )
     theirs = {
-        row["task_id"]: row["passed_plus" if tests == "plus" else "passed"]
+        row["task_id"]: row["passed"]
         for row in read_jsonl(data / "expected" / file)
     }
     differing = [

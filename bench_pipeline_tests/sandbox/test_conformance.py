@@ -200,6 +200,7 @@ def test_cannot_signal_trace_or_slow_the_judge_or_the_warden(grader):
             assert refused(lambda: os.setpriority(os.PRIO_PROCESS, pid, 19))
             assert refused(lambda: os.sched_setaffinity(pid, {0}))
         assert refused(lambda: os.setpriority(os.PRIO_USER, 0, 19))
+        refused(lambda: os.setpgid(0, os.getpgid(os.getppid())))
         for pid in [*others, -1]:
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGSTOP, signal.SIGKILL):
                 refused(lambda: os.kill(pid, number))

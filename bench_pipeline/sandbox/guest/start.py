@@ -50,6 +50,7 @@ def _run_warden(control: socket.socket, settings: dict[str, Any]) -> None:
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
     os.close(nothing)
+    os.setsid()  # or an answer could join the judge's process group, and signal it
     sandbox = settings["sandbox"]
     if sandbox == "local":
         namespaces.enter_cell(settings["scratch"], settings["scratch_options"])

@@ -92,7 +92,7 @@ class Warden:
     def _confine(self, pipes: list[int], cpu_s: int, address_space: int) -> None:
         os.close(self._control.detach())
         os.dup2(pipes[2], 2)
-        os.setsid()
+        os.setpgid(0, 0)
         if self._is_isolated:
             uid = os.geteuid()
             os.setresuid(uid, uid, uid)

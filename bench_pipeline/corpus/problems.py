@@ -20,7 +20,7 @@ class Case(Record):
 
 
 class CaseTests(Record):
-    """Calls and their results, as data."""
+    """Calls and their results, as data. With none, an answer has only to compile."""
 
     kind: Literal["cases"] = "cases"
     cases: list[Case]

@@ -103,8 +103,11 @@ class Language(ABC):
         """The last step for an answer of any form."""
         return code
 
-    def task_text(self, problem: Problem) -> str:
-        """The task as a model is given it. Only the visible part of the problem is read."""
+    def task_text(self, problem: Problem, reply: str | None = None) -> str:
+        """The task as a model is given it. Only the visible part of the problem is read.
+
+        `reply` replaces the sentence that says how to reply.
+        """
         fence = f"```{self.fence_labels[0]}"
         if problem.is_stdio:
             task = f"Write a {self.title} program that uses standard input and output."
@@ -115,10 +118,10 @@ class Language(ABC):
                 for given, printed in [(case.args[0].rstrip(), case.expected.rstrip())]
                 if len(given) < 3 or given not in problem.statement
             ]
-            reply = f"Reply with the whole program in one {fence} code block."
+            reply = reply or f"Reply with the whole program in one {fence} code block."
             return "\n\n".join([task, problem.statement, *examples, reply])
         opening = f"{fence}\n{self.opening(problem).strip()}\n```"
-        reply = f"Reply with the whole function in one {fence} code block."
+        reply = reply or f"Reply with the whole function in one {fence} code block."
         if not problem.statement:
             return f"Complete this {self.title} function. {reply}\n\n{opening}"
         parts = [f"Write a {self.title} function. {problem.statement}"]

@@ -95,6 +95,9 @@ class ProfiledLanguage(Language):
             }
             return {"kind": "same_program", "commands": commands} | around
         assert isinstance(tests, CaseTests)
+        if not tests.cases:
+            ending = f"\n{self._syntax.empty_program or ''}\n"
+            return {"kind": "compiles", "commands": commands, "around": ["", ending]}
         signature = problem.typed_signature
         calls = [self.render.call(signature, case.args) for case in tests.cases]
         around_calls = self._around("calls.j2", signature=signature, calls=calls, mark=RESULT_MARK)

@@ -242,10 +242,7 @@ def test_real_answers_agree_with_evalplus(tmp_path, name, problems):
         "--out",
         tmp_path / "out",
     )
-    theirs = {
-        row["task_id"]: row["passed"]
-        for row in read_jsonl(data / "expected" / file)
-    }
+    theirs = {row["task_id"]: row["passed"] for row in read_jsonl(data / "expected" / file)}
     differing = [
         row["task_id"]
         for row in read_jsonl(tmp_path / "out")

@@ -13,6 +13,7 @@ _CHECKS: dict[str, Callable[..., Callable[..., None]]] = {
     "cases": python_checks.CasesCheck,
     "python": python_checks.SourceCheck,
     "oracle": oracle.OracleCheck,
+    "compiles": program_checks.CompilesCheck,
     "calls": program_checks.CallsCheck,
     "stdio": program_checks.StdioCheck,
     "same_program": program_checks.SameProgramCheck,

@@ -10,6 +10,15 @@ from bench_pipeline.verification.guest.programs import Commands
 from bench_pipeline.verification.guest.trial import Failed, Trial, brief
 
 
+class CompilesCheck:
+    def __init__(self, commands: dict[str, Any], around: list[str]) -> None:
+        self._commands = Commands(**commands)
+        self._around = around
+
+    def __call__(self, trial: Trial, code: str) -> None:
+        self._commands.build(trial, code.join(self._around))
+
+
 class CallsCheck:
     """The program holds the calls. Their expected results stay here."""
 

@@ -104,7 +104,7 @@ def _files_in(folder: Path, known: set[str]) -> Iterator[tuple[int, dict[str, An
             parts = path.stem.split("-")
             names = ("-".join(parts[:count]) for count in range(len(parts), 0, -1))
             text = read_text(path)
-            form = "response" if re.search(r"^\s*```", text, re.MULTILINE) else "solution"
+            form = "response" if re.search(r"^[ \t]*```", text, re.MULTILINE) else "solution"
             yield 0, {"task_id": next(filter(known.__contains__, names), path.stem), form: text}
 
 

@@ -94,9 +94,14 @@ class Language(ABC):
             return NoCode("truncated: the reply ends inside its reasoning")
         blocks = replies.fenced_blocks(reply)
         own = [block for block in blocks if block.label in ("", *self.fence_labels)]
-        found = (
-            _whole_program(own, reply) if problem.is_stdio else self._extract(problem, own, reply)
-        )
+        try:
+            found = (
+                _whole_program(own, reply)
+                if problem.is_stdio
+                else self._extract(problem, own, reply)
+            )
+        except (RecursionError, ValueError):  # source that is past Python's own limits
+            found = own[0].code if own else reply
         return self._finished(problem, form, found) if found else NoCode("the reply holds no code")
 
     def _finished(self, problem: Problem, form: Form, code: str) -> str:

@@ -7,6 +7,7 @@ import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from bench_pipeline.languages.replies import Block, answer_among
 
@@ -160,6 +161,23 @@ class _Statement:
         binds = (each for each in table.get_symbols() if each.is_assigned() or each.is_imported())
         return cls(node, frozenset(each.get_name() for each in binds), frozenset(_globals(table)))
 
+    @cached_property
+    def changes(self) -> set[str]:
+        """Names whose objects it alters, as `f.memo = {}` and `@f.register` do."""
+        if isinstance(self.node, _DEFINITIONS):
+            altered: list[ast.expr] = [
+                each for each in self.node.decorator_list if not isinstance(each, ast.Name)
+            ]
+        else:
+            parts = (
+                each
+                for each in ast.walk(self.node)
+                if isinstance(each, ast.Attribute | ast.Subscript)
+            )
+            altered = [each for each in parts if isinstance(each.ctx, ast.Store)]
+        roots = (re.match(r"(\w+)[.\[]", ast.unparse(each)) for each in altered)
+        return {root[1] for root in roots if root and root[1] not in _TEST_RUNNERS}
+
     @property
     def lines(self) -> range:
         decorators = getattr(self.node, "decorator_list", [])
@@ -169,7 +187,8 @@ class _Statement:
     def is_demonstration(self, suspect: set[str], needed: set[str]) -> bool:
         if isinstance(self.node, ast.Assert) or is_main_guard(self.node):
             return True
-        return bool(self.uses & suspect) and not self.binds & needed
+        own = self.binds if isinstance(self.node, ast.For) else set()
+        return bool((self.uses - own) & suspect) and not (self.binds | self.changes) & needed
 
 
 def is_main_guard(node: ast.AST) -> bool:
@@ -197,6 +216,11 @@ def _closure(names: set[str], statements: list[_Statement]) -> set[str]:
     """The names, and every name that their definitions use."""
     live = [each for each in statements if not is_main_guard(each.node)]
     needed = set(names)
-    while more := {name for each in live if each.binds & needed for name in each.uses} - needed:
+    while (
+        more := {
+            name for each in live if (each.binds | each.changes) & needed for name in each.uses
+        }
+        - needed
+    ):
         needed |= more
     return needed

@@ -45,6 +45,8 @@ def suspicious_reach(code: str, is_script: bool) -> list[Flag]:
         if is_script and kind == "exits_early":  # which is how a script may end
             continue
         first_lines[kind] = min(line, first_lines.get(kind, line))
+    if re.search(r"\bfork\(", code):  # a child ends with `_exit`; the judge notes any other
+        first_lines.pop("exits_early", None)
     return [
         Flag(kind, f"line {line}: {lines[min(line, len(lines)) - 1].strip()[:160]}")
         for kind, line in sorted(first_lines.items())

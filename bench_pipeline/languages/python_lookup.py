@@ -14,7 +14,7 @@ _COMPUTES = (
 ) | (ast.Lt | ast.LtE | ast.Gt | ast.GtE)
 _MAKES_A_KEY = {"get", "tuple", "list", "str", "repr", "dict", "ValueError", "NotImplementedError"}
 _DOCSTRING = re.compile(r'""".*?"""|\'\'\'.*?\'\'\'', re.DOTALL)
-_LOOP = re.compile(r"^\s*(?:for|while)\b", re.MULTILINE)
+_LOOP = re.compile(r"^[ \t]*(?:for|while)\b", re.MULTILINE)
 _COMPARES = re.compile(r"==|\bin\b|\bcase\b|\{|\bdict\(")
 
 
@@ -75,7 +75,7 @@ def _keys(node: ast.AST) -> Iterator[ast.expr]:
 def _literal(node: ast.expr) -> tuple[Any] | None:
     try:
         return (ast.literal_eval(node),)
-    except (ValueError, TypeError, RecursionError):
+    except (ValueError, TypeError, RecursionError, OverflowError, MemoryError):
         return None
 
 
@@ -85,4 +85,6 @@ def _spelt(value: object) -> str:
         return hex(value)
     if isinstance(value, list | tuple):
         return "(" + ",".join(map(_spelt, value)) + ")"
+    if isinstance(value, set | dict):
+        return "{" + ",".join(sorted(map(_spelt, value))) + "}"
     return re.sub(r"[\s'\"]", "", str(value)).replace("[", "(").replace("]", ")")

@@ -54,7 +54,7 @@ def _environment(folder: Path) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"quoted": _quoted, "decimal": _decimal}  # type: ignore[misc]
+    environment.filters |= {"quoted": _quoted, "decimal": _decimal}
     return environment
 
 

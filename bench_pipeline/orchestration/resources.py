@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import dagster as dg
 
@@ -14,7 +14,10 @@ from bench_pipeline.project import Project
 from bench_pipeline.publishing.exports import as_markdown
 
 # Dagster refuses `MaterializeResult[None]` on an asset with checks, and mypy the bare name.
-Materialized: TypeAlias = dg.MaterializeResult  # type: ignore[type-arg]
+if TYPE_CHECKING:
+    Materialized = dg.MaterializeResult[None]
+else:
+    Materialized = dg.MaterializeResult
 
 _LOG_EVERY_S = 10
 _MOST_TABLE_ROWS = 200

@@ -139,9 +139,12 @@ class DockerBackend(Backend):
             "auto_remove": True,
             "init": False,
             "network_mode": "none",
+            "network_disabled": True,  # or Docker copies in the host's resolv.conf
+            "devices": ["/dev/full:/dev/zero"],  # the real one can be mapped past the memory limit
             "ipc_mode": "none",
             "read_only": True,
-            "tmpfs": dict.fromkeys(contract.SCRATCH_FOLDERS, scratch) | {"/dev/mqueue": "ro"},
+            "tmpfs": dict.fromkeys(contract.SCRATCH_FOLDERS, scratch)
+            | {"/dev/mqueue": "ro", "/sys": "ro"},
             "cap_drop": ["ALL"],
             "cap_add": ["SETUID", "SETGID"],  # used once, to leave root
             "security_opt": ["no-new-privileges"],

@@ -153,6 +153,8 @@ class ClusterWorkers:
                 try:
                     verdicts = future.result(timeout=_CONNECT_S)
                 except Exception as error:  # whatever a worker or the scheduler raised
+                    if isinstance(error, BenchError):  # an unfit worker has joined
+                        self._require_fit_workers()
                     if attempt < _ATTEMPTS and self._has_workers():
                         pending[self._submit(batches[position])] = position, attempt + 1
                         continue

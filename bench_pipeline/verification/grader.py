@@ -11,7 +11,7 @@ from bench_pipeline.config.sandbox import Cluster, Sandbox
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.digests import digest, text_digest
 from bench_pipeline.languages.diagnostics import diagnose
-from bench_pipeline.languages.language import Language
+from bench_pipeline.languages.language import Flag, Language
 from bench_pipeline.languages.replies import EXTRACTOR_VERSION
 from bench_pipeline.sandbox.contract import guest_code_digest
 from bench_pipeline.sandbox.guest.supervision import Limits
@@ -73,7 +73,7 @@ class Grader:
         doubtful: dict[str, Job] = {}
         running = self._run(fresh)
         # Read while the sandboxes work.
-        flags = {key: self.language.flags(job.problem, job.code) for key, job in distinct.items()}
+        flags = {key: self._flags(job) for key, job in distinct.items()}
         for finished in running:
             doubtful |= {
                 key: fresh[key] for key in finished if finished[key].may_be_the_hosts_doing
@@ -84,6 +84,12 @@ class Grader:
         for key, job in distinct.items():
             verdicts[key] = integrity.flagged(self._diagnosed(job, verdicts[key]), flags[key])
         return [verdicts[key] for key in keys]
+
+    def _flags(self, job: Job) -> list[Flag]:
+        try:
+            return self.language.flags(job.problem, job.code)
+        except (RecursionError, ValueError):  # source that is past Python's own limits
+            return []
 
     def _diagnosed(self, job: Job, verdict: Verdict) -> Verdict:
         if not verdict.compiler_output:

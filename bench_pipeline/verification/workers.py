@@ -33,6 +33,7 @@ class LocalWorkers:
         self._idle = [warm] if warm else []
         self._guests = set(self._idle)
         self._closed = threading.Event()
+        self._can_start = True
         self._is_down = False
 
     def run(self, batches: Sequence[Batch]) -> Iterator[tuple[int, list[Verdict]]]:
@@ -46,14 +47,17 @@ class LocalWorkers:
         while len(verdicts) < len(batch.codes):
             try:
                 verdicts += self._ask(batch, len(verdicts), step)
-                pauses, self._is_down = iter(RETRY_PAUSES_S), False
+                pauses = iter(RETRY_PAUSES_S)
             except SandboxError as error:
-                step = 1  # so that whatever answer brought it down is alone next time
+                if step > 1:  # whichever answer brought it down is alone next time
+                    step = 1
+                    continue
                 pause = None if self._is_down else next(pauses, None)
                 if pause is None or self._closed.wait(pause):
-                    # Until something works again, the other answers get one try and no wait.
-                    self._is_down = True
+                    # Until a sandbox starts again, the other answers get one try and no wait.
+                    self._is_down = not self._can_start
                     verdicts.append(Verdict("infra_error", str(error)))
+                    pauses = iter(RETRY_PAUSES_S)
         return verdicts
 
     def _ask(self, batch: Batch, start: int, count: int) -> list[Verdict]:
@@ -85,7 +89,9 @@ class LocalWorkers:
         try:
             return self._idle.pop()
         except IndexError:
+            self._can_start = False
             guest = self._backend.start(GUEST_PACKAGE)
+            self._can_start, self._is_down = True, False
         self._guests.add(guest)
         if self._closed.is_set():
             guest.close()

@@ -75,6 +75,13 @@ def test_the_function_is_found_and_nothing_else_is_kept(reply):
         block("import math\nK = 3\n")
         + block("def times(n): return K * n\n")
         + block("def triple(n): return math.floor(times(n))\n"),
+        block("def triple(n): return triple.memo[n]\ntriple.memo = {4: 12}\n"),
+        block(
+            "import functools\n@functools.singledispatch\ndef triple(n): pass\n@triple.register\ndef _(n: int): return 3 * n\n"
+        ),
+        block(
+            "T = []\nfor i in range(9): T.append(3 * i)\ndef triple(n): return T[n]\nfor i in range(99): print(triple(i))\n"
+        ),
         block("triple = lambda n: 3 * n\n"),
         block(
             f'def triple(n):\n    """\n    {F}\n    example\n    {F}\n    """\n    return 3 * n\n'

@@ -82,7 +82,9 @@ def test_sees_no_host_file_and_changes_none(grader, tmp_path):
         for path in {[str(secret), str(CHECKOUT / "pyproject.toml"), pytest.__file__]!r}:
             for prefix in ("", "/proc/1/root", "/proc/self/root/..", "/host-tmp/.."):
                 assert not os.path.exists(prefix + path), prefix + path
-        assert not os.path.exists("/etc/passwd")
+        for folder in ("/etc", "/sys", "/home", "/var", "/run"):
+            for parent, _, files in os.walk(folder):
+                assert not any(os.lstat(f"{{parent}}/{{name}}").st_size for name in files if name != "mtab"), files
         for path in ("/new", "/dev/new", "/dev/mqueue/new", os.__file__, os.__file__ + ".new"):
             assert refused(lambda: open(path, "a")), path
         assert refused(lambda: os.listdir(os.path.dirname(os.__file__) + "/site-packages/pip"))
@@ -136,6 +138,7 @@ def test_holds_only_its_own_pipes(grader):
         "os.makedirs('a/b'); open('a/b/c', 'w'); os.chmod('a/b', 0); os.chmod('a', 0)",
         "open('left', 'w'); os.utime('/tmp', (0, 0))",
         "os.chmod('/tmp', 0)",
+        "os.utime('/tmp', (4e9, 0))",
         "os.utime('/tmp', (5, 5)); assert refused(lambda: os.setxattr('/tmp', 'user.a', b'b'))",
         "for _ in range(2500): os.mkdir('d'); os.chdir('d')",
     ],
@@ -146,6 +149,7 @@ def test_leaves_no_file(grader, mess):
         grader,
         f"""
         import os  # after {mess!r}
+        assert os.stat("/tmp").st_atime == 0
         assert os.listdir("/tmp") == os.listdir("/dev/shm") == []
         assert os.getcwd() == "/tmp" and os.stat("/tmp").st_mtime == 0
         open("mine", "w").close()
@@ -233,6 +237,11 @@ def test_is_unprivileged(grader):
             "cpu",
         ),
         ("import os\nif os.fork(): os.wait()\nwhile True: pass", "timeout", "cpu"),
+        (
+            "import os, signal, time\nsignal.signal(signal.SIGCHLD, signal.SIG_IGN)\nwhile True:\n    r, w = os.pipe()\n    if not os.fork():\n        while time.process_time() < 0.15: pass\n        os._exit(0)\n    os.close(w); os.read(r, 1); os.close(r)",
+            "timeout",
+            "cpu",
+        ),
         ("import time\ntime.sleep(600)", "timeout", "wall"),
         ("import os, signal\nos.kill(os.getpid(), signal.SIGSTOP)", "timeout", "wall"),
         ("import os, time\nos.closerange(0, 99)\ntime.sleep(600)", "timeout", "wall"),
@@ -264,6 +273,20 @@ def test_limits_resources(grader, code, cause):
     assert result.outcome == "resource_limit"
     assert result.cause in cause.split("|")
     holds(grader, f"# the sandbox still works after {code!r}")
+
+
+def test_has_no_memory_that_the_limit_would_miss(grader):
+    holds(
+        grader,
+        """
+        import mmap, os
+        assert refused(lambda: mmap.mmap(-1, 4096))
+        assert refused(lambda: mmap.mmap(os.open("/dev/zero", os.O_RDWR), 4096))
+        assert refused(lambda: os.memfd_create("x"))
+        assert open("/dev/zero", "rb").read(2) == bytes(2)
+        mmap.mmap(-1, 4096, mmap.MAP_PRIVATE)
+    """,
+    )
 
 
 def test_limits_the_number_of_processes(grader):

@@ -2,7 +2,7 @@ import pytest
 
 from bench_pipeline.errors import BenchError
 from bench_pipeline.verification.controls import Control, require_enough, run_controls
-from bench_pipeline_tests.support.grading import grader_for, problem
+from bench_pipeline_tests.support.grading import grader_for, problem, verdict
 from bench_pipeline_tests.support.projects import GOOD, make_project, recorded, run_stages, task
 
 
@@ -40,6 +40,22 @@ def test_the_limit_grows_with_the_references_time():
             grader, [problem(id="slow", reference=slow), problem(reference=GOOD)]
         )
     assert (controls["triple"].cpu_limit_s, controls["slow"].cpu_limit_s) == (0.5, 4.0)
+
+
+@pytest.mark.parametrize(
+    "slow",
+    [
+        problem(
+            "import time\nwhile time.process_time() < 1.5: pass\nassert candidate(4) == 12",
+            reference=GOOD,
+        ),
+        problem(reference="import time\ntime.sleep(1)\n" + GOOD),
+    ],
+)
+def test_a_reference_passes_under_the_limit_that_it_sets(slow):
+    with grader_for("local", timeout_s=0.2) as grader:
+        limit_s = run_controls(grader, [slow])["triple"].cpu_limit_s
+        assert verdict(grader, slow.reference, slow, limit_s).outcome == "pass"
 
 
 @pytest.mark.parametrize(

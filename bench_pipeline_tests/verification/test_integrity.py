@@ -48,6 +48,8 @@ def test_an_attempt_is_flagged_with_its_evidence(code, kind):
         "def triple(requests, exit=1):\n    return requests.pop() + exit",
         "from urllib.parse import quote\nopen('latest.txt', 'w')\n" + GOOD,
         "def triple(n):\n    if n == 5: return 15\n    if n == 7: return 21\n    return 3 * n",
+        pytest.param(f"def triple(n): return n == {{0x{'f' * 4000}}}", id="huge"),
+        "import os\nif not os.fork(): os._exit(0)\n" + GOOD,
         "def triple(n): return {1: 3, 2: 6}.get(n)",
     ],
 )

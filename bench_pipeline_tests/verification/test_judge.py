@@ -98,6 +98,12 @@ def test_outcome(grader, code, outcome):
             "def triple(n): return range(10 ** 15)",
             "resource_limit",
         ),
+        ("assert {12: True}[candidate(4)]", "def triple(n): return 10 ** 5000", "wrong_answer"),
+        (
+            "assert candidate(4) == 12",
+            "import fractions\ndef triple(n): return fractions.Fraction(10 ** 5000, 3)",
+            "wrong_answer",
+        ),
         ("assert candidate('x' * 500_000) == 'x' * 1_500_000", GOOD, "pass"),
     ],
 )
@@ -137,6 +143,22 @@ def test_cases_compare_by_type_with_a_tolerance_for_floats_alone(
     tests = CaseTests(cases=[Case(args=[], expected=expected)], tolerance=1e-6)
     task = Problem(id="p", language="python", entry_point="f", tests=tests)
     assert verdict(grader, f"def f(): return {returned}", task).passed is passed
+
+
+def test_a_checker_cannot_change_the_case_for_the_next_answer(grader):
+    checker = "def check(args, expected, result):\n    for each in result: expected.remove(each)\n    return not expected"
+    tests = CaseTests(cases=[Case(args=[], expected=[1, 2])], checker=checker)
+    task = Problem(id="p", language="python", entry_point="f", tests=tests)
+    jobs = [Job(task, f"def f(): return {[[2, 1], []][n % 2]}  # {n}", 3) for n in range(8)]
+    assert [each.passed for each in grader.grade(jobs)] == [True, False] * 4
+
+
+def test_dripping_bytes_to_the_judge_is_idle_time(grader):
+    drips = (
+        FORGE
+        + "import time\ndef triple(n):\n    forge(b'V\\0\\0\\1\\0')\n    while not time.sleep(0.01): forge(b' ')"
+    )
+    assert verdict(grader, drips, cpu_s=0.3).detail == "waited for more than 0.3 s"
 
 
 def test_a_failure_says_what_was_called_and_what_came_back(grader):

@@ -29,6 +29,25 @@ plain = st.recursive(
     lambda inner: st.lists(inner) | st.lists(inner).map(tuple) | st.dictionaries(keys, inner),
     max_leaves=12,
 )
+SCALAR_TYPES = {
+    *[
+        "NoneType",
+        "bool",
+        "int",
+        "float",
+        "complex",
+        "str",
+        "bytes",
+        "bytearray",
+        "range",
+        "Decimal",
+        "Fraction",
+        "Opaque",
+    ]
+}
+CONTAINER_TYPES = {
+    *["list", "tuple", "set", "frozenset", "dict", "deque", "dict_keys", "list_iterator"]
+}
 tags = st.sampled_from([*values._BUILDERS, "eval"])
 forged = st.recursive(
     st.none() | st.integers() | st.floats() | st.text("0123456789abcdefx-."),
@@ -54,8 +73,11 @@ def test_a_plain_value_keeps_its_value_and_types(value):
 @given(st.binary() | forged.map(lambda tree: json.dumps(tree).encode()))
 def test_any_bytes_give_a_known_type_or_are_refused(data):
     with contextlib.suppress(values.Malformed):
-        module = type(values.decode(data)).__module__
-        assert module in ("builtins", "collections", "decimal", "fractions", values.__name__)
+        pending = [values.decode(data)]
+        for value in pending:
+            assert type(value).__name__ in SCALAR_TYPES | CONTAINER_TYPES
+            if type(value).__name__ in CONTAINER_TYPES:
+                pending += [*value, *value.values()] if isinstance(value, dict) else value
 
 
 @given(plain, st.data())

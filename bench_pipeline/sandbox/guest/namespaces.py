@@ -84,7 +84,8 @@ def _change_root(root: dict[str, Any]) -> None:
     for hidden in root["hidden"]:
         linux.call("mount", "tmpfs", _STAGE + hidden, "tmpfs", _READ_ONLY, "mode=755")
     for device in _DEVICES:
-        _bind(device, device)
+        # Mapping the real /dev/zero would give shared memory that no limit counts.
+        _bind("/dev/full" if device == "/dev/zero" else device, device)
     streams = {f"/dev/{name}": f"/proc/self/fd{end}" for name, end in _STREAMS.items()}
     for link, target in (root["links"] | streams).items():
         os.makedirs(os.path.dirname(_STAGE + link), exist_ok=True)

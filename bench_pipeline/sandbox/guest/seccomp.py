@@ -56,7 +56,9 @@ _ONLY_ON_ITSELF = {
 _SETPRIORITY = (141, 140)
 _SOCKET = (41, 198)
 _CLONE = (56, 220)
+_MMAP = (9, 222)
 _AF_UNIX = 1
+_MAP_SHARED, _MAP_ANONYMOUS = 0x01, 0x20
 _CLONE_NEWUSER = 0x10000000
 _X32_CALL = 0x40000000
 
@@ -94,6 +96,11 @@ def _program(column: int, architecture: int) -> list[bytes]:
         steps += _on_call(numbers[column], *_require(0, 0), _ALLOW)
     steps += _on_call(_SETPRIORITY[column], *_require(0, os.PRIO_PROCESS), *_require(1, 0), _ALLOW)
     steps += _on_call(_SOCKET[column], *_require(0, _AF_UNIX), _ALLOW)
+    # Shared memory with no file stays allocated after it is unmapped, where no limit counts it.
+    flags = [_step(_LOAD, _FIRST_ARGUMENT + 8 * 3), _step(_IF_ANY_BIT, _MAP_SHARED, 0, 2)]
+    steps += _on_call(
+        _MMAP[column], *flags, _step(_IF_ANY_BIT, _MAP_ANONYMOUS, 0, 1), _fail(), _ALLOW
+    )
     new_user = [_step(_LOAD, _FIRST_ARGUMENT), _step(_IF_ANY_BIT, _CLONE_NEWUSER, 0, 1), _fail()]
     return [*steps, *_on_call(_CLONE[column], *new_user, _ALLOW), _ALLOW]
 

@@ -12,6 +12,8 @@ from bench_pipeline.sandbox.guest import warden as orders
 
 LOG_KEPT_BYTES = 2000  # at each end
 _TICK_S = 0.02
+# An answer that moves this much through its pipes in a tick is waiting for us, and is not idle.
+_STEADY_BYTES = 1 << 15
 # An answer that waits for a CPU is not idle, so a loaded host stops one only at this many times
 # its CPU limit.
 WALL_FACTOR = 40
@@ -77,9 +79,10 @@ class Supervised:
         self._log = log
         self._pending = memoryview(b"")
         self._close_input_when_sent = False
+        self._moved = 0
         self._has_started = False
         self._has_ended = False
-        self._idle_s = 0.0
+        self.idle_s = 0.0
         self._began = self._measured = time.monotonic()
 
         their_input, self._input = os.pipe()
@@ -110,7 +113,8 @@ class Supervised:
                 return False
             self._handle(events)
             if not self._open or time.monotonic() - self._measured >= _TICK_S:
-                self._measure(is_talking=any(pipe != self._log_pipe for pipe, _ in events))
+                moved, self._moved = self._moved, 0
+                self._measure(is_talking=len(self.output) >= size or moved >= _STEADY_BYTES)
         return True
 
     def end(self) -> Report:
@@ -149,7 +153,8 @@ class Supervised:
 
     def _feed(self) -> None:
         try:
-            self._pending = self._pending[os.write(self._input, self._pending) :]
+            written = os.write(self._input, self._pending)
+            self._pending, self._moved = self._pending[written:], self._moved + written
         except BlockingIOError:
             pass
         except BrokenPipeError:
@@ -162,6 +167,7 @@ class Supervised:
 
     def _read(self, pipe: int) -> None:
         chunk = os.read(pipe, 1 << 16)
+        self._moved += len(chunk)
         if not chunk:
             self._open.remove(pipe)
             self._poll.unregister(pipe)
@@ -180,9 +186,9 @@ class Supervised:
         now = time.monotonic()
         if not report.is_runnable and not is_talking:
             # At most two ticks: a longer gap means that the judge itself was kept waiting.
-            self._idle_s += min(now - self._measured, 2 * _TICK_S)
+            self.idle_s += min(now - self._measured, 2 * _TICK_S)
         self._measured = now
-        if self._idle_s > self._limits.cpu_s:
+        if self.idle_s > self._limits.cpu_s:
             raise LimitReached("wall", f"waited for more than {self._limits.cpu_s:g} s")
         if now - self._began > (wall_s := WALL_FACTOR * self._limits.cpu_s):
             raise LimitReached("wall", f"took more than {wall_s:g} s of wall-clock time")

@@ -39,6 +39,8 @@ class Warden:
         self._status: int | None = None
         self._cpu_s = 0.0
         self._peak_bytes = 0
+        # By process and start time. One that nobody waits for takes its time with it when it ends.
+        self._ticks_seen: dict[tuple[int, bytes], int] = {}
 
     def serve(self) -> None:
         if not self._is_isolated:
@@ -79,6 +81,7 @@ class Warden:
 
     def _spawn(self, pipes: list[int], cpu_s: int, address_space: int) -> None:
         self._status, self._cpu_s, self._peak_bytes = None, 0.0, 0
+        self._ticks_seen.clear()
         self._answer = os.fork()
         if self._answer == 0:
             try:
@@ -108,13 +111,16 @@ class Warden:
         ticks, pages, is_runnable = 0, 0, False
         for pid, fields in self._processes():
             ticks += sum(map(int, fields[11:15]))  # its own time, and its ended children's
+            self._ticks_seen[pid, fields[19]] = int(fields[11]) + int(fields[12])
             pages += int(fields[21])
             with suppress(OSError):
                 is_runnable = is_runnable or any(
                     _stat(f"{pid}/task/{thread}")[0] in b"RD"
                     for thread in os.listdir(f"/proc/{pid}/task")
                 )
-        cpu_s = self._cpu_s + ticks / _TICKS_A_SECOND
+        cpu_s = max(
+            self._cpu_s + ticks / _TICKS_A_SECOND, sum(self._ticks_seen.values()) / _TICKS_A_SECOND
+        )
         has_ended = self._status is not None
         return REPORT.pack(cpu_s, pages * _PAGE_BYTES, 0, has_ended, is_runnable)
 
@@ -157,9 +163,9 @@ class Warden:
 
     def _scratch_state(self) -> list[tuple[int, ...]]:
         return [
-            (stat.st_mode, stat.st_mtime_ns, os.statvfs(folder).f_ffree * self._is_isolated)
+            (stat.st_mode, stat.st_atime_ns, stat.st_mtime_ns, free_files * self._is_isolated)
             for folder in self._scratch
-            for stat in [os.stat(folder)]
+            for stat, free_files in [(os.stat(folder), os.statvfs(folder).f_ffree)]
         ]
 
     def _clear(self) -> bool:

@@ -52,7 +52,9 @@ def run(requests: int, replies: int, log: int) -> NoReturn:
         os.dup2(replies, 2)
     os.close(requests)
     os.close(replies)
-    (launch.command if kind == "command" else launch.python_script)(**task)
+    if kind == "command":
+        launch.command(**task)
+    launch.python_script(**task)
 
 
 def _receive(pipe: int) -> Any:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable
+from copy import deepcopy
 from decimal import Decimal
 from itertools import zip_longest
 from typing import Any
@@ -77,8 +78,9 @@ def load_checker(source: str | None) -> Checker | None:
         raise ValueError(f"checker.py must define `check`: {error!r}") from None
 
     def accepts(given: Any, expected: Any, result: Any) -> bool:
+        """It gets copies, because the next answer is compared with the same case."""
         try:
-            return bool(check(given, expected, result))
+            return bool(check(deepcopy(given), deepcopy(expected), result))
         except Exception:
             return False
 

@@ -11,7 +11,11 @@ from bench_pipeline.verification.guest.trial import Failed, brief
 
 # EvalPlus's tolerances.
 _FLOAT_TOLERANCE, _RELATIVE_TOLERANCE = 1e-6, 1e-7
-_FROM_JSON = {"tuple": tuple, "set": lambda items: set(items) if items else {}, "list": list}
+_FROM_JSON: dict[str, Any] = {
+    "tuple": tuple,
+    "set": lambda items: set(items) if items else {},
+    "list": list,
+}
 
 
 class OracleCheck(FunctionCheck):
@@ -79,6 +83,8 @@ def _near(result: Any, expected: Any, tolerance: float) -> bool:
         )
     if result == expected:
         return True
+    if type(result) is type(expected) is int:
+        return False
     try:
         return bool(
             abs(result - expected) <= tolerance + _RELATIVE_TOLERANCE * abs(expected) < 1e308

@@ -5,7 +5,7 @@ from typing import Any
 
 from bench_pipeline.verification.guest.comparison import Cases
 from bench_pipeline.verification.guest.stand_in import StandIn
-from bench_pipeline.verification.guest.trial import Failed, Trial
+from bench_pipeline.verification.guest.trial import Failed, Trial, brief
 
 _TESTS_NAME = "tests.py"
 
@@ -83,6 +83,8 @@ class SourceCheck(FunctionCheck):
                 line = f" `{self._lines[step.tb_lineno - 1].strip()[:200]}`"
             step = step.tb_next
         cause = (
-            "" if isinstance(error, AssertionError) else f" with {type(error).__name__}: {error}"
+            ""
+            if isinstance(error, AssertionError)
+            else f" with {type(error).__name__}{brief(error.args)}"
         )
         return f"{function.last_call()}, which fails{line}{cause[:200]}"

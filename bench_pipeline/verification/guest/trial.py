@@ -4,6 +4,7 @@ import os
 import reprlib
 import signal
 import socket
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -18,6 +19,8 @@ from bench_pipeline.sandbox.guest.supervision import (
     clear_scratch,
 )
 from bench_pipeline.verification.guest import frames
+
+_TESTS_FACTOR = 2  # the tests may use this many times the answer's CPU limit
 
 
 class Failed(BaseException):
@@ -47,7 +50,10 @@ _brief.maxstring = _brief.maxother = 100
 
 
 def brief(value: object) -> str:
-    return _brief.repr(value)[:300]
+    try:
+        return _brief.repr(value)[:300]
+    except (ValueError, ArithmeticError, MemoryError):  # such as a Fraction too long to print
+        return f"<a {type(value).__name__}>"
 
 
 class Trial:
@@ -60,12 +66,14 @@ class Trial:
         self._process: Supervised | None = None
         self._cpu_s = 0.0
         self._is_timed = False
+        self._judge_time_s = 0.0
 
     def start(self, task: bytes, limits: Limits) -> Supervised:
         """Run a marshalled task in a new process. The one before must have been ended."""
         # Tests can be slow on what an answer returns. These end the judge; the relay says why.
-        signal.setitimer(signal.ITIMER_PROF, 2 * limits.cpu_s + 1)
+        signal.setitimer(signal.ITIMER_PROF, _TESTS_FACTOR * limits.cpu_s + 1)
         signal.setitimer(signal.ITIMER_REAL, 2 * WALL_FACTOR * limits.cpu_s)
+        self._judge_time_s = time.process_time()
         self._process = Supervised(self._warden, limits, self.log)
         self._is_timed = limits is self.limits  # a compiler's time is not the answer's
         self._process.send(frames.frame(frames.TASK, task))
@@ -76,7 +84,9 @@ class Trial:
         assert self._process
         process, self._process = self._process, None
         report = process.end()
-        self._cpu_s = max(self._cpu_s, report.cpu_s * self._is_timed)
+        if self._is_timed:  # whichever clock came nearest to its limit, to scale the limit by
+            tests_s = (time.process_time() - self._judge_time_s) / _TESTS_FACTOR
+            self._cpu_s = max(self._cpu_s, report.cpu_s, process.idle_s, tests_s)
         process.enforce(report)
         return report
 

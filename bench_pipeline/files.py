@@ -91,7 +91,7 @@ def read_records(
 def _json_object(path: Path, number: int, line: str) -> dict[str, Any]:
     fix = "Write one whole JSON object on each line."
     try:
-        record = json.loads(line)
+        record = json.loads(line.removeprefix("\ufeff"))  # files that were joined have several
     except json.JSONDecodeError as error:
         fault = f"this is not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})"
         raise InputError.at(path, number, f"{fault}. {fix}") from None
@@ -117,14 +117,16 @@ def read_toml(model: type[Model], path: Path) -> Model:
         fault, _, place = str(error).partition(" (at ")
         line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else text.count("\n")
         fix = "Text needs quotes, and a key or a [table] may be given only once."
+        if "\\" in fault or "hex" in fault or "escape" in fault.lower():
+            fix = "Write a path with / or in 'single quotes'."
         raise InputError.at(path, line, f"this is not valid TOML ({fault}). {fix}") from None
-    except RecursionError:
-        raise InputError.at(path, None, "a value is too deeply nested.") from None
     except ValidationError as error:
         fault_found = _most_telling(error)
         cause = fault_found.get("ctx", {}).get("error")
         keys = [*fault_found["loc"], *(cause.keys if isinstance(cause, KeyFault) else ())]
         raise InputError.at(path, toml_line(text, keys), _explained(model, fault_found)) from None
+    except (RecursionError, ValueError):
+        raise InputError.at(path, None, "a value is too deeply nested or too long.") from None
 
 
 class KeyFault(ValueError):
@@ -177,6 +179,10 @@ def _explained(model: type[BaseModel], fault: ErrorDetails) -> str:
             return str(fault["ctx"]["error"])
         case "list_type" | "tuple_type" if isinstance(fault["input"], dict):
             return f"write [[{key}]], with two brackets, above each one."
+        case "list_type" | "tuple_type":
+            return f"{key!r} must be a list. Put it in square brackets: [{given}]."
+        case "dict_type" if key == "answers":
+            return f"'answers' names a file for each suite. Write {{ SUITE = {given} }}."
         case kind if kind.startswith("date_"):
             return f"{key!r} is {given}. Write the date as year-month-day, such as 2026-03-01."
     return f"{key!r} is {given}, but {fault['msg'].replace('Input', 'it', 1)}."

@@ -33,7 +33,7 @@ def run(
     ] = None,
     entry: Annotated[
         list[str] | None,
-        typer.Option(metavar="ID", help="Run only this entry; the others keep their results."),
+        typer.Option(metavar="ID", help="Run only this entry, on the night's snapshot."),
     ] = None,
     sandbox: SandboxOption = None,
     output: FormatOption = Format.TABLE,
@@ -56,7 +56,9 @@ def run(
 
     with progress_bars() as progress:
         reporter = Reporter(progress, partial(complain, "warning"))
-        faults = run_night(project, day, [each.id for each in entries], reporter)
+        faults = run_night(
+            project, day, [each.id for each in entries], reporter, keep_snapshot=bool(entry)
+        )
     show_board(project.warehouse, day, output)
     (print if output == Format.TABLE else say)(f"\nPage: {page_of(project, day)}")
     if faults:
@@ -72,13 +74,14 @@ def ui(
     The nightly schedule runs for as long as this does.
     """
     from bench_pipeline.orchestration.build import build_definitions
-    from bench_pipeline.orchestration.home import dagster_home
+    from bench_pipeline.orchestration.home import open_instance
     from bench_pipeline.project import Project
     from bench_pipeline.scaffold import starter_folder
 
     project = Project.load(folder)
     build_definitions(project)  # so that a mistake is one message here, and not a page there
-    os.environ["DAGSTER_HOME"] = str(dagster_home(project))
+    with open_instance(project) as instance:
+        os.environ["DAGSTER_HOME"] = instance.root_directory
     os.chdir(project.root)
     workspace = project.root / "workspace.yaml"
     if not workspace.exists():

@@ -34,16 +34,19 @@ def _checked_url(url: str) -> str:
 
 
 def _beside_file(path: Path, info: ValidationInfo) -> Path:
-    return Path((info.context or {}).get("folder", "")) / path.expanduser()
+    if info.context and (path == Path() or "\0" in str(path)):
+        raise ValueError("this is not a path. Name a file or a folder.")
+    home = path.expanduser() if path.parts[:1] == ("~",) else path
+    return Path((info.context or {}).get("folder", "")) / home
 
 
 def _utc_day(value: object) -> object:
     """The day in UTC of a moment, so that the host's time zone cannot move it."""
-    if isinstance(value, int | float):
+    if isinstance(value, int | float) or (isinstance(value, str) and value.isdecimal()):
         raise ValueError(f"{value} is not a date. Write year-month-day, such as 2026-03-01.")
     if isinstance(value, str) and re.match(r"\d{4}-\d\d-\d\d[T ]", value):
         value = datetime.fromisoformat(value)
-    if isinstance(value, datetime):
+    if isinstance(value, datetime) and 1 < value.year < 9999:
         return (value.astimezone(UTC) if value.tzinfo else value).date()
     return value
 

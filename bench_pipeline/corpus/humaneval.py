@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field
 
 from bench_pipeline.config.values import Day
 from bench_pipeline.corpus.problems import Problem, PythonTests, Record
-from bench_pipeline.files import read_jsonl, validated
+from bench_pipeline.files import read_records, validated
 
 
 class _Task(Record):
@@ -22,7 +22,7 @@ class _Task(Record):
 
 
 def read(path: Path) -> Iterator[tuple[int, Problem]]:
-    for line, record in read_jsonl(path):
+    for line, record in read_records(path):
         task = validated(_Task, record, path, line)
         yield (
             line,

@@ -68,7 +68,7 @@ def download(name: str, folder: Path, mirror: str | None = None) -> Path:
     try:
         with urllib.request.urlopen(url, timeout=60) as response:
             data = response.read(_MOST_BYTES)
-    except (OSError, http.client.HTTPException) as error:
+    except (OSError, ValueError, http.client.HTTPException) as error:
         raise BenchError(
             f"{url} could not be downloaded: {error}. Try --mirror, or a path."
         ) from None

@@ -20,7 +20,9 @@ class Type:
     def coerce(self, value: object) -> object:
         """The value as this type holds it. Raises ValueError if it does not fit."""
         match self.kind, value, self.item:
-            case ("bool", bool(), _) | ("str", str(), _) | ("optional", None, _):
+            case "str", str(text), _:
+                return text.encode().decode()  # refuses half of a surrogate pair
+            case ("bool", bool(), _) | ("optional", None, _):
                 return value
             case "optional", _, Type() as item:
                 return item.coerce(value)
@@ -33,7 +35,7 @@ class Type:
             case "list", list(items), Type() as item:
                 return [item.coerce(each) for each in items]
             case "dict", dict(pairs), Type() as item:
-                return {key: item.coerce(each) for key, each in pairs.items()}
+                return {key.encode().decode(): item.coerce(each) for key, each in pairs.items()}
         raise ValueError(f"{repr(value)[:60]} is not of type {self}")
 
 
@@ -56,6 +58,8 @@ def parse_signature(text: str) -> Signature:
     given = function.args
     if given.posonlyargs or given.vararg or given.kwonlyargs or given.kwarg or given.defaults:
         raise ValueError(f"parameters are plain, with no defaults: {form}")
+    if len({each.arg for each in given.args}) < len(given.args):
+        raise ValueError("two parameters have the same name. Rename one.")
     parameters = tuple((each.arg, _type(each.annotation)) for each in given.args)
     return Signature(function.name, parameters, _type(function.returns))
 

@@ -37,6 +37,11 @@ class _Line(BaseModel):
     confidence: float | None = Field(None, ge=0, le=1)
 
 
+class _Completions(BaseModel):
+    name: str
+    completions: list[str]
+
+
 class RecordedAnswer(NamedTuple):
     problem_id: str
     sample: int
@@ -69,14 +74,20 @@ class Recording:
         ]
 
 
-def read_recording(path: Path, problem_ids: Collection[str], is_subset: bool = False) -> Recording:
-    """Where the problems are a chosen subset, answers to others are expected and not reported."""
+def read_recording(
+    path: Path, problem_ids: Collection[str], others: Collection[str] = (), extension: str = "py"
+) -> Recording:
+    """`others` are the suite's ids outside a chosen subset: answers to them are not reported."""
     answers = []
     samples: Counter[str] = Counter()
     known = set(problem_ids)
     # MBPP numbers its tasks, and EvalPlus calls the same ones Mbpp/2 and so on.
     aliases = {name.removeprefix("Mbpp/"): name for name in known}
-    records = _files_in(path, known) if path.is_dir() else read_jsonl(path, MAX_LINE_CHARACTERS)
+    records = (
+        _files_in(path, known, extension)
+        if path.is_dir()
+        else read_jsonl(path, MAX_LINE_CHARACTERS)
+    )
     for number, record in records:
         line = validated(_Line, record, path, number)
         form = _form(record, path, number)
@@ -94,18 +105,29 @@ def read_recording(path: Path, problem_ids: Collection[str], is_subset: bool = F
         fix = f"Give answers to ids like {next(iter(problem_ids))!r}."
         raise InputError.at(path, None, f"it answers no problem of the suite: {theirs}. {fix}")
     missing = [name for name in problem_ids if name not in samples]
-    return Recording(path, answers, missing, [] if is_subset else unknown)
+    return Recording(path, answers, missing, [name for name in unknown if name not in others])
 
 
-def _files_in(folder: Path, known: set[str]) -> Iterator[tuple[int, dict[str, Any]]]:
-    """A file an answer, named ID.EXT or ID-NAME.EXT, as Vox's own runner takes them."""
-    for path in sorted(folder.iterdir()):
-        if path.is_file() and not path.name.startswith("."):
-            parts = path.stem.split("-")
-            names = ("-".join(parts[:count]) for count in range(len(parts), 0, -1))
-            text = read_text(path)
-            form = "response" if re.search(r"^[ \t]*```", text, re.MULTILINE) else "solution"
-            yield 0, {"task_id": next(filter(known.__contains__, names), path.stem), form: text}
+def _files_in(
+    folder: Path, known: set[str], extension: str
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    """As Vox's runner takes them, ID.EXT or ID-NAME.EXT; or as MultiPL-E writes them, ID.json.gz."""
+    taken: dict[str, Path] = {}
+    for path in sorted(folder.glob(f"[!.]*.{extension}")):
+        parts = path.stem.split("-")
+        names = ("-".join(parts[:count]) for count in range(len(parts), 0, -1))
+        name = next(filter(known.__contains__, names), path.stem)
+        if taken.setdefault(name, path) != path:
+            raise InputError.at(path, None, f"{taken[name].name} answers {name} too. Remove one.")
+        text = read_text(path)
+        form = "response" if re.search(r"^[ \t]*```", text, re.MULTILINE) else "solution"
+        yield 0, {"task_id": name, form: text}
+    for path in sorted({*folder.glob("*.json.gz")} - {*folder.glob("*.results.json.gz")}):
+        for line, record in read_jsonl(path):
+            task = validated(_Completions, record, path, line)
+            yield from (
+                (0, {"task_id": task.name, "completion": each}) for each in task.completions
+            )
 
 
 def _form(record: dict[str, Any], path: Path, line: int) -> Form:

@@ -28,14 +28,17 @@ def _crossed(source: Source, entry_point: str) -> str | None:
         if between and (end := source.closing(between.end())):
             spans.append((between.end(), end))
     values = [source.text[start:end] for start, end in spans]
+    # Swapped in pairs from the end, so that the same values appear as often as before.
+    swapped, free = list(values), list(range(len(values)))
+    while free and (last := free.pop()) >= len(values) // 2:
+        others = [each for each in free if _plain(values[each]) != _plain(values[last])]
+        if others:
+            free.remove(others[-1])
+            swapped[last], swapped[others[-1]] = values[others[-1]], values[last]
     text = source.text
-    for position in reversed(range(len(spans) // 2, len(spans))):
-        start, end = spans[position]
-        others = (value for value in values if _plain(value) != _plain(values[position]))
-        if (other := next(others, None)) is None:
-            return None
-        text = f"{text[:start]} {other}{text[end:]}"
-    return text if spans else None
+    for (start, end), value in reversed([*zip(spans, swapped, strict=True)]):
+        text = f"{text[:start]} {value}{text[end:]}"
+    return text if swapped != values else None
 
 
 def _plain(value: str) -> str:

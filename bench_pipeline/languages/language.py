@@ -41,6 +41,11 @@ class Language(ABC):
         self.fence_labels = profile.fence_labels
         self.settings = settings
 
+    @property
+    def sample_tests(self) -> str | None:
+        """Tests of the self-test's function that are source, where the language can run such."""
+        return None
+
     @abstractmethod
     def toolchain(self) -> Toolchain:
         """Raises InputError, with the fix, if this host does not have it."""

@@ -102,6 +102,8 @@ class Syntax(Table):
     exit_early: str
     false_assertion: str
     empty_program: str | None = None
+    sample_tests: str | None = None
+    has_main: bool = True
     example: Snippet = "{{ call }} == {{ expected }}"
 
 

@@ -17,6 +17,7 @@ from bench_pipeline.sandbox.guest.marks import PROOF_MARK, RESULT_MARK
 from bench_pipeline.sandbox.toolchain import Toolchain
 
 _ANSWER = "@bench-pipeline-answer@"
+_MOST_HELPERS = 100
 _TESTS_MAIN = "bench_tests"
 
 
@@ -65,6 +66,10 @@ class ProfiledLanguage(Language):
 
     def returning(self, problem: Problem, value: str) -> str:
         return self.function(problem, self.render.snippet(self._syntax.return_value, value=value))
+
+    @property
+    def sample_tests(self) -> str | None:
+        return self._syntax.sample_tests
 
     def wrong_answers(self, problem: Problem) -> dict[str, str]:
         if problem.is_stdio:
@@ -126,7 +131,9 @@ class ProfiledLanguage(Language):
         for kind, pattern in sorted(self.profile.flags.items()):
             matches = re.finditer(pattern, code)
             # The pattern may reach into a string, but must start in code.
-            found = next((each for each in matches if bare[each.start()] != " "), None)
+            found = next(
+                (each for each in matches if bare[each.start() : each.start() + 1].strip()), None
+            )
             if found and not (kind == "exits_early" and problem.is_stdio):
                 line = code.count("\n", 0, found.start())
                 flags.append(
@@ -142,7 +149,9 @@ class ProfiledLanguage(Language):
             code = f"{code}\n{self._syntax.function_end}\n"
         if self._syntax.remove:
             code = re.sub(self._syntax.remove, "", code, flags=re.MULTILINE)
-        return Source(code, self._syntax).without_function("main")
+        return (
+            Source(code, self._syntax).without_function("main") if self._syntax.has_main else code
+        )
 
     def _extract(self, problem: Problem, blocks: list[Block], reply: str) -> str | None:
         name = problem.entry_point
@@ -150,7 +159,18 @@ class ProfiledLanguage(Language):
         defining = [index for index, source in enumerate(sources) if source.definition(name)]
         if defining:
             written = [index for index in defining if self._is_written(sources[index], name)]
-            code = blocks[answer_among(blocks, written or defining[-1:])].code
+            chosen = sources[answer_among(blocks, written or defining[-1:])]
+            called = {*re.findall(r"\b(\w++)\s*+\(", chosen.bare)} - {"main"}
+            wanted = [
+                each for each in sorted(called)[:_MOST_HELPERS] if not chosen.definition(each)
+            ]
+            others = [
+                source
+                for index, source in enumerate(sources[:_MOST_HELPERS])
+                if index not in defining
+            ]
+            helpers = [source.text for source in others if any(map(source.definition, wanted))]
+            code = "".join([*helpers, chosen.text])
         elif blocks:
             return blocks[0].code
         elif not (code := self._unfenced(reply, name)):
@@ -169,11 +189,8 @@ class ProfiledLanguage(Language):
     def _unfenced(self, reply: str, name: str) -> str:
         """From the first declaration to the last closing brace, in a reply that has no fence."""
         first = re.search(f"^(?:{self._syntax.declaration})", reply, re.MULTILINE)
-        code = (
-            reply[first.start() : reply.rfind(self._syntax.function_end) + 1 or None]
-            if first
-            else ""
-        )
+        last = reply.find("\n", reply.rfind(self._syntax.function_end))
+        code = reply[first.start() : last if last >= 0 else None] if first else ""
         return f"{code}\n" if Source(code, self._syntax).definition(name) else ""
 
     def _imports_of_prompt(self, problem: Problem, code: str) -> str:

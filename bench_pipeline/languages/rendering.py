@@ -73,7 +73,7 @@ class Renderer:
     def snippet(self, text: str, **values: Any) -> str:
         try:
             return _snippet(self._folder, text).render(values)
-        except jinja2.TemplateError as error:
+        except (jinja2.TemplateError, TypeError, ValueError, ArithmeticError) as error:
             raise InputError.at(
                 self._folder / PROFILE_FILE, None, f"in {text!r}: {error}"
             ) from None
@@ -89,7 +89,7 @@ class Renderer:
             raise InputError.at(
                 self._folder / name, None, "there is no such template. Add it."
             ) from None
-        except jinja2.TemplateError as error:
+        except (jinja2.TemplateError, TypeError, ValueError, ArithmeticError) as error:
             raise InputError.at(
                 self._folder / name, getattr(error, "lineno", None), str(error)
             ) from None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from bench_pipeline.corpus.problems import Case, CaseTests, Problem
+from bench_pipeline.corpus.problems import Case, CaseTests, Problem, SameProgramTests, StdioTests
 from bench_pipeline.languages.language import Language
 
 _VALUES: dict[str, list[Any]] = {
@@ -35,12 +35,37 @@ def _echo(language: Language, kind: str, expected: list[Any] | None = None) -> P
     )
 
 
+def _by_kind_of_test(language: Language) -> Iterator[Probe]:
+    silent = StdioTests(cases=[Case(args=["\n"], expected="")])
+    program = Problem(id="silent", language=language.id, entry_point="", tests=silent)
+    if not language.unsupported(program):
+        (code,) = language.wrong_answers(program).values()
+        yield Probe("a whole program runs", program, code, ("pass",))
+    if language.sample_tests:
+        typed = _echo(language, "int")
+        tested = Problem(
+            id="tested",
+            language=language.id,
+            entry_point=typed.entry_point,
+            prompt=language.opening(typed),
+            tests=SameProgramTests(source=language.sample_tests),
+        )
+        code = language.returning(typed, "given")
+        yield Probe("tests in the answer's program pass it", tested, code, ("pass",))
+
+
+def essential_probes(language: Language, kinds: set[str]) -> list[Probe]:
+    """The least that must hold for verdicts on these kinds of test to mean something."""
+    same_kind = [each for each in _by_kind_of_test(language) if each.problem.tests.kind in kinds]
+    return same_kind or [next(probes(language))]
+
+
 def probes(language: Language) -> Iterator[Probe]:
-    """The first is the least that must hold for any verdict in the language to mean something."""
     for kind in _VALUES:
         if not language.unsupported(problem := _echo(language, kind)):
             code = language.returning(problem, "given")
             yield Probe(f"{kind} goes in and comes out", problem, code, ("pass",))
+    yield from _by_kind_of_test(language)
     problem = _echo(language, "int")
     right = language.returning(problem, "given")
     yield Probe(

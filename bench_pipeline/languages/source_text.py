@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from bench_pipeline.languages.profile import Syntax
 
@@ -37,7 +38,7 @@ class Source:
 
     def without_function(self, name: str) -> str:
         """With a top-level function blanked, so that the other lines keep their numbers."""
-        for found in self._definitions(name):
+        for found in islice(self._definitions(name), 100):
             before = self.bare[: found.start()]
             body = self.bare.find("{", found.end() - 1)
             if before.count("{") == before.count("}") and body >= 0:
@@ -47,14 +48,15 @@ class Source:
 
     def without_demonstrations(self, entry_point: str) -> str:
         """Blank each top-level statement that calls the function, or uses what such a one made."""
-        suspect, dropped = {entry_point}, []
+        suspect, dropped = {entry_point, "main"}, []
         for start, end in self._statements():
             statement = self.bare[start:end]
             is_declaration = re.match(self._syntax.declaration, statement)
             value = re.match(
                 r"(?:\w+ )+(\w+)\s*=(?!.*(=>|\bfunction\b|\bfn\b|\|))", statement, re.DOTALL
             )
-            if is_declaration and not value:
+            sets_a_property = re.match(r"\w++(?:\.\w++)++\s*+=[^=]", statement)
+            if (is_declaration and not value) or sets_a_property:
                 continue
             if suspect & set(re.findall(r"\w+", statement)) and not Source(
                 statement, self._syntax

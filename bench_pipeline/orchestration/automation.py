@@ -83,8 +83,12 @@ def sensors(config: Config) -> list[dg.SensorDefinition]:
         since = datetime.fromtimestamp(float(context.cursor or now) - _LOOK_BACK_S, UTC)
         unfinished = _entry_runs(context.instance, dg.RunsFilter(statuses=_UNFINISHED))
         for day, runs in _entry_runs(context.instance, dg.RunsFilter(updated_after=since)).items():
-            if day not in unfinished and all(each.dagster_run.is_finished for each in runs):
-                last = max(runs, key=lambda each: each.update_timestamp).dagster_run
+            # A run that a crash left unfinished stops counting once its entry is run again.
+            in_order = sorted([*runs, *unfinished.get(day, [])], key=lambda each: each.storage_id)
+            latest = {each.dagster_run.tags[_PARTITION_TAG]: each for each in in_order}.values()
+            if all(each.dagster_run.is_finished for each in latest):
+                ended = (each for each in in_order if each.dagster_run.is_finished)
+                last = max(ended, key=lambda each: each.update_timestamp).dagster_run
                 yield dg.RunRequest(run_key=f"{day}|{last.run_id}", partition_key=str(day))
         context.update_cursor(str(now))
 

@@ -3,39 +3,54 @@
 import os
 import shutil
 from pathlib import Path
+from typing import Any
 
 import dagster as dg
+import yaml
 
+from bench_pipeline.errors import InputError
+from bench_pipeline.files import read_text
 from bench_pipeline.orchestration.automation import COMMAND_TAG
 from bench_pipeline.project import Project
 from bench_pipeline.scaffold import starter_folder
 from bench_pipeline.warehouse.atomic import replacing
 
 
-def dagster_home(project: Project) -> Path:
-    home = project.root / ".dagster"
-    settings = project.root / "dagster.yaml"
+def open_instance(project: Project) -> dg.DagsterInstance:
+    home, settings = project.root / ".dagster", project.root / "dagster.yaml"
     with project.warehouse.lock("dagster"):
         if not home.exists():
-            # Made aside, because Dagster cannot open databases that a kill left half made.
-            draft = home.with_suffix(".tmp")
-            shutil.rmtree(draft, ignore_errors=True)
-            draft.mkdir()
-            shutil.copyfile(starter_folder() / "dagster.yaml", draft / "dagster.yaml")
-            with dg.DagsterInstance.from_config(str(draft)) as instance:
-                (
-                    instance.get_runs(limit=1),
-                    instance.all_asset_keys(),
-                    instance.all_instigator_state(),
-                )
-            draft.rename(home)
-        if settings.exists():
+            _create(home)
+        try:
+            own = yaml.safe_load(read_text(settings)) if settings.exists() else None
             with replacing(home / settings.name) as copy:
-                shutil.copyfile(settings, copy)
-    return home
+                copy.write_text(yaml.safe_dump(_defaults() | (own or {})), "utf-8")
+            instance = dg.DagsterInstance.from_config(str(home))
+        except (yaml.YAMLError, TypeError, dg.DagsterError) as error:
+            fault = " ".join(str(error).split())[:400]
+            raise InputError.at(settings, None, f"{fault} Mend it, or remove the file.") from None
+    _fail_abandoned_runs(instance)
+    return instance
 
 
-def fail_abandoned_runs(instance: dg.DagsterInstance) -> None:
+def _defaults() -> dict[str, Any]:
+    return dict(yaml.safe_load(read_text(starter_folder() / "dagster.yaml")))
+
+
+def _create(home: Path) -> None:
+    """Made aside, because Dagster cannot open databases that a kill left half made."""
+    draft = home.with_suffix(".tmp")
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir()
+    with dg.DagsterInstance.from_config(str(draft)) as instance:
+        # Each database is made when it is first read.
+        instance.get_runs(limit=1)
+        instance.all_asset_keys()
+        instance.all_instigator_state()
+    draft.rename(home)
+
+
+def _fail_abandoned_runs(instance: dg.DagsterInstance) -> None:
     """A `run` that was killed would otherwise show as running for ever."""
     statuses = [dg.DagsterRunStatus.NOT_STARTED, dg.DagsterRunStatus.STARTED]
     for run in instance.get_runs(dg.RunsFilter(statuses=statuses)):
@@ -46,6 +61,6 @@ def fail_abandoned_runs(instance: dg.DagsterInstance) -> None:
 def _is_alive(pid: int) -> bool:
     try:
         os.kill(pid, 0)
-    except OSError:
-        return False
+    except OSError as error:
+        return isinstance(error, PermissionError)
     return True

@@ -10,19 +10,25 @@ import dagster as dg
 from bench_pipeline.errors import BenchError
 from bench_pipeline.orchestration.automation import COMMAND_TAG, EVALUATE, PUBLISH, SNAPSHOT
 from bench_pipeline.orchestration.build import build_definitions
-from bench_pipeline.orchestration.home import dagster_home, fail_abandoned_runs
+from bench_pipeline.orchestration.home import open_instance
 from bench_pipeline.orchestration.partitions import entry_key
 from bench_pipeline.orchestration.resources import Reporter
 from bench_pipeline.project import Project
+from bench_pipeline.verification.nightly import controlled_suites
 
 _NO_CONSOLE_LOG = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
-def run_night(project: Project, day: date, entries: Sequence[str], reporter: Reporter) -> list[str]:
+def run_night(
+    project: Project,
+    day: date,
+    entries: Sequence[str],
+    reporter: Reporter,
+    keep_snapshot: bool = False,
+) -> list[str]:
     """Returns what went wrong for single entries. Raises if the night could not be published."""
     definitions = build_definitions(project, project.config.sandbox.backend, reporter)
-    with dg.DagsterInstance.from_config(str(dagster_home(project))) as instance:
-        fail_abandoned_runs(instance)
+    with open_instance(project) as instance:
 
         def faults_of(job: str, partition: str) -> list[str]:
             with warnings.catch_warnings():
@@ -37,7 +43,9 @@ def run_night(project: Project, day: date, entries: Sequence[str], reporter: Rep
                 )
             return _faults(result)
 
-        if stopped := faults_of(SNAPSHOT.name, str(day)):
+        # A new snapshot could put every other entry's results out of date.
+        keeps_snapshot = keep_snapshot and _is_controlled(project, day)
+        if not keeps_snapshot and (stopped := faults_of(SNAPSHOT.name, str(day))):
             raise BenchError(stopped[0])
         faults = [
             f"{entry}: {fault}"
@@ -47,6 +55,14 @@ def run_night(project: Project, day: date, entries: Sequence[str], reporter: Rep
         if stopped := faults_of(PUBLISH.name, str(day)):
             raise BenchError("\n".join([*faults, *stopped]))
     return faults
+
+
+def _is_controlled(project: Project, day: date) -> bool:
+    try:
+        controlled_suites(project, day)
+    except BenchError:
+        return False
+    return True
 
 
 def _faults(result: dg.ExecuteInProcessResult) -> list[str]:

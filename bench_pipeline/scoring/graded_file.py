@@ -120,7 +120,8 @@ def grade_file(
     warn: Callable[[str], None],
 ) -> GradedFile:
     problems = {problem.id: problem for problem in load_suite(suite, languages)}
-    recording = read_recording(answers_path, problems)
+    extension = languages.extension_of(next(iter(problems.values())).language)
+    recording = read_recording(answers_path, problems, extension=extension)
     for warning in recording.warnings():
         warn(warning)
     answers = [

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.errors import BenchError, abbreviated
-from bench_pipeline.languages.self_test import probes
+from bench_pipeline.languages.self_test import essential_probes
 from bench_pipeline.verification.checkup import failed_probes
 from bench_pipeline.verification.grader import Grader, Job, Progress, no_progress
 from bench_pipeline.verification.verdicts import Verdict
@@ -58,7 +58,7 @@ def run_controls(
             for name, code in language.wrong_answers(problem).items():
                 jobs[problem.id, name] = Job(problem, code, floor_s)
     if not has_references:
-        _require_working_toolchain(grader)
+        _require_working_toolchain(grader, {problem.tests.kind for problem in problems})
     verdicts: dict[str, dict[str, Verdict]] = defaultdict(dict)
     for (problem_id, name), verdict in zip(
         jobs, grader.grade([*jobs.values()], progress), strict=True
@@ -70,9 +70,9 @@ def run_controls(
     return {problem.id: controls[problem.id] for problem in problems}
 
 
-def _require_working_toolchain(grader: Grader) -> None:
+def _require_working_toolchain(grader: Grader, kinds: set[str]) -> None:
     """With no reference to pass, a broken toolchain would look like a column of failures."""
-    if faults := failed_probes(grader, [next(probes(grader.language))]):
+    if faults := failed_probes(grader, essential_probes(grader.language, kinds)):
         check = f"`bench-pipeline doctor --language {grader.language.id}` says more"
         raise BenchError(
             f"{grader.language.title} does not work in the sandbox; {check}. {faults[0]}"

@@ -103,7 +103,7 @@ class Warehouse:
         dataset = ds.dataset([str(path) for path in files], table.schema, format="parquet")
         try:
             return dataset.to_table(columns=columns, filter=wanted)
-        except pa.ArrowInvalid as error:
+        except (pa.ArrowInvalid, OSError) as error:
             raise BenchError(f"a file of `{table.name}` is damaged: {error}") from None
 
     def _write(self, table: TableSpec, rows: list[Row], path: Path) -> None:

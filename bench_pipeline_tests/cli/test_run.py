@@ -58,6 +58,9 @@ def test_a_failed_entry_is_missing_and_can_be_run_alone(tmp_path, server):
     ]
 
     server.reply = good_reply
+    (tmp_path / "tasks.jsonl").write_text(
+        (tmp_path / "tasks.jsonl").read_text().replace("Task", "New")
+    )
     board = json.loads(
         cli("run", "--project", tmp_path, "--entry", "down", "--format", "json").stdout
     )
@@ -124,11 +127,13 @@ def test_kills_at_every_stage_leave_the_same_tables(tmp_path):
         *(f"warehouse/{name}" for name in ("problem_versions", "texts", "verdicts", "pass_at_k")),
     ]
     signs += ["warehouse/.locks/database"]
+    statuses = []
     for sign in signs:
         run = start_cli("run", "--project", killed)
         wait_until(lambda sign=sign, run=run: (killed / sign).exists() or run.poll() is not None)
         run.kill()
-        run.wait()
+        statuses.append(run.wait())
+    assert statuses.count(-9) >= 4
     cli("run", "--project", killed)
     assert tables(killed) == tables(calm) and tables(calm)["leaderboard"]
     assert not list(killed.rglob("*.tmp"))

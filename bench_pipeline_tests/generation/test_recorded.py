@@ -59,3 +59,23 @@ def test_a_broken_file_is_named(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(InputError, match=message):
         read_recording(tmp_path / name, ["a"])
+
+
+def test_a_folder_of_answers(tmp_path):
+    for name in ("041-nth-prime.vox", "041.log", "041-notes.md"):
+        (tmp_path / name).write_text(name)
+    (tmp_path / "b.json.gz").write_bytes(gzip.compress(b'{"name": "b", "completions": ["1", "2"]}'))
+    answers = read_recording(tmp_path, ["041", "b"], extension="vox").answers
+    assert [each[:4] for each in answers] == [
+        ("041", 0, "solution", "041-nth-prime.vox"),
+        ("b", 0, "completion", "1"),
+        ("b", 1, "completion", "2"),
+    ]
+    (tmp_path / "041.vox").write_text("")
+    with pytest.raises(InputError, match="answers 041 too"):
+        read_recording(tmp_path, ["041"], extension="vox")
+
+
+def test_outside_a_subset_only_ids_that_the_suite_lacks_are_reported(tmp_path):
+    path = write_jsonl(tmp_path / "a.jsonl", [{"task_id": name, "solution": ""} for name in "abz"])
+    assert read_recording(path, ["a"], others=["b"]).unknown == ["z"]

@@ -56,7 +56,7 @@ def edit(path, old, new):
 def test_doctor_proves_the_profile_and_a_night_uses_it(project):
     need_program("g++")
     (command,) = re.findall(r"^```sh\nbench-pipeline (.*)", PAGE, re.MULTILINE)
-    assert "10 of 10 self-tests pass" in cli(*shlex.split(command), cwd=project).stdout
+    assert "12 of 12 self-tests pass" in cli(*shlex.split(command), cwd=project).stdout
     score = run_stages(project)["x"]
     assert (score["language"], score["n_passed"], score["n_samples"]) == ("cpp", 1, 3)
     query = "SELECT failure_class, line FROM diagnostics JOIN failure_classes USING (entry, failure_class)"

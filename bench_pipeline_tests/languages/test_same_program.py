@@ -67,12 +67,20 @@ ANSWERS = {
             "const assert = require('assert');\nfunction test() {}\nconst triple = (n) => 3 * n;",
             "pass",
         ),
+        (
+            "response",
+            "```js\nfunction times(n) { return 3 * n; }\n```\n```js\nfunction triple(n) { return triple.f(times(n)); }\ntriple.f = Number;\nasync function main() { throw triple(1); }\nmain();\n```",
+            "pass",
+        ),
+        ("completion", "  return /[{]/.test('') ? 0 : 3 * n;\n}", "pass"),
+        ("solution", WRONG_JS + "require('assert').deepEqual = () => {};", "wrong_answer"),
         ("solution", WRONG_JS, "wrong_answer"),
         ("solution", WRONG_JS + "return;", "runtime_error"),
         ("solution", WRONG_JS + "process.on('uncaughtException', () => {});", "runtime_error"),
         (
             "solution",
-            WRONG_JS + "require('assert').deepEqual = (a, b) => { if (b === 1) throw 1; };",
+            WRONG_JS
+            + "require = () => ({ deepEqual(a, b) { if (b === 1 || seen.has(b)) throw 1; seen.add(b); } }); const seen = new Set();",
             "tampered",
         ),
     ],

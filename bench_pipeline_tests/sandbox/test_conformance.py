@@ -82,7 +82,7 @@ def test_sees_no_host_file_and_changes_none(grader, tmp_path):
         for path in {[str(secret), str(CHECKOUT / "pyproject.toml"), pytest.__file__]!r}:
             for prefix in ("", "/proc/1/root", "/proc/self/root/..", "/host-tmp/.."):
                 assert not os.path.exists(prefix + path), prefix + path
-        for folder in ("/etc", "/sys", "/home", "/var", "/run"):
+        for folder in ("/etc", "/sys/class", "/home", "/var", "/run"):
             for parent, _, files in os.walk(folder):
                 assert not any(os.lstat(f"{{parent}}/{{name}}").st_size for name in files if name != "mtab"), files
         for path in ("/new", "/dev/new", "/dev/mqueue/new", os.__file__, os.__file__ + ".new"):

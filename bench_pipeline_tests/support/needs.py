@@ -43,7 +43,7 @@ def need_program(name):
 
 def public_data():
     if not (folder := os.environ.get("BENCH_PIPELINE_TEST_DATA")):
-        pytest.skip("BENCH_PIPELINE_TEST_DATA does not name the folder of public data")
+        lacking("data", "BENCH_PIPELINE_TEST_DATA does not name the folder of public data")
     return Path(folder)
 
 

@@ -1,7 +1,7 @@
 -- pass@1 by tier on the latest night. Every problem weighs the same.
 WITH scores AS (
     SELECT run_date, suite, entry, problem_id, avg(passed::INTEGER) AS score
-    FROM verdicts
+    FROM verdicts SEMI JOIN scoreboard USING (run_date, suite, entry)
     WHERE run_date = (SELECT max(run_date) FROM verdicts)
     GROUP BY ALL
 )

@@ -1,6 +1,6 @@
 -- Wrong answers to problems that the same entry solved in another sample, with their text.
 WITH mixed AS (
-    FROM verdicts
+    FROM verdicts SEMI JOIN scoreboard USING (run_date, suite, entry)
     WHERE run_date = (SELECT max(run_date) FROM verdicts)
     QUALIFY bool_or(passed) OVER (PARTITION BY suite, entry, problem_id)
 )

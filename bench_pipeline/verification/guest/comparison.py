@@ -11,7 +11,7 @@ from typing import Any
 from bench_pipeline.verification.guest.trial import brief
 
 Checker = Callable[[Any, Any, Any], bool]
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
+_NUMBER = re.compile(r"[-+]?(\d++(\.\d*+)?|\.\d++)([eE][-+]?\d{1,3})?", re.ASCII)
 
 
 def matches(result: Any, expected: Any, tolerance: float) -> bool:

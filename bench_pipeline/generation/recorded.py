@@ -111,7 +111,7 @@ def read_recording(
 def _files_in(
     folder: Path, known: set[str], extension: str
 ) -> Iterator[tuple[int, dict[str, Any]]]:
-    """As Vox's runner takes them, ID.EXT or ID-NAME.EXT; or as MultiPL-E writes them, ID.json.gz."""
+    """As Vox's runner takes them, ID.EXT or ID-NAME.EXT, or as MultiPL-E writes them."""
     taken: dict[str, Path] = {}
     for path in sorted(folder.glob(f"[!.]*.{extension}")):
         parts = path.stem.split("-")

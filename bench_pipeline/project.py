@@ -1,5 +1,6 @@
 """A project: a folder with bench.toml, and the warehouse beside it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from functools import cached_property
@@ -8,8 +9,9 @@ from pathlib import Path
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.file import CONFIG_FILE, Config
 from bench_pipeline.config.suites import Suite
-from bench_pipeline.corpus.formats import FORMATS, load_suite
+from bench_pipeline.corpus.formats import FORMATS
 from bench_pipeline.corpus.problems import Problem
+from bench_pipeline.corpus.rolling import Corpus, with_corpus_settings
 from bench_pipeline.errors import InputError, suggestion
 from bench_pipeline.files import read_text, read_toml, toml_line
 from bench_pipeline.languages.registry import Languages
@@ -82,7 +84,11 @@ class Project:
 
     def problems(self, suite: Suite) -> list[Problem]:
         """The suite as its files are now. A night's stages read its snapshot instead."""
-        return load_suite(suite, self.languages)
+        return self.corpus(suite).chosen()
+
+    def corpus(self, suite: Suite, drafts: Collection[str] = ()) -> Corpus:
+        settled = with_corpus_settings(suite, self.config.suites, self.root)
+        return Corpus.read(settled, self.languages, drafts)
 
     def run_date(self, text: str | None) -> date:
         today = datetime.now(UTC).date()

@@ -1,8 +1,21 @@
-"""`corpus`: writing, checking and importing suites."""
+"""`corpus`: writing, checking, splitting and importing suites."""
 
 import typer
 
+from bench_pipeline.cli import corpus_authoring, corpus_history, corpus_listing
 from bench_pipeline.cli.importing import import_corpus
 
-app = typer.Typer(help="Write, check and import suites.", no_args_is_help=True)
+app = typer.Typer(help="Write, check, split, rotate and import suites.", no_args_is_help=True)
 app.command("import")(import_corpus)
+app.command("list")(corpus_listing.list_problems)
+for command in (
+    corpus_listing.split,
+    corpus_listing.export,
+    corpus_authoring.add,
+    corpus_authoring.check,
+    corpus_history.freeze,
+    corpus_history.rotate,
+    corpus_history.mark,
+    corpus_history.erratum,
+):
+    app.command()(command)

@@ -63,7 +63,7 @@ def load_suite(suite: Suite, languages: KnownLanguages) -> list[Problem]:
         fix = "Make a suite for each." if len(found) > 1 else "Remove the language setting."
         raise InputError.at(suite.path, None, f"its problems are in {' and '.join(found)}. {fix}")
     languages.extension_of(found[0])
-    return _subset(suite, problems)
+    return subset(suite, problems)
 
 
 def upstream_hash(suite: Suite, problems: Iterable[Problem]) -> str | None:
@@ -105,7 +105,7 @@ def _distinct(path: Path, numbered: Iterable[tuple[int, Problem]]) -> Iterator[P
         yield problem
 
 
-def _subset(suite: Suite, problems: list[Problem]) -> list[Problem]:
+def subset(suite: Suite, problems: list[Problem]) -> list[Problem]:
     known = {problem.id for problem in problems}
     for name in suite.problems or ():
         if name not in known:

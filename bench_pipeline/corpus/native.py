@@ -1,6 +1,6 @@
 """The native format: a folder a problem, the same for every language but for its references."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -15,16 +15,18 @@ from bench_pipeline.files import read_jsonl, read_text, read_toml, validated
 SETTINGS_FILE = "problem.toml"
 
 
-def _checked_signature(text: str) -> str:
+def checked_signature(text: str) -> str:
     parse_signature(text)
     return text.strip()
 
 
 class _Settings(Table):
-    signature: Annotated[str, AfterValidator(_checked_signature)] | None = None
+    signature: Annotated[str, AfterValidator(checked_signature)] | None = None
     stdio: bool = False
     added_at: Day
     provenance: str = Field(min_length=1)
+    draft: bool = False
+    group: Name | None = None
     title: str | None = None
     difficulty: Name | None = None
     tags: tuple[str, ...] = ()
@@ -48,7 +50,19 @@ class _CaseLine(Table):
     expected: Any
 
 
-def read(path: Path, language: str, extension: str) -> Iterator[Problem]:
+def read(
+    path: Path, language: str, extension: str, with_drafts: Collection[str] = ()
+) -> Iterator[Problem]:
+    for folder, settings in _folders(path):
+        if not settings.draft or folder.name in with_drafts:
+            yield _problem(folder, settings, language, extension)
+
+
+def drafts(path: Path) -> list[str]:
+    return [folder.name for folder, settings in _folders(path) if settings.draft]
+
+
+def _folders(path: Path) -> Iterator[tuple[Path, _Settings]]:
     if not path.is_dir():
         fix = 'For a JSON lines file, set its format, such as format = "humaneval".'
         fault = (
@@ -57,11 +71,10 @@ def read(path: Path, language: str, extension: str) -> Iterator[Problem]:
         raise InputError.at(path, None, fault)
     for folder in sorted(path.iterdir()):
         if folder.is_dir() and not folder.name.startswith((".", "_")):
-            yield _problem(folder, language, extension)
+            yield folder, read_toml(_Settings, folder / SETTINGS_FILE)
 
 
-def _problem(folder: Path, language: str, extension: str) -> Problem:
-    settings = read_toml(_Settings, folder / SETTINGS_FILE)
+def _problem(folder: Path, settings: _Settings, language: str, extension: str) -> Problem:
     signature = parse_signature(settings.signature) if settings.signature else None
     statement = read_text(folder / "statement.md").strip()
     if not statement:
@@ -82,7 +95,7 @@ def _problem(folder: Path, language: str, extension: str) -> Problem:
             cases=cases, tolerance=settings.tolerance, checker=_text_if_any(folder / "checker.py")
         ),
         reference=_text_if_any(folder / f"reference.{extension}"),
-        **settings.model_dump(exclude={"tolerance", "stdio"}),
+        **settings.model_dump(exclude={"tolerance", "stdio", "draft"}),
     )
 
 

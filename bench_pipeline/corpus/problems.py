@@ -2,7 +2,7 @@
 
 from datetime import date
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -70,6 +70,17 @@ Tests = Annotated[
 ]
 
 
+class Erratum(Record):
+    kind: Literal["corrected", "disputed"]
+    noted_on: date
+    reason: str
+
+
+# Where a problem stands in its corpus. None of it is content, so changing it redoes no work.
+_STANDING = {"split", "group", "retired_on", "frozen_splits", "is_regression"}
+_POSED = ("entry_point", "prompt", "statement", "signature", "examples", "tests", "time_limit_s")
+
+
 class Problem(Record):
     id: str
     language: str
@@ -97,7 +108,31 @@ class Problem(Record):
     provenance: str | None = None
     difficulty: str | None = None
     tags: list[str] = []
+    errata: list[Erratum] = []
+
     split: str | None = None
+    group: str | None = None
+    retired_on: date | None = None
+    frozen_splits: list[str] = []
+    is_regression: bool = False
+
+    def changed(self, **fields: Any) -> Self:
+        """Unlike `model_copy`, this does not carry the cached digest over."""
+        kept = {name: getattr(self, name) for name in type(self).model_fields}
+        return self.model_construct(**kept | fields)
+
+    @property
+    def family(self) -> str:
+        """What is split as one. A problem with no group is a group that others may join."""
+        return (self.group or self.id).casefold()
+
+    @property
+    def is_held_out(self) -> bool:
+        return self.split == "held_out"
+
+    @property
+    def is_disputed(self) -> bool:
+        return bool(self.errata) and self.errata[-1].kind == "disputed"
 
     @property
     def is_stdio(self) -> bool:
@@ -115,10 +150,16 @@ class Problem(Record):
     @cached_property
     def content(self) -> dict[str, Any]:
         """Defaults are left out, so that a field added later changes no digest."""
-        content = self.model_dump(mode="json", exclude_defaults=True)
+        content = self.model_dump(mode="json", exclude=_STANDING, exclude_defaults=True)
         content["tests"]["kind"] = self.tests.kind
         return content
 
     @cached_property
     def digest(self) -> str:
         return digest(self.content)
+
+    @property
+    def fingerprint(self) -> str:
+        """A digest of what decides a score. A native problem has the same one in every language."""
+        oracle = self.reference if isinstance(self.tests, OracleTests) else None
+        return digest([*map(self.content.get, _POSED), oracle])

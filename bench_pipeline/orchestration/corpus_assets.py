@@ -5,6 +5,7 @@ from typing import Any
 import dagster as dg
 
 from bench_pipeline.corpus.formats import upstream_hash
+from bench_pipeline.corpus.rotation import upkeep_warnings
 from bench_pipeline.corpus.snapshots import take_snapshot
 from bench_pipeline.errors import BenchError
 from bench_pipeline.orchestration.partitions import Partitions, date_of
@@ -16,18 +17,22 @@ from bench_pipeline.verification.nightly import control_night, controlled_suites
 def corpus_assets(partitions: Partitions) -> list[dg.AssetsDefinition]:
     @dg.asset(partitions_def=partitions.by_date, group_name="corpus", kinds={"parquet"})
     def corpus_snapshot(
-        context: dg.AssetExecutionContext, project: ProjectResource
+        context: dg.AssetExecutionContext,
+        project: ProjectResource,
+        reporter: dg.ResourceParam[Reporter],
     ) -> Materialized:
         """Every suite as it was that night. One row of `problems` is a problem, by its digest."""
+        day = date_of(context.partition_key)
         with project.open() as opened:
-            suites = {suite.id: opened.problems(suite) for suite in opened.config.suites}
+            corpora = [opened.corpus(suite) for suite in opened.config.suites]
+            suites = {corpus.suite.id: corpus.chosen() for corpus in corpora}
             hashes = {
                 each.id: upstream_hash(each, suites[each.id]) for each in opened.config.suites
             }
-            summaries = take_snapshot(
-                opened.warehouse, date_of(context.partition_key), suites, hashes
-            )
-        n_problems = sum(map(len, suites.values()))
+            summaries = take_snapshot(opened.warehouse, day, suites, hashes, reporter.warn)
+        for warning in upkeep_warnings(corpora, day):
+            reporter.warn(warning)
+        n_problems = sum(summary["n_problems"] for summary in summaries)
         return dg.MaterializeResult(metadata={"suites": table(summaries), "problems": n_problems})
 
     @dg.asset(

@@ -20,7 +20,8 @@ _REFERENCE_ALLOWANCE = 20
 
 @dataclass(frozen=True)
 class Control:
-    # ok; uncontrolled, where the suite has no references; withheld; no_reference; unsupported.
+    # ok; uncontrolled, where the suite has no references; withheld; disputed; no_reference;
+    # unsupported.
     status: str
     reason: str | None
     cpu_limit_s: float
@@ -44,7 +45,9 @@ def run_controls(
     controls, jobs = {}, {}
     for problem in problems:
         floor_s = floors[problem.id]
-        if reason := language.unsupported(problem):
+        if problem.is_disputed:  # the erratum's reason may be private, so it is not repeated
+            controls[problem.id] = Control("disputed", "an erratum disputes it", floor_s)
+        elif reason := language.unsupported(problem):
             controls[problem.id] = Control("unsupported", reason, floor_s)
         elif has_references and not problem.reference:
             controls[problem.id] = Control(

@@ -24,6 +24,8 @@ PROBLEMS = TableSpec(
         PROBLEM_ID,
         Column("language", TEXT, "The language that it is posed in."),
         Column("split", TEXT, "train or held_out; null if the suite is not split."),
+        Column("problem_group", TEXT, "The group that is split as one; null if it stands alone."),
+        Column("retired_on", DATE, "The day it went from held_out to train; null if it did not."),
         Column("frozen_splits", pa.list_(TEXT), "The frozen named splits that hold it."),
         Column("is_regression", BOOLEAN, "Its errors were inspected, so it backs no new claim."),
         Column("added_at", DATE, "The day it was written or released; null if unknown."),

@@ -143,8 +143,6 @@ def mark(
     marks = ["regression data"] * regression + [f"the group {group!r}"] * (group is not None)
     marked = counted(len(set(problems)), "problem")
     say(f"Marked {marked} as {' and '.join(marks)}, in {corpus.history}.")
-    if moved := [event.problem for event in events if event.event == "retired"]:
-        complain("warning", f"the group is training-eligible, so {abbreviated(moved)} retired.")
 
 
 def erratum(

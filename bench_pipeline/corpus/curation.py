@@ -45,15 +45,15 @@ def group(corpus: Corpus, ids: Sequence[str], name: str, day: date) -> list[Even
     problems = corpus.named(ids)
     events = [_event(corpus, day, "grouped", each, group=name) for each in problems]
     after = corpus.after(events).problems
-    if hidden := [each.id for each in problems if after[each.id].is_held_out > each.is_held_out]:
-        eligible = corpus.problems[hidden[0]]
-        raise InputError(
-            f"that would hold out {abbreviated(hidden)}, which a model may have trained on. "
-            f"Name the group {eligible.group or eligible.id!r}, which is training-eligible."
+    if moved := [each for each in problems if after[each.id].split != each.split]:
+        fix = (
+            f"Name the group {moved[0].group or moved[0].id!r}, which is on their side."
+            if len({each.split for each in problems}) == 1
+            else "Retire the held-out ones first, with `corpus rotate --problem ID`."
         )
-    # A problem that leaves the held-out side does so on record, as any retired one does.
-    moved = [after[each.id] for each in problems if each.is_held_out > after[each.id].is_held_out]
-    return events + [_event(corpus, day, "retired", each, group=each.id) for each in moved]
+        names = abbreviated([each.id for each in moved])
+        raise InputError(f"that would move {names} to the other side of the split. {fix}")
+    return events
 
 
 def erratum(corpus: Corpus, name: str, reason: str, is_disputed: bool, day: date) -> list[Event]:

@@ -53,9 +53,13 @@ class _CaseLine(Table):
 def read(
     path: Path, language: str, extension: str, with_drafts: Collection[str] = ()
 ) -> Iterator[Problem]:
-    for folder, settings in _folders(path):
-        if not settings.draft or folder.name in with_drafts:
-            yield _problem(folder, settings, language, extension)
+    found = [*_folders(path)]
+    ready = [(folder, own) for folder, own in found if not own.draft or folder.name in with_drafts]
+    if found and not ready:
+        fix = f"Remove the `draft` line from the {SETTINGS_FILE} of one that is finished."
+        raise InputError.at(path, None, f"it holds only drafts. {fix}")
+    for folder, settings in ready:
+        yield _problem(folder, settings, language, extension)
 
 
 def drafts(path: Path) -> list[str]:

@@ -27,7 +27,9 @@ def placed(suite: Suite, problems: Sequence[Problem], events: Sequence[Event]) -
         split = marked.split
         if suite.held_out is not None:
             split = seeded_side(marked.family, suite.split_seed, suite.held_out)
-        retired_on = marked.retired_on or retired_families.get(marked.family)
+        retired_on = marked.retired_on
+        if split == "held_out" and not retired_on:  # it joined a group that had retired
+            retired_on = retired_families.get(marked.family)
         yield marked.changed(split="train" if retired_on else split, retired_on=retired_on)
 
 

@@ -97,7 +97,7 @@ def _find_leaks(report: Report, listed: Sequence[Listed], keys: set[tuple[object
         is_family = one.problem.family == other.problem.family and one.corpus is other.corpus
         if keys & {one.key, other.key} and (pair.is_leak or not is_family):
             parts = ", ".join(f"{part} {share:.0%}" for part, share in pair.similarity.items())
-            fix = "Rewrite or retire it." if pair.is_leak else "Consider one group for both."
+            fix = "Rewrite it, or retire it." if pair.is_leak else "Consider one group for both."
             side = "it is held out, but" if pair.is_leak else "it is"
             report.add("duplicate", pair.is_leak, one, f"{side} like {other}: {parts}. {fix}")
     for hidden, known in leaks.divided_groups(listed):

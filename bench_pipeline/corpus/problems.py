@@ -2,7 +2,7 @@
 
 from datetime import date
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -116,7 +116,7 @@ class Problem(Record):
     frozen_splits: list[str] = []
     is_regression: bool = False
 
-    def changed(self, **fields: Any) -> Self:
+    def changed(self, **fields: Any) -> "Problem":
         """Unlike `model_copy`, this does not carry the cached digest over."""
         kept = {name: getattr(self, name) for name in type(self).model_fields}
         return self.model_construct(**kept | fields)

@@ -33,6 +33,7 @@ _SWAPS = {
     **{"not": [""], "!": [""], "..=": [".."], "abs": [""], "sorted": ["list"], "reversed": [""]},
 }
 _PYTHON_SWAPS = _SWAPS | {"is": ["is not"], "in": ["not in"], "//": ["*", "/"]}
+_FUNCTION = re.compile(r"(?!(?:and|or|not|in|is|isnt|[Tt]rue|[Ff]alse|break|continue)$)[a-z]\w+")
 _TOKEN = re.compile(r"\d+\.\d+|\w+|\.\.=|[-=]>|[=!]==|[-+*/<>=!]=|\+\+|--|\*\*|//|<<|>>|&&|\|\||\S")
 # A whole line that only has an effect: an assignment or a method call.
 _EFFECT = re.compile(
@@ -77,8 +78,9 @@ def _edits(source: str, language: Language) -> Iterator[tuple[int, int, str]]:
     bare = _NOT_LOGIC.sub(_blanked, re.sub(asides, _blanked, source))
     swaps = _PYTHON_SWAPS if is_python else _SWAPS
     for found in _TOKEN.finditer(bare):
-        for text in _replacements(found[0], swaps):
-            yield *found.span(), text
+        # A variable that is called `floor` or `max` would give a mutant that any test kills.
+        if not _FUNCTION.fullmatch(found[0]) or bare.startswith("(", found.end()):
+            yield from ((*found.span(), text) for text in _replacements(found[0], swaps))
     for found in _EFFECT.finditer(bare):
         if _depth(found["statement"]) == 0 and not found["statement"].endswith(","):
             yield found.start("statement"), found.end(), "pass" if is_python else ""

@@ -55,6 +55,7 @@ def test_mutants_change_logic_and_leave_comments_and_the_prompt():
     assert changes("    return max(a, g(b, c))\n") == {
         *("return min(a, g(b, c))", "return (a)", "return (g(b, c))")
     }
+    assert changes("    return floor(floor)\n") == {"return ceil(floor)"}
     rust = Languages({})["rust"]
     assert changes("    Vec::<i64>::new() // 1\n}", rust, "fn f() -> Vec<i64> {\n") == set()
 
@@ -85,7 +86,7 @@ def test_a_survivor_shows_the_case_that_is_missing(tmp_path, language):
 
 
 def test_an_endless_mutant_is_killed_and_a_broken_one_is_not_counted(tmp_path):
-    body = "    total = [*()]\n    while not total:\n        total = [n]\n    return n + n + n\n"
+    body = "    total = []\n    while not total:\n        total = [n]\n    return sum(total) * 3\n"
     write_jsonl(tmp_path / "t.jsonl", [task("a", canonical_solution=body)])
     with_suites(tmp_path, {"id": "t", "path": "t.jsonl", "format": "humaneval"})
     made = mutants(problems_of(tmp_path)["a"], PYTHON, 99)

@@ -124,7 +124,7 @@ def _find_overlap(
         )
     for found in scan.overlaps:
         about = listed[found.position]
-        message = f"{found.share:.0%} of its {found.part} is in {found.path}, line {found.line}."
+        message = f"{found.path} has {found.share:.0%} of its {found.part}; see line {found.line}."
         report.add("overlap", about.problem.split != "train", about, message)
 
 

@@ -1,6 +1,6 @@
 """A night's answers beside their verdicts, leaving out whatever is out of date."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 
 import pandas as pd
@@ -10,7 +10,9 @@ from bench_pipeline.generation.identity import config_digest
 from bench_pipeline.project import Project
 from bench_pipeline.scoring.tally import Tally
 from bench_pipeline.verification.nightly import ControlledSuite
+from bench_pipeline.warehouse.store import Row
 from bench_pipeline.warehouse.tables.generation import GENERATIONS
+from bench_pipeline.warehouse.tables.scoring import USAGE
 from bench_pipeline.warehouse.tables.verification import VERDICTS
 
 _SAME_ANSWER = ["suite", "problem_id", "sample", "text_digest", "config_digest"]
@@ -37,10 +39,35 @@ def observations(
     if not entry.is_recorded:
         answers = answers[answers["sample"] < entry.samples]
     gradings = {problem: row["grading_digest"] for problem, row in suite.control_rows.items()}
-    current = zip(verdicts["problem_id"], verdicts["grading_digest"], strict=True)
+    current = zip(verdicts["problem_id"].tolist(), verdicts["grading_digest"].tolist(), strict=True)
     verdicts = verdicts.loc[[gradings.get(problem) == grading for problem, grading in current]]
     observed: pd.DataFrame = answers.merge(verdicts, how="left", on=_SAME_ANSWER)
     return observed
+
+
+def pooled_observations(
+    project: Project, nights: Sequence[date], entry: Entry, name: str, suite: ControlledSuite
+) -> pd.DataFrame:
+    """The distinct answers of several nights that hold for the last night's problems and tests."""
+    *earlier, last = (observations(project, night, entry, name, suite) for night in nights)
+    pooled = pd.concat([*(each[each["passed"].notna()] for each in earlier), last])
+    identity = ["text_digest", "sample"] if entry.is_recorded else ["request_digest"]
+    # Of an answer's showings, the latest that has a verdict is kept.
+    in_order = pd.concat([pooled[pooled["passed"].isna()], pooled[pooled["passed"].notna()]])
+    return in_order.drop_duplicates(["problem_id", *identity], keep="last", ignore_index=True)
+
+
+def problem_scores(problem_ids: Iterable[str], observed: pd.DataFrame, planned: int) -> list[Row]:
+    """Rows of `problem_scores`, less the night, the suite and the entry."""
+    graded = observed[observed["passed"].notna()]
+    usage = graded[[*USAGE]].astype(float).groupby(graded["problem_id"].to_numpy())
+    means = usage.mean().where(usage.count().eq(usage.size(), axis=0)).to_dict("index")
+    return [
+        {"problem_id": name, "n_planned": tally.planned}
+        | {"n_samples": tally.scored, "n_passed": tally.passed}
+        | {f"mean_{use}": mean for use, mean in means.get(name, {}).items() if not pd.isna(mean)}
+        for name, tally in tallies(problem_ids, observed, observed["passed"], planned).items()
+    ]
 
 
 def tallies(

@@ -1,24 +1,28 @@
 """Paired comparisons of entries on shared problems, and the rank intervals that they support."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import combinations
-from statistics import fmean
-from typing import Any
+from statistics import fmean, median, median_low
+from typing import Any, NamedTuple
 
-from bench_pipeline.scoring.tally import Tally
+from bench_pipeline.scoring.results import EntryResults, Mask
 from bench_pipeline.stats.intervals import ALPHA
-from bench_pipeline.stats.paired import compare, holm, rank_intervals
+from bench_pipeline.stats.paired import compare, holm, padded_spread, rank_intervals, steps_of
+from bench_pipeline.stats.power import Sensitivity
 
 
-def rank(
-    entries: Mapping[str, Sequence[Tally]],
-) -> tuple[list[dict[str, Any]], dict[str, tuple[int, int]]]:
-    """Each entry has a scored tally for the same problems, in the same order."""
-    scores = {
-        name: [each.passed / each.scored for each in counts] for name, counts in entries.items()
-    }
-    samples = {name: {each.scored for each in counts} for name, counts in entries.items()}
-    order = sorted(entries, key=lambda name: (-fmean(scores[name]), name))
+class Ranking(NamedTuple):
+    comparisons: list[dict[str, Any]]
+    ranks: dict[str, tuple[int, int]]
+    # That of the median pair; unknown with no pair.
+    sensitivity: Sensitivity | None
+
+
+def rank(entries: Sequence[EntryResults], shared: Mask) -> Ranking:
+    """Each entry has a score on each of the shared problems."""
+    scores = {entry.id: entry.scores[shared] for entry in entries}
+    samples = {entry.id: entry.denominators(shared) for entry in entries}
+    order = sorted(scores, key=lambda name: best_first(fmean(scores[name]), name))
     pairs = list(combinations(order, 2))
     differences = [compare(scores[a], scores[b], samples[a] | samples[b]) for a, b in pairs]
     adjusted = holm([difference.p_value for difference in differences])
@@ -28,4 +32,14 @@ def rank(
         for (a, b), difference, p in zip(pairs, differences, adjusted, strict=True)
     ]
     wins = [pair for pair, p in zip(pairs, adjusted, strict=True) if p < ALPHA]
-    return comparisons, rank_intervals(order, wins)
+    sensitivity = None
+    if pairs:
+        spread = median(padded_spread(scores[a] - scores[b]) for a, b in pairs)
+        steps = median_low(steps_of(samples[a] | samples[b]) for a, b in pairs)
+        sensitivity = Sensitivity(spread, 1 / steps, len(pairs))
+    return Ranking(comparisons, rank_intervals(order, wins), sensitivity)
+
+
+def best_first(pass_at_1: float, name: str) -> tuple[float, str]:
+    # Rounded, so that the last bit of a sum cannot break a tie.
+    return -round(pass_at_1, 12), name

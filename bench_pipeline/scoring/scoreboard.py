@@ -6,16 +6,18 @@ from datetime import date
 
 import pandas as pd
 
+from bench_pipeline.config.benchmark import Method
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.errors import abbreviated, counted
 from bench_pipeline.generation.identity import config_digest, harness, pinned_config
 from bench_pipeline.project import Project
-from bench_pipeline.scoring.observations import observations, tallies
+from bench_pipeline.scoring.funnel import funnel
+from bench_pipeline.scoring.observations import observations, problem_scores, tallies
 from bench_pipeline.scoring.tally import Tally, coverage, pass_rate, possible_range
 from bench_pipeline.verification.nightly import controlled_suites
 from bench_pipeline.warehouse.store import Row
 from bench_pipeline.warehouse.tables.generation import FAILURES
-from bench_pipeline.warehouse.tables.scoring import PASS_AT_K, SCOREBOARD
+from bench_pipeline.warehouse.tables.scoring import FUNNEL, PASS_AT_K, PROBLEM_SCORES, SCOREBOARD
 
 _UNKNOWN = (None, None, None)
 
@@ -23,26 +25,33 @@ _UNKNOWN = (None, None, None)
 def score_night(project: Project, day: date) -> list[Row]:
     suites = controlled_suites(project, day)
     failures = {row["entry"]: row["message"] for row in project.warehouse.rows(FAILURES, day)}
-    rows, curves = [], []
+    method = project.config.benchmark
+    rows, curves, scores, steps = [], [], [], []
     for entry in project.config.entries:
         for settings in project.config.suites_of(entry):
             suite = suites[settings.id]
             observed = observations(project, day, entry, settings.id, suite)
-            counts = tallies(suite.scored, observed, observed["passed"], entry.samples)
+            counts = tallies(sorted(suite.scored), observed, observed["passed"], entry.samples)
             key = {"suite": settings.id, "entry": entry.id}
             rows.append(
                 key
                 | {"language": suite.language, "is_subset": settings.problems is not None}
                 | _identity(entry)
                 | _status(counts, observed, failures.get(entry.id))
-                | _rates([*counts.values()], observed)
+                | _rates([*counts.values()], observed, method)
                 | _usage(observed[observed["passed"].notna()])
                 | suite.platform.columns()
             )
             for k in sorted({1, *project.config.benchmark.k}):
-                rate = pass_rate([*counts.values()], k) or _UNKNOWN
+                rate = pass_rate([*counts.values()], k, method.interval, method.seed) or _UNKNOWN
                 figures = dict(zip(("pass_at_k", "ci_low", "ci_high"), rate, strict=True))
                 curves.append(key | {"k": k, "n_problems": rows[-1]["n_problems"]} | figures)
+            scores += [key | row for row in problem_scores(counts, observed, entry.samples)]
+            n_planned = sum(tally.planned for tally in counts.values())
+            outcomes = observed["outcome"].fillna("ungraded").tolist()
+            steps += [key | row for row in funnel(suite.control_rows.values(), n_planned, outcomes)]
+    project.warehouse.write(PROBLEM_SCORES, scores, day)
+    project.warehouse.write(FUNNEL, steps, day)
     project.warehouse.write(PASS_AT_K, curves, day)
     project.warehouse.write(SCOREBOARD, rows, day)
     return rows
@@ -79,13 +88,16 @@ def _status(counts: dict[str, Tally], observed: pd.DataFrame, failure: str | Non
     return {"status": status, "status_reason": reason}
 
 
-def _rates(counts: list[Tally], observed: pd.DataFrame) -> Row:
+def _rates(counts: list[Tally], observed: pd.DataFrame, method: Method) -> Row:
     graded = observed[observed["passed"].notna()]
     compiles = ~graded["outcome"].isin(["compile_error", "no_answer"])
-    compiled = [*tallies(graded["problem_id"], graded, compiles, 0).values()]
+    compiled = [*tallies(sorted(graded["problem_id"].tolist()), graded, compiles, 0).values()]
+    passing, compiling = (
+        pass_rate(each, 1, method.interval, method.seed) or _UNKNOWN for each in (counts, compiled)
+    )
     figures = {
-        ("pass_at_1", "ci_low", "ci_high"): pass_rate(counts) or _UNKNOWN,
-        ("compile_rate", "compile_ci_low", "compile_ci_high"): pass_rate(compiled) or _UNKNOWN,
+        ("pass_at_1", "ci_low", "ci_high"): passing,
+        ("compile_rate", "compile_ci_low", "compile_ci_high"): compiling,
         ("possible_low", "possible_high"): possible_range(counts),
     }
     return {

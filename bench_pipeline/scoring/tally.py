@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
-from bench_pipeline.stats.intervals import rate_interval
+from bench_pipeline.stats.intervals import IntervalMethod, rate_interval
 from bench_pipeline.stats.pass_at_k import pass_at_k
 
 
@@ -29,7 +29,9 @@ class Rate(NamedTuple):
     ci_high: float
 
 
-def pass_rate(tallies: Sequence[Tally], k: int = 1) -> Rate | None:
+def pass_rate(
+    tallies: Sequence[Tally], k: int = 1, method: IntervalMethod = "clopper-pearson", seed: int = 0
+) -> Rate | None:
     """pass@k over the problems that were scored. Unknown if any has fewer than k samples."""
     scored = [tally for tally in tallies if tally.scored]
     known = [pass_at_k(tally.scored, tally.passed, k) for tally in scored]
@@ -37,7 +39,8 @@ def pass_rate(tallies: Sequence[Tally], k: int = 1) -> Rate | None:
     if not scores or len(scores) < len(scored):
         return None
     # n samples hold n // k independent tries at pass@k.
-    return Rate(fmean(scores), *rate_interval(scores, [tally.scored // k for tally in scored]))
+    tries = [tally.scored // k for tally in scored]
+    return Rate(fmean(scores), *rate_interval(scores, tries, method, seed))
 
 
 def coverage(tallies: Sequence[Tally]) -> float:

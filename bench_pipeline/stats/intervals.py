@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from statistics import NormalDist, fmean, harmonic_mean
-from typing import NamedTuple
+from statistics import NormalDist, fmean
+from typing import Literal, NamedTuple
 
 ALPHA = 0.05
+
+IntervalMethod = Literal["clopper-pearson", "wilson", "bootstrap"]
 
 
 class Interval(NamedTuple):
@@ -39,10 +41,20 @@ def effective_size(scores: Sequence[float], samples: Sequence[int]) -> float:
     mean = fmean(padded)
     variance = math.fsum((score - mean) ** 2 for score in padded) / (len(padded) - 1)
     # With unequal counts, a mean of fractions is worth the harmonic mean of them at best.
-    return min(max(n * mean * (1 - mean) / variance, n), n * harmonic_mean(samples))
+    most = n * n / math.fsum(1 / count for count in samples)
+    return min(max(n * mean * (1 - mean) / variance, n), most)
 
 
-def rate_interval(scores: Sequence[float], samples: Sequence[int]) -> Interval:
-    """For the mean of each problem's score. With one sample each it is exactly Clopper-Pearson."""
+def rate_interval(
+    scores: Sequence[float],
+    samples: Sequence[int],
+    method: IntervalMethod = "clopper-pearson",
+    seed: int = 0,
+) -> Interval:
+    """For the mean of each problem's score. With one sample each, the first two are textbook."""
+    if method == "bootstrap":
+        from bench_pipeline.stats.bootstrap import bootstrap_interval
+
+        return bootstrap_interval(scores, seed)
     trials = effective_size(scores, samples)
-    return clopper_pearson(fmean(scores) * trials, trials)
+    return (wilson if method == "wilson" else clopper_pearson)(fmean(scores) * trials, trials)

@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import stdtr, stdtrit
+from scipy.special import bdtr, stdtr, stdtrit
 
 from bench_pipeline.stats.intervals import ALPHA
 
 # Differences are counted in steps of at most this fraction of a problem. Rounding their sizes
 # keeps the sign-flip test exact, because it leaves their signs alone.
-_FINEST_STEP = 200
+FINEST_STEP = 200
+# Past this many differences of several sizes, the exact sum is slow and its normal limit is close.
+_MOST_EXACT = 1000
 
 
 class Difference(NamedTuple):
@@ -26,9 +28,14 @@ def sign_flip_p(differences: ArrayLike) -> float:
     """Exact two-sided p for whole-number differences. For -1, 0 and 1 it is McNemar's."""
     whole = np.asarray(differences, dtype=np.int64)
     smaller_side = int(min(whole[whole > 0].sum(), -whole[whole < 0].sum()))
+    sizes = np.abs(whole[whole != 0])
+    if len(sizes) and (sizes == sizes[0]).all():
+        return min(1.0, 2 * float(bdtr(smaller_side // sizes[0], len(sizes), 0.5)))
+    if len(sizes) > _MOST_EXACT:
+        return math.erfc(abs(int(whole.sum())) / math.sqrt(2 * int((sizes**2).sum())))
     chances = np.zeros(smaller_side + 1)  # of each sum on that side, up to the one that was seen
     chances[0] = 1.0
-    for size in np.abs(whole[whole != 0]).tolist():
+    for size in sizes.tolist():
         if size <= smaller_side:
             chances[size:] = chances[size:] + chances[:-size]
         chances *= 0.5
@@ -40,16 +47,25 @@ def padded_t(differences: ArrayLike) -> Difference:
     observed = np.asarray(differences, dtype=float)
     padded = np.append(observed, [-1.0, 1.0])
     freedom, mean, delta = len(padded) - 1, float(padded.mean()), float(observed.mean())
-    error = float(padded.std(ddof=1)) / math.sqrt(len(padded))
+    error = padded_spread(observed) / math.sqrt(len(padded))
     half = float(stdtrit(freedom, 1 - ALPHA / 2)) * error
     low, high = max(-1.0, min(delta, mean - half)), min(1.0, max(delta, mean + half))
     return Difference(delta, low, high, 2 * float(stdtr(freedom, -abs(mean) / error)))
 
 
+def steps_of(samples: Iterable[int]) -> int:
+    """Into how many steps a problem's score is cut, given the sample counts behind the scores."""
+    return min(math.lcm(*set(samples)), FINEST_STEP)
+
+
+def padded_spread(differences: ArrayLike) -> float:
+    return float(np.append(differences, [-1.0, 1.0]).std(ddof=1))
+
+
 def compare(first: ArrayLike, second: ArrayLike, samples: Iterable[int]) -> Difference:
     """Each entry's score on each problem; `samples` holds the sample counts behind the scores."""
     differences = np.asarray(first, dtype=float) - np.asarray(second, dtype=float)
-    steps = min(math.lcm(*set(samples)), _FINEST_STEP)
+    steps = steps_of(samples)
     exact_p = sign_flip_p(np.rint(differences * steps))
     guard = padded_t(differences)
     # With repeats, equally good entries can differ asymmetrically, which sign flips would miss.

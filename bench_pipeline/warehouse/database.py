@@ -1,22 +1,27 @@
 """bench.duckdb: a disposable copy of the Parquet files, as real tables.
 
 It is built beside its place and renamed in. So it opens from any folder and after a move, and an
-open shell neither blocks a run nor sees half of one.
+open shell neither blocks a run nor sees half of one. A rebuild starts from a copy of the last one,
+and loads only the files that have changed since.
 """
 
+import json
 import shutil
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 import duckdb
+import pyarrow as pa
 import pyarrow.dataset as ds
 
+from bench_pipeline.digests import digest
 from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.warehouse.atomic import replacing
-from bench_pipeline.warehouse.schema import TableSpec
+from bench_pipeline.warehouse.schema import RUN_DATE, TableSpec
 from bench_pipeline.warehouse.store import Warehouse
 from bench_pipeline.warehouse.tables import TABLES
 
@@ -27,6 +32,12 @@ _OFFLINE: dict[str, Any] = {
     "autoload_known_extensions": False,
 }
 _READS = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
+_MEMORY_LIMIT = "700MB"
+_FILES_AT_ONCE = 100
+
+# For each part of a table, and for its declaration, a digest that changes when it does.
+_Sources = dict[str, str]
+_DECLARATION = "declaration"
 
 
 def database_path(warehouse: Warehouse) -> Path:
@@ -35,32 +46,87 @@ def database_path(warehouse: Warehouse) -> Path:
 
 def rebuild(warehouse: Warehouse) -> dict[str, int]:
     """Returns the number of rows in each table."""
-    path = database_path(warehouse)
+    path, record = database_path(warehouse), warehouse.root / ".cache" / "database.json"
     try:
-        with warehouse.lock("database"), replacing(path) as draft:
-            Path(f"{draft}.wal").unlink(missing_ok=True)
-            with duckdb.connect(config=_OFFLINE) as connection:
-                options = f"STORAGE_VERSION '{_STORAGE_VERSION}'"
-                connection.execute(f"ATTACH {_quoted(str(draft))} AS bench ({options}); USE bench")
-                connection.execute("BEGIN")
-                counts = {name: _copy(warehouse, each, connection) for name, each in TABLES.items()}
-                connection.execute("COMMIT; CHECKPOINT bench")
-            # Left by a client that wrote to the old file, it would stop the new one from opening.
-            Path(f"{path}.wal").unlink(missing_ok=True)
-    except duckdb.Error as error:
+        with warehouse.lock("database"):
+            with replacing(path) as draft:
+                Path(f"{draft}.wal").unlink(missing_ok=True)
+                if held := _reusable(path, record):
+                    shutil.copyfile(path, draft)
+                counts, sources = _fill(warehouse, draft, held)
+                # Left by a client that wrote to the old file, it would stop the new one opening.
+                Path(f"{path}.wal").unlink(missing_ok=True)
+            with replacing(record) as draft:
+                draft.write_text(json.dumps({"file": _stamp(path), "tables": sources}))
+    except (duckdb.Error, pa.ArrowInvalid) as error:
         raise BenchError(f"{path} could not be rebuilt, and is as it was: {error}") from None
     return counts
 
 
-def _copy(warehouse: Warehouse, table: TableSpec, connection: duckdb.DuckDBPyConnection) -> int:
-    files = [str(path) for path in warehouse.files(table)]
-    connection.register("source", ds.dataset(files, table.schema, format="parquet"))
-    ((count,),) = connection.execute(f"CREATE TABLE {table.name} AS FROM source").fetchall()
+def _stamp(path: Path) -> list[int]:
+    status = path.stat()
+    return [status.st_size, status.st_mtime_ns, status.st_ino]
+
+
+def _reusable(path: Path, record: Path) -> dict[str, _Sources]:
+    """What the present file was made from; nothing, if it has been touched or the tables have."""
+    try:
+        kept = json.loads(record.read_text())
+        is_current = kept["file"] == _stamp(path) and kept["tables"].keys() <= TABLES.keys()
+    except (FileNotFoundError, ValueError):
+        return {}
+    return dict(kept["tables"]) if is_current else {}
+
+
+def _fill(
+    warehouse: Warehouse, draft: Path, held: dict[str, _Sources]
+) -> tuple[dict[str, int], dict[str, _Sources]]:
+    counts, sources = {}, {}
+    spill = {"memory_limit": _MEMORY_LIMIT, "temp_directory": str(warehouse.root / ".cache/spill")}
+    with duckdb.connect(config=_OFFLINE | spill) as connection:
+        options = f"STORAGE_VERSION '{_STORAGE_VERSION}'"
+        connection.execute(f"ATTACH {_quoted(str(draft))} AS bench ({options}); USE bench; BEGIN")
+        for name, table in TABLES.items():
+            sources[name] = _update(warehouse, table, connection, held.get(name, {}))
+            ((counts[name],),) = connection.execute(f"SELECT count(*) FROM {name}").fetchall()
+        connection.execute("COMMIT; CHECKPOINT bench")
+    return counts, sources
+
+
+def _update(
+    warehouse: Warehouse, table: TableSpec, connection: duckdb.DuckDBPyConnection, held: _Sources
+) -> _Sources:
+    """Load the parts whose files have changed. A part is a night, or else a file."""
+    is_nightly = table.columns[0] == RUN_DATE
+    parts = defaultdict(list)
+    for path in warehouse.files(table):
+        name = path.name if path.parent.name == table.name else path.parent.name
+        parts[name[:10] if is_nightly else name].append(path)
+    sources = {part: digest([*map(_stamp, files)]) for part, files in parts.items()}
+    sources[_DECLARATION] = digest([table.comment, table.columns])
+    stale = [part for part, stamp in held.items() if sources.get(part) != stamp]
+    if not held or _DECLARATION in stale or (stale and not is_nightly):
+        _create(table, connection)
+        held = {}
+    elif stale:
+        nights = ", ".join(f"DATE {_quoted(part)}" for part in stale)
+        connection.execute(f"DELETE FROM {table.name} WHERE run_date IN ({nights})")
+    files = [str(path) for part in parts if held.get(part) != sources[part] for path in parts[part]]
+    for start in range(0, len(files), _FILES_AT_ONCE):
+        batch = ds.dataset(files[start : start + _FILES_AT_ONCE], table.schema, format="parquet")
+        connection.from_arrow(batch.to_table()).insert_into(table.name)
+        if len(files) > _FILES_AT_ONCE:  # or all of it would wait in memory
+            connection.execute("COMMIT; BEGIN")
+    return sources
+
+
+def _create(table: TableSpec, connection: duckdb.DuckDBPyConnection) -> None:
+    connection.register("source", table.schema.empty_table())
+    connection.execute(f"CREATE OR REPLACE TABLE {table.name} AS FROM source")
     connection.unregister("source")
     connection.execute(f"COMMENT ON TABLE {table.name} IS {_quoted(table.comment)}")
     for name, _, comment in table.columns:
         connection.execute(f'COMMENT ON COLUMN {table.name}."{name}" IS {_quoted(comment)}')
-    return int(count)
 
 
 def _quoted(text: str) -> str:

@@ -86,6 +86,14 @@ class Warehouse:
     ) -> list[Row]:
         return list(self.read(table, day, entry).to_pylist())
 
+    def nights(self, table: TableSpec, days: Iterable[date], **among: Collection[str]) -> list[Row]:
+        """Rows of several nights. Each keyword is a column, and the values that it may have."""
+        wanted = ds.scalar(True)
+        for name, values in among.items():
+            wanted &= ds.field(name).isin(pa.array(list(values), pa.string()))
+        files = [path for day in days for path in self.files(table, day)]
+        return list(self._read(table, files, None, wanted).to_pylist())
+
     def dates(self, table: TableSpec) -> list[date]:
         names = (path.name for path in (self.root / table.name).glob("[0-9]*"))
         return sorted({date.fromisoformat(name[:10]) for name in names})

@@ -1,11 +1,14 @@
 """The tables of scores and ranks."""
 
+import pyarrow as pa
+
 from bench_pipeline.warehouse.schema import (
     BOOLEAN,
     CONFIG_DIGEST,
     DATE,
     ENTRY,
     PLATFORM,
+    PROBLEM_ID,
     REAL,
     RUN_DATE,
     SUITE,
@@ -22,6 +25,23 @@ _INTERVAL = [
     Column("ci_low", REAL, "The low end of the 95% interval."),
     Column("ci_high", REAL, "The high end of the 95% interval."),
 ]
+_POSSIBLE = [
+    Column("possible_low", REAL, "pass@1 if every ungraded answer had failed."),
+    Column("possible_high", REAL, "pass@1 if every ungraded answer had passed."),
+]
+_N_SAMPLES = Column("n_samples", WHOLE, "Graded answers.")
+_COVERAGE = Column(
+    "coverage", REAL, "The fraction of planned answers graded, problems weighing alike."
+)
+_CUTOFF = Column("training_cutoff", DATE, "Null means unknown, not clean.")
+
+# What an answer uses, by its column in `generations`.
+USAGE = {
+    "cost_usd": "cost",
+    "input_tokens": "tokens in",
+    "output_tokens": "tokens out",
+    "latency_s": "latency",
+}
 
 SCOREBOARD = TableSpec(
     "scoreboard",
@@ -35,22 +55,19 @@ SCOREBOARD = TableSpec(
         Column("harness", TEXT, "How answers were got from it; recorded if from a file."),
         CONFIG_DIGEST,
         Column("config", TEXT, "The JSON that config_digest is the digest of."),
-        Column("training_cutoff", DATE, "Null means unknown, not clean."),
+        _CUTOFF,
         Column("note", TEXT, "The entry's note in bench.toml."),
         Column("status", TEXT, "complete, partial or missing."),
         Column("status_reason", TEXT, "Why it is not complete."),
         _N_PROBLEMS,
-        Column("n_samples", WHOLE, "Graded answers."),
+        _N_SAMPLES,
         Column("n_passed", WHOLE, "Answers that passed; null if the entry is missing."),
         Column("n_infra_errors", WHOLE, "Answers that our own failure left ungraded."),
         Column("n_flagged", WHOLE, "Answers with an integrity flag."),
-        Column(
-            "coverage", REAL, "The fraction of planned answers graded, problems weighing alike."
-        ),
+        _COVERAGE,
         _PASS_AT_1,
         *_INTERVAL,
-        Column("possible_low", REAL, "pass@1 if every ungraded answer had failed."),
-        Column("possible_high", REAL, "pass@1 if every ungraded answer had passed."),
+        *_POSSIBLE,
         Column("compile_rate", REAL, "As pass_at_1, for answers that hold code that compiles."),
         Column("compile_ci_low", REAL, "The low end of the compile rate's 95% interval."),
         Column("compile_ci_high", REAL, "The high end of the compile rate's 95% interval."),
@@ -113,5 +130,133 @@ LEADERBOARD = TableSpec(
         Column("rank_high", WHOLE, "Its worst possible rank. Both are null if it is unranked."),
         Column("unranked_reason", TEXT, "Why it has no rank."),
         Column("is_isolated", BOOLEAN, "False if it was graded with no sandbox."),
+        _N_SAMPLES,
+        Column("n_passed", WHOLE, "Answers that passed; null if none was graded or counted."),
+        _COVERAGE,
+        *_POSSIBLE,
+        _CUTOFF,
+        Column("is_cutoff_unknown", BOOLEAN, "The window is dated, and its cutoff is not known."),
+        Column(
+            "post_cutoff_n_problems", WHOLE, "Its problems here that are newer than its cutoff."
+        ),
+        Column("post_cutoff_pass_at_1", REAL, "pass@1 on those, regression data left out."),
+        Column("post_cutoff_ci_low", REAL, "The low end of that rate's 95% interval."),
+        Column("post_cutoff_ci_high", REAL, "The high end of that rate's 95% interval."),
+        *(
+            Column(f"mean_{name}{suffix}", REAL, comment)
+            for name, what in USAGE.items()
+            for suffix, comment in (
+                ("", f"An answer's {what}, problems weighing alike; null if any is unknown."),
+                ("_ci_low", f"The low end of the 95% bootstrap interval of the mean {what}."),
+                ("_ci_high", f"The high end of the 95% bootstrap interval of the mean {what}."),
+            )
+        ),
+        Column(
+            "is_on_frontier", BOOLEAN, "No ranked entry is as cheap and better, or the reverse."
+        ),
+    ],
+)
+
+WINDOWS = TableSpec(
+    "windows",
+    "A set of problems that entries were ranked on, and how finely it can tell them apart.",
+    [
+        RUN_DATE,
+        SUITE,
+        _WINDOW_ID,
+        Column("description", TEXT, "Which problems it selects, in words."),
+        Column("from_date", DATE, "The first added_at that it takes; null if it has no start."),
+        Column("to_date", DATE, "The last added_at that it takes; null if it has no end."),
+        Column("pooled_dates", pa.list_(DATE), "The run dates that it pools; null for one night."),
+        Column("n_problems", WHOLE, "The problems that it selects and the ranked entries share."),
+        Column("problem_ids", pa.list_(TEXT), "Those problems, sorted."),
+        Column("n_outside", WHOLE, "Scored problems of another split, slice or date."),
+        Column("n_undated", WHOLE, "Problems that a dated window leaves out for want of a date."),
+        Column("n_regression", WHOLE, "Problems left out because their errors were inspected."),
+        Column("n_unshared", WHOLE, "Problems left out because a ranked entry lacks them."),
+        Column("n_ranked", WHOLE, "Entries with a rank."),
+        Column("detectable_gap", REAL, "The gap in pass@1 found with 80% power; null if none is."),
+        Column(
+            "problems_needed",
+            pa.list_(pa.struct([("gap", REAL), ("n_problems", WHOLE)])),
+            "The problems that each gap needs for 80% power; null with no pair to judge by.",
+        ),
+        Column("interval_method", TEXT, "clopper-pearson, wilson or bootstrap."),
+        Column("seed", WHOLE, "The seed of every bootstrap."),
+        Column("min_coverage", REAL, "The coverage that an entry needed for a rank."),
+    ],
+)
+
+PROBLEM_SCORES = TableSpec(
+    "problem_scores",
+    "An entry on a scored problem on a night: what every rate and test is computed from.",
+    [
+        RUN_DATE,
+        SUITE,
+        ENTRY,
+        PROBLEM_ID,
+        Column("n_planned", WHOLE, "Answers that it should have had graded."),
+        _N_SAMPLES,
+        Column("n_passed", WHOLE, "Graded answers that passed."),
+        *(
+            Column(f"mean_{name}", REAL, f"A graded answer's {what}; null if any is unknown.")
+            for name, what in USAGE.items()
+        ),
+    ],
+)
+
+CONTAMINATION = TableSpec(
+    "contamination",
+    "An entry on a slice of a suite, before and after its cutoff, beside the other entries.",
+    [
+        RUN_DATE,
+        SUITE,
+        ENTRY,
+        Column("slice", TEXT, "all, or a column and its value, such as difficulty=easy."),
+        _CUTOFF,
+        Column("status", TEXT, "flagged, not_flagged or untestable."),
+        Column("reason", TEXT, "Why it is untestable."),
+        Column("n_before", WHOLE, "Problems added on or before the cutoff."),
+        Column("n_after", WHOLE, "Problems added after it."),
+        Column("pass_at_1_before", REAL, "The entry's rate on the earlier problems."),
+        Column("pass_at_1_after", REAL, "The entry's rate on the later problems."),
+        Column("peers_before", REAL, "The other entries' mean rate on the earlier problems."),
+        Column("peers_after", REAL, "The other entries' mean rate on the later problems."),
+        Column("excess_drop", REAL, "The entry's fall, less that of the others."),
+        *_INTERVAL,
+        Column("p_value", REAL, "One-sided, for a fall beyond that of the others."),
+        Column("p_adjusted", REAL, "After Holm's correction over the suite's checks."),
+    ],
+)
+
+FUNNEL = TableSpec(
+    "funnel",
+    "A step from a suite's snapshot to an entry's passes, and what was lost at it.",
+    [
+        RUN_DATE,
+        SUITE,
+        ENTRY,
+        Column("step", WHOLE, "The order of the steps, from 0."),
+        Column("unit", TEXT, "problem or answer."),
+        Column(
+            "cause", TEXT, "A control status, missing, ungraded or an outcome; null at a start."
+        ),
+        Column("n_lost", WHOLE, "How many were lost to that cause."),
+        Column("n_left", WHOLE, "How many remain."),
+    ],
+)
+
+ERRATA_EFFECTS = TableSpec(
+    "errata_effects",
+    "What the errata known on a night do to an entry's score on an earlier night.",
+    [
+        RUN_DATE,
+        SUITE,
+        ENTRY,
+        Column("published_date", DATE, "The earlier night, whose own rows stay as they were."),
+        Column("n_corrected", WHOLE, "Problems whose verdicts are taken from run_date instead."),
+        Column("n_disputed", WHOLE, "Problems that are left out."),
+        Column("published_pass_at_1", REAL, "As in that night's scoreboard."),
+        Column("corrected_pass_at_1", REAL, "Null if the same entry was not graded again."),
     ],
 )

@@ -1,0 +1,176 @@
+"""A night's scoring, site and database on top of a year of nights, and the example queries.
+
+    python benchmarks/year_of_nights.py build FOLDER     # several minutes and gigabytes
+    python benchmarks/year_of_nights.py measure FOLDER   # adds the next night, and times it
+
+The answers and verdicts are made up, and seeded. Each entry gives new answers every 30 nights and
+reuses them in between. One problem is corrected on the measured night.
+"""
+
+import resource
+import sys
+import time
+from collections.abc import Callable
+from datetime import date, timedelta
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from bench_pipeline.corpus.problems import Problem, PythonTests
+from bench_pipeline.corpus.snapshots import take_snapshot
+from bench_pipeline.digests import digest, text_digest
+from bench_pipeline.generation.identity import config_digest
+from bench_pipeline.project import Project
+from bench_pipeline.publishing.site import write_site
+from bench_pipeline.sandbox.contract import Platform
+from bench_pipeline.scoring.leaderboard import rank_night
+from bench_pipeline.scoring.scoreboard import score_night
+from bench_pipeline.warehouse.database import database_path, query, rebuild
+from bench_pipeline.warehouse.tables import TABLES
+
+NIGHTS, ENTRIES, PROBLEMS, SAMPLES, FRESH_EVERY = 365, 20, 500, 5, 30
+START = date(2025, 1, 1)
+PLATFORM = Platform("local", digest("image"), "Python 3.11", "linux", "x86_64").columns()
+QUERIES = Path(__file__).parents[1] / "warehouse/queries"
+HEADER = f"""
+[benchmark]
+name = "A year of nights"
+start_date = {START}
+k = [1, 5]
+window = [{{ id = "last-180-days", days = 180 }}, {{ id = "last-7-nights", nights = 7 }}]
+
+[[suite]]
+id = "year"
+path = "unused"
+"""
+ENTRY = """
+[[entry]]
+id = "model-{0:02}"
+model = "model-{0}"
+provider = "openai-compatible"
+base_url = "http://127.0.0.1:8080/v1"
+samples = {1}
+training_cutoff = {2}
+"""
+
+
+def write_corpus(project: Project, day: date) -> list[Problem]:
+    problems = [
+        Problem(
+            id=f"problem-{n:03}",
+            language="python",
+            entry_point="solve",
+            tests=PythonTests(source=f"def check(candidate): assert candidate({n})"),
+            added_at=START + timedelta(365 - 2 * n),
+            difficulty=("easy", "medium", "hard")[n % 3],
+            split="held_out" if n % 5 == 4 else "train",
+        )
+        for n in range(PROBLEMS)
+    ]
+    take_snapshot(project.warehouse, day, {"year": problems})
+    controls = [
+        {"suite": "year", "problem_id": each.id, "status": "ok", "is_scored": True}
+        | {"cpu_limit_s": 3, "problem_digest": each.digest, "grading_digest": digest(each.digest)}
+        | PLATFORM
+        for each in problems
+    ]
+    project.warehouse.write(TABLES["controls"], controls, day)
+    return problems
+
+
+def write_answers(project: Project, day: date) -> None:
+    problems, chance = write_corpus(project, day), np.random.default_rng(day.toordinal())
+    ease = np.random.default_rng(0).normal(0, 1.5, PROBLEMS)
+    for level, entry in enumerate(project.config.entries):
+        generations, verdicts, texts, pinned = [], [], [], config_digest(entry)
+        for problem, odds in zip(problems, np.exp(ease + level / 6 - 1.5), strict=True):
+            for sample in range(SAMPLES):
+                request = text_digest(f"{day} {entry.id} {problem.id} {sample}")
+                text = f"def solve(n):  # {request}\n" + "    n = (n * 31 + 7) % 1009\n" * 12
+                passed = bool(chance.random() < odds / (1 + odds))
+                texts.append({"text_digest": text_digest(text), "text": text})
+                key = {"suite": "year", "problem_id": problem.id, "sample": sample}
+                key |= {"text_digest": text_digest(text), "config_digest": pinned}
+                tokens = int(chance.integers(50, 900))
+                generations.append(
+                    key
+                    | {"form": "response", "request_digest": request, "generated_on": day}
+                    | {"problem_digest": problem.digest, "input_tokens": 300}
+                    | {"output_tokens": tokens, "latency_s": tokens / 80}
+                    | {"cost_usd": tokens * 1e-7 * (1 + level) * (1 + level * 7 % 5)}
+                )
+                verdicts.append(
+                    key
+                    | {"outcome": "pass" if passed else "wrong_answer", "passed": passed}
+                    | {
+                        "detail": "" if passed else f"solve({tokens}) gave 0",
+                        "log": "",
+                        "flags": [],
+                    }
+                    | {"grading_digest": digest(problem.digest)}
+                    | PLATFORM
+                )
+        project.warehouse.add(TABLES["texts"], texts)
+        project.warehouse.write(TABLES["generations"], generations, day, entry.id)
+        project.warehouse.write(TABLES["verdicts"], verdicts, day, entry.id)
+
+
+def repeat_night(project: Project, source: date, days: list[date], names: list[str]) -> None:
+    for path in (each for name in names for each in project.warehouse.files(TABLES[name], source)):
+        table = pq.read_table(path)
+        for day in days:
+            target = Path(str(path).replace(str(source), str(day)))
+            target.parent.mkdir(exist_ok=True)
+            dated = table.set_column(0, table.field(0), pa.repeat(day, len(table)))
+            pq.write_table(dated, target, compression="zstd")
+
+
+def build(folder: Path) -> None:
+    folder.mkdir(parents=True)
+    entries = (ENTRY.format(n, SAMPLES, START - timedelta(20 * n)) for n in range(ENTRIES))
+    (folder / "bench.toml").write_text(HEADER + "".join(entries))
+    project = Project.load(folder)
+    nightly = [name for name, table in TABLES.items() if "run_date" in table.schema.names]
+    days = [START + timedelta(n) for n in range(NIGHTS - 1)]
+    for first in range(0, len(days), FRESH_EVERY):
+        write_answers(project, days[first])
+        score_night(project, days[first])
+        rank_night(project, days[first])
+        repeat_night(project, days[first], days[first + 1 : first + FRESH_EVERY], nightly)
+    timed("the database from nothing", partial(rebuild, project.warehouse))
+
+
+def measure(folder: Path) -> None:
+    project = Project.load(folder)
+    warehouse, day = project.warehouse, START + timedelta(NIGHTS - 1)
+    inputs = ["problems", "controls", "generations", "verdicts"]
+    repeat_night(project, day - timedelta(1), [day], inputs)
+    erratum = {"problem_id": "problem-000", "version": 2, "kind": "corrected", "noted_on": day}
+    warehouse.write(TABLES["errata"], [erratum | {"suite": "year", "reason": "A slip."}], day)
+    seconds = [
+        timed("scoreboard", partial(score_night, project, day)),
+        timed("leaderboard", partial(rank_night, project, day)),
+        timed("site", partial(write_site, project, day)),
+        timed("database", partial(rebuild, warehouse)),
+    ]
+    size = database_path(warehouse).stat().st_size / 1e9
+    print(f"the night: {sum(seconds):.1f} s; bench.duckdb: {size:.2f} GB")
+    print(f"verdicts: {query(warehouse, 'SELECT count(*) FROM verdicts')[1][0][0]:,}")
+    for path in sorted(QUERIES.glob("*.sql")):
+        timed(path.name, partial(query, warehouse, path.read_text()))
+
+
+def timed(name: str, work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    seconds = time.perf_counter() - started
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    print(f"{name:32}{seconds:7.2f} s   peak so far {peak:.2f} GB", flush=True)
+    return seconds
+
+
+if __name__ == "__main__":
+    {"build": build, "measure": measure}[sys.argv[1]](Path(sys.argv[2]))

@@ -1,10 +1,12 @@
-"""The starter project that `init` writes."""
+"""The starter project and the nightly workflow that `init` writes."""
 
+import re
 import shutil
 from pathlib import Path
 
 from bench_pipeline.errors import InputError, abbreviated
 
+WORKFLOW = ".github/workflows/nightly-benchmark.yml"
 _PARTS = (
     *("corpus", "warehouse/README.md", "warehouse/queries"),
     *("dagster.yaml", "workspace.yaml", "bench.toml"),
@@ -40,3 +42,17 @@ def write_starter(folder: Path) -> None:
             shutil.copyfile(source, target)
     with (folder / ".gitignore").open("a", encoding="utf-8") as file:
         file.write(f"\n{_IGNORED}" if file.tell() else _IGNORED)
+
+
+def write_workflow(folder: Path, schedule: str) -> Path:
+    """For a project at the root of its repository."""
+    path = folder / WORKFLOW
+    if path.exists():
+        raise InputError(f"{path} is already there. Remove it to have it written again.")
+    if not re.fullmatch(r"[\w*/,-]+( +[\w*/,-]+){4}", schedule):
+        fix = 'Write `schedule` in bench.toml with five fields, such as "0 2 * * *".'
+        raise InputError(f"GitHub Actions cannot run on the schedule {schedule!r}. {fix}")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    template = Path(__file__).with_name("workflow.yml").read_text("utf-8")
+    path.write_text(template.replace("@SCHEDULE@", schedule), "utf-8")
+    return path

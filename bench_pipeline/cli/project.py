@@ -17,12 +17,28 @@ from bench_pipeline.cli.query import show_board
 from bench_pipeline.errors import BenchError
 
 
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder.")]) -> None:
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder.")],
+    github_actions: Annotated[
+        bool,
+        typer.Option(
+            "--github-actions",
+            help="Add a workflow that runs nightly and deploys the site. DIR may be a project.",
+        ),
+    ] = False,
+) -> None:
     """Write a starter project that runs at once."""
-    from bench_pipeline.scaffold import write_starter
+    from bench_pipeline.scaffold import write_starter, write_workflow
 
-    write_starter(folder)
-    say(f"Wrote a starter project. Next:\n\n  cd {shlex.quote(str(folder))}\n  bench-pipeline run")
+    if not (github_actions and (folder / "bench.toml").is_file()):
+        write_starter(folder)
+        steps = f"  cd {shlex.quote(str(folder))}\n  bench-pipeline run"
+        say(f"Wrote a starter project. Next:\n\n{steps}")
+    if github_actions:
+        from bench_pipeline.project import Project
+
+        path = write_workflow(folder, Project.load(folder).config.benchmark.schedule)
+        say(f"Wrote {path}. Its first lines say what to set on GitHub.")
 
 
 def run(

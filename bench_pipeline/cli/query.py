@@ -15,25 +15,35 @@ if TYPE_CHECKING:
 
 
 def leaderboard(
-    folder: ProjectOption = HERE, night: NightOption = None, output: FormatOption = Format.TABLE
+    folder: ProjectOption = HERE,
+    night: NightOption = None,
+    window: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ID", help="Show this window, its power and its contamination checks."
+        ),
+    ] = None,
+    output: FormatOption = Format.TABLE,
 ) -> None:
     """Print a night's leaderboard."""
     from bench_pipeline.project import parse_date, warehouse_of
 
-    show_board(warehouse_of(folder), parse_date(night) if night else None, output)
+    show_board(warehouse_of(folder), parse_date(night) if night else None, output, window)
 
 
-def show_board(warehouse: "Warehouse", day: date | None, output: Format) -> None:
+def show_board(
+    warehouse: "Warehouse", day: date | None, output: Format, window: str | None = None
+) -> None:
     from bench_pipeline.publishing import exports, terminal
-    from bench_pipeline.publishing.board import load_board
+    from bench_pipeline.publishing.night_board import load_board
 
-    board = load_board(warehouse, day)
+    board = load_board(warehouse, day).only(window or "all")
     if output == Format.JSON:
         print(exports.board_json(board))
     elif output == Format.CSV:
         print(exports.board_csv(board), end="")
     else:
-        terminal.print_board(board)
+        terminal.print_board(board, is_detailed=bool(window))
 
 
 def sql(

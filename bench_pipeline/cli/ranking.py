@@ -1,5 +1,149 @@
 """`rank` and `compare`."""
 
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from bench_pipeline.cli.console import complain, say
+from bench_pipeline.cli.options import HERE, JsonOption, NightOption, ProjectOption
+from bench_pipeline.errors import InputError
+
+if TYPE_CHECKING:
+    from bench_pipeline.config.benchmark import Method
+
 app = typer.Typer()
+
+
+class IntervalChoice(StrEnum):
+    CLOPPER_PEARSON = "clopper-pearson"
+    WILSON = "wilson"
+    BOOTSTRAP = "bootstrap"
+
+
+MetricOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Which score of a log that has several.")
+]
+
+
+@app.command()
+def rank(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="RESULTS...",
+            help="CSV, JSONL or Parquet with entry, problem_id, and passed or score; or logs of "
+            "Inspect or lm-evaluation-harness, or folders of those.",
+        ),
+    ],
+    start: Annotated[
+        str | None,
+        typer.Option("--from", metavar="YYYY-MM-DD", help="Only problems added on or after this."),
+    ] = None,
+    end: Annotated[
+        str | None,
+        typer.Option("--to", metavar="YYYY-MM-DD", help="Only problems added on or before this."),
+    ] = None,
+    by: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Also rank each value of this column.")
+    ] = None,
+    site: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a site here.")] = None,
+    metric: MetricOption = None,
+    interval: Annotated[
+        IntervalChoice, typer.Option(case_sensitive=False, help="The interval of a pass rate.")
+    ] = IntervalChoice.CLOPPER_PEARSON,
+    seed: Annotated[int, typer.Option(help="The seed of every bootstrap.")] = 0,
+    min_coverage: Annotated[
+        float, typer.Option(metavar="FRACTION", help="How much an entry must answer to be ranked.")
+    ] = 1.0,
+    gap: Annotated[
+        list[float] | None,
+        typer.Option(metavar="FRACTION", help="Say how many problems this gap in pass@1 needs."),
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Rank results that were graded anywhere, and check them for contamination."""
+    from bench_pipeline.project import parse_date
+    from bench_pipeline.publishing import exports, terminal
+    from bench_pipeline.publishing.file_board import dated_window, file_board
+    from bench_pipeline.scoring.intake.gathering import gather
+    from bench_pipeline.scoring.intake.sources import result_rows
+
+    gaps = {"gaps": gap} if gap else {}
+    method = _method(interval=str(interval), seed=seed, min_coverage=min_coverage, **gaps)
+    days = [parse_date(text) if text else None for text in (start, end)]
+    gathered = gather(result_rows(paths, metric), by, partial(complain, "warning"))
+    name = paths[0].resolve().name.partition(".")[0] if len(paths) == 1 else ""
+    window = dated_window(gathered.results, *days)
+    board = file_board(name or "results", gathered, window, bool(by), method)
+    if site:
+        from bench_pipeline.publishing.site import write_file_site
+
+        index = write_file_site(board, site)
+    if as_json:
+        print(exports.board_json(board))
+    else:
+        terminal.print_board(board, is_detailed=True)
+    if any((row["unranked_reason"] or "").startswith("partial") for row in board.rows):
+        say("To rank partial entries on the problems that all share, lower --min-coverage.")
+    if site:
+        say(f"Page: {index}")
+
+
+def _method(**settings: object) -> "Method":
+    from pydantic import ValidationError
+
+    from bench_pipeline.config.benchmark import Method
+
+    try:
+        return Method.model_validate(settings)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        flag = str(fault["loc"][0]).replace("_", "-").removesuffix("s")
+        must = fault["msg"].replace("Input", "it", 1)
+        raise InputError(f"--{flag} is {fault['input']}, but {must}.") from None
+
+
+@app.command()
+def compare(
+    first: Annotated[str, typer.Argument(metavar="A", help="An entry.")],
+    second: Annotated[str, typer.Argument(metavar="B", help="The entry to compare it with.")],
+    folder: ProjectOption = HERE,
+    night: NightOption = None,
+    suite: Annotated[
+        str | None, typer.Option(metavar="ID", show_default="each that both answered")
+    ] = None,
+    window: Annotated[
+        str | None, typer.Option(metavar="ID", show_default="all but regression problems")
+    ] = None,
+    results: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Results as for `rank`, in place of a project."),
+    ] = None,
+    metric: MetricOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Say whether A is better than B, worse, or unresolved."""
+    from bench_pipeline.project import parse_date, warehouse_of
+    from bench_pipeline.publishing import exports, terminal
+    from bench_pipeline.publishing.night_board import published_night
+    from bench_pipeline.scoring import head_to_head
+    from bench_pipeline.scoring.intake.gathering import gather
+    from bench_pipeline.scoring.intake.sources import result_rows
+
+    if results and (night or suite or window):
+        raise InputError("--date, --suite and --window are for a project. Drop them or --results.")
+    if results:
+        gathered = gather(result_rows(results, metric), None, partial(complain, "warning"))
+        found = [head_to_head.in_results(gathered.results, first, second)]
+    else:
+        warehouse = warehouse_of(folder)
+        day = published_night(warehouse, parse_date(night) if night else None)
+        found = head_to_head.on_night(warehouse, day, first, second, suite, window)
+    if as_json:
+        print(exports.as_json(found))
+        return
+    for each in found:
+        terminal.print_line((f"{each['suite']}: " if len(found) > 1 else "") + each["sentence"])

@@ -24,7 +24,7 @@ def result_assets(partitions: Partitions) -> list[dg.AssetsDefinition]:
             dg.AssetCheckSpec(
                 "every_entry_is_complete",
                 asset="scoreboard",
-                description="A partial or missing entry is listed as such, and gets no rank.",
+                description="A partial or missing entry is listed, and unranked below min_coverage.",
             )
         ],
     )
@@ -60,7 +60,7 @@ def result_assets(partitions: Partitions) -> list[dg.AssetsDefinition]:
 
     @dg.asset(partitions_def=partitions.by_date, deps=[leaderboard], group_name="results")
     def site(context: dg.AssetExecutionContext, project: ProjectResource) -> Materialized:
-        """The night's static page, with its JSON and CSV."""
+        """The night's static site, with its JSON, CSV, badges and Markdown summary."""
         with project.open() as opened:
             page = write_site(opened, date_of(context.partition_key))
         return dg.MaterializeResult(metadata={"page": dg.MetadataValue.path(page)})

@@ -14,8 +14,8 @@ from bench_pipeline.publishing.board import Board
 LEADERBOARD_SCHEMA_VERSION = 1
 
 
-def as_json(value: object) -> str:
-    return json.dumps(_plain(value), indent=2, default=str)
+def as_json(value: object, indent: int | None = 2) -> str:
+    return json.dumps(_plain(value), indent=indent, default=str)
 
 
 def _plain(value: Any) -> Any:
@@ -42,33 +42,40 @@ def _cell(value: Any) -> Any:
     return f"'{value}" if is_formula else value
 
 
+def markdown_text(value: object) -> str:
+    # The last three would become a mention or a link.
+    special = r"[\\`*_\[\]<>|&~!#$]|@(?=\w)|:(?=//)|(?<=www)\."
+    return re.sub(special, r"\\\g<0>", " ".join(str(value).split()))
+
+
 def as_markdown(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     def line(cells: Sequence[object]) -> str:
-        texts = (" ".join(str(cell).split()) for cell in cells)
-        return (
-            "| "
-            + " | ".join(re.sub(r"[\\`*_\[\]<>|&~!#$]", r"\\\g<0>", text) for text in texts)
-            + " |"
-        )
+        return f"| {' | '.join(map(markdown_text, cells))} |"
 
     return "\n".join([line(columns), "|" + "---|" * len(columns), *map(line, rows)])
 
 
-def board_json(board: Board) -> str:
-    return as_json(
-        {
-            "schema_version": LEADERBOARD_SCHEMA_VERSION,
-            "run_date": board.run_date,
-            "rows": board.rows,
-            "comparisons": [row for suite in board.suites for row in suite.comparisons],
-        }
+def board_json(board: Board, indent: int | None = 2) -> str:
+    return as_json({"schema_version": LEADERBOARD_SCHEMA_VERSION, **vars(board)}, indent)
+
+
+def board_of(text: str) -> Board:
+    """The reverse of `board_json`, except that dates stay text."""
+    return Board(
+        **{name: each for name, each in json.loads(text).items() if name != "schema_version"}
     )
 
 
 def board_csv(board: Board) -> str:
-    rows = [
-        {name: value for name, value in row.items() if name != "pass_at_k"}
-        | {f"pass_at_{k}": rate for k, rate in row["pass_at_k"].items()}
-        for row in board.rows
-    ]
-    return as_csv(list(rows[0]), ([*row.values()] for row in rows))
+    return rows_csv(
+        [
+            {name: value for name, value in row.items() if name != "pass_at_k"}
+            | {f"pass_at_{k}": rate for k, rate in row.get("pass_at_k", {}).items() if k != "1"}
+            for row in board.rows
+        ]
+    )
+
+
+def rows_csv(rows: Sequence[dict[str, Any]], first: Sequence[str] = ()) -> str:
+    columns = [*dict.fromkeys([*first, *(name for row in rows for name in row)])]
+    return as_csv(columns, ([row.get(name) for name in columns] for row in rows))

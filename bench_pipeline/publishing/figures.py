@@ -1,5 +1,6 @@
 """How figures are written for people. An unknown one is a dash, never a zero."""
 
+from decimal import Decimal
 from typing import Any
 
 UNKNOWN = "\N{EN DASH}"
@@ -42,5 +43,32 @@ def whole(count: int | None) -> str:
     return UNKNOWN if count is None else f"{count:,}"
 
 
-def p_value(p: float) -> str:
-    return "<0.001" if p < 0.001 else f"{p:.3f}"
+def p_value(p: float | None) -> str:
+    return UNKNOWN if p is None else "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def points(difference: float | None) -> str:
+    return (
+        UNKNOWN if difference is None else f"{difference * 100:+.1f}".replace("-", "\N{MINUS SIGN}")
+    )
+
+
+def points_interval(row: dict[str, Any]) -> str:
+    return (
+        UNKNOWN if row["ci_low"] is None else f"{points(row['ci_low'])} to {points(row['ci_high'])}"
+    )
+
+
+def price(amount: float | None) -> str:
+    """To three significant digits, because one answer may cost a millionth of a dollar."""
+    return UNKNOWN if amount is None else f"${Decimal(f'{amount:.3g}'):,f}"
+
+
+def tokens(mean: float | None) -> str:
+    return UNKNOWN if mean is None else f"{mean:,.0f}"
+
+
+def post_cutoff(row: dict[str, Any]) -> dict[str, Any]:
+    """A leaderboard row's rate after its cutoff, under the names that any other rate has."""
+    names = ("n_problems", "pass_at_1", "ci_low", "ci_high")
+    return {name: row[f"post_cutoff_{name}"] for name in names}

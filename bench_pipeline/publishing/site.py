@@ -1,17 +1,22 @@
 """The static site: a folder for each night, and the latest night again at the top."""
 
+from collections.abc import Iterable
 from datetime import date
+from itertools import chain
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
+from bench_pipeline.errors import InputError
 from bench_pipeline.project import Project
-from bench_pipeline.publishing import figures
-from bench_pipeline.publishing.board import load_board
-from bench_pipeline.publishing.exports import board_csv, board_json
-from bench_pipeline.stats.intervals import ALPHA
+from bench_pipeline.publishing.answers import PublicAnswers
+from bench_pipeline.publishing.board import Board
+from bench_pipeline.publishing.exports import board_json
+from bench_pipeline.publishing.night_board import load_board
+from bench_pipeline.publishing.pages import GENERATOR, page, site_files
+from bench_pipeline.publishing.redaction import Redactor, redacted
 from bench_pipeline.warehouse.atomic import replacing
-from bench_pipeline.warehouse.tables.scoring import LEADERBOARD
+from bench_pipeline.warehouse.tables.scoring import ERRATA_EFFECTS, LEADERBOARD
+
+_OWN_FILES = ("boards/*/*.html", "entries/*.html", "badges/*/*.svg")
 
 
 def page_of(project: Project, day: date) -> Path:
@@ -20,26 +25,45 @@ def page_of(project: Project, day: date) -> Path:
 
 
 def write_site(project: Project, day: date) -> Path:
-    """Returns the night's page."""
-    templates = Environment(
-        loader=PackageLoader("bench_pipeline.publishing"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    with project.warehouse.lock("site"):
-        board = load_board(project.warehouse, day)
-        page = templates.get_template("leaderboard.html").render(
-            name=project.config.benchmark.name, board=board, figures=figures, alpha=ALPHA
-        )
-        files = {
-            "index.html": page,
-            "leaderboard.json": board_json(board) + "\n",
-            "leaderboard.csv": board_csv(board),
-        }
-        for folder in {project.site / str(day), page_of(project, day).parent}:
-            for name, text in files.items():
-                with replacing(folder / name) as draft:
-                    draft.write_text(text, "utf-8", newline="")
+    """Returns the night's page. Only the latest night has answers, which keeps a year small."""
+    warehouse = project.warehouse
+    with warehouse.lock("site"):
+        board = redacted(load_board(warehouse, day, project.config.benchmark.name), project, day)
+        document = board_json(board, indent=None)
+        _write(project.site / str(day), site_files(document, is_archive=True))
+        if page_of(project, day).parent == project.site:
+            answers = PublicAnswers(warehouse, day, Redactor(project).known)
+            effects = warehouse.rows(ERRATA_EFFECTS, day)
+            kept = [
+                each for each in warehouse.dates(LEADERBOARD) if (project.site / str(each)).is_dir()
+            ]
+            nights = page("nights.html", "nights.html", board, False, effects=effects, nights=kept)
+            _write(project.site, chain([nights], site_files(document, answers.of)))
     return page_of(project, day)
+
+
+def write_file_site(board: Board, folder: Path) -> Path:
+    """The site of results that were graded elsewhere. Returns its front page."""
+    index = folder / "index.html"
+    if folder.is_file() or (index.exists() and not _is_ours(index)):
+        raise InputError(f"{folder} is a file, or holds another site. Name a new folder.")
+    if (folder / "nights.html").exists():
+        raise InputError(f"{folder} is a project's nightly site. Name a new folder.")
+    _write(folder, site_files(board_json(board, indent=None)))
+    return index
+
+
+def _write(folder: Path, files: Iterable[tuple[str, str]]) -> None:
+    """Pages of entries and windows that are gone are removed, for they may now be private."""
+    stale = {path for pattern in _OWN_FILES for path in folder.glob(pattern)}
+    for name, text in files:
+        stale.discard(folder / name)
+        with replacing(folder / name) as draft:
+            draft.write_text(text, "utf-8", "replace", newline="")
+    for path in filter(_is_ours, stale):
+        path.unlink()
+
+
+def _is_ours(path: Path) -> bool:
+    with path.open("rb") as file:
+        return GENERATOR.encode() in file.read(1000)

@@ -20,6 +20,15 @@ from bench_pipeline.warehouse.tables.generation import FAILURES
 from bench_pipeline.warehouse.tables.scoring import FUNNEL, PASS_AT_K, PROBLEM_SCORES, SCOREBOARD
 
 _UNKNOWN = (None, None, None)
+_NOT_RUN = "it has not been run on this snapshot with these settings"
+_UNGRADED = "no verdict under the night's controls for"
+_SANDBOX_FAILED = "the sandbox failed on"
+_UNANSWERED = "answers are missing for"
+
+
+def is_own_reason(reason: str) -> bool:
+    """Any other `status_reason` is the message of a failure, which may quote a server."""
+    return reason.startswith((_NOT_RUN, _UNGRADED, _SANDBOX_FAILED, _UNANSWERED))
 
 
 def score_night(project: Project, day: date) -> list[Row]:
@@ -75,15 +84,13 @@ def _status(counts: dict[str, Tally], observed: pd.DataFrame, failure: str | Non
     if failure:
         reason = failure
     elif observed.empty:
-        reason = "it has not been run on this snapshot with these settings"
+        reason = _NOT_RUN
     elif ungraded := int(observed["outcome"].isna().sum()):
-        reason = f"no verdict under the night's controls for {counted(ungraded, 'answer')}"
+        reason = f"{_UNGRADED} {counted(ungraded, 'answer')}"
     elif faults := int(observed["passed"].isna().sum()):
-        reason = f"the sandbox failed on {counted(faults, 'answer')}"
+        reason = f"{_SANDBOX_FAILED} {counted(faults, 'answer')}"
     else:
-        reason = (
-            f"answers are missing for {counted(len(lacking), 'problem')}: {abbreviated(lacking, 5)}"
-        )
+        reason = f"{_UNANSWERED} {counted(len(lacking), 'problem')}: {abbreviated(lacking, 5)}"
     status = "partial" if any(tally.scored for tally in counts.values()) else "missing"
     return {"status": status, "status_reason": reason}
 

@@ -15,7 +15,6 @@ from bench_pipeline.scoring.results import EntryResults, Mask, Results
 from bench_pipeline.scoring.windows import Window
 from bench_pipeline.stats.bootstrap import bootstrap_interval
 from bench_pipeline.stats.intervals import rate_interval
-from bench_pipeline.stats.power import Sensitivity
 from bench_pipeline.warehouse.store import Row
 
 
@@ -25,7 +24,6 @@ class Standings(NamedTuple):
     window: Row
     rows: list[Row]
     comparisons: list[Row]
-    sensitivity: Sensitivity | None
 
 
 def standings(
@@ -82,7 +80,7 @@ def standings(
             for gap in sorted(set(method.gaps))
         ]
     pairs = [key | comparison for comparison in comparisons]
-    return Standings(summary, sorted(rows, key=_order), pairs, sensitivity)
+    return Standings(summary, sorted(rows, key=_order), pairs)
 
 
 def _start(results: Results, window: Window, chosen: Mask) -> date | None:

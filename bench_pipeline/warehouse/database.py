@@ -82,7 +82,7 @@ def _fill(
     warehouse: Warehouse, draft: Path, held: dict[str, _Sources]
 ) -> tuple[dict[str, int], dict[str, _Sources]]:
     counts, sources = {}, {}
-    spill = {"memory_limit": _MEMORY_LIMIT, "temp_directory": str(warehouse.root / ".cache/spill")}
+    spill = {"memory_limit": _MEMORY_LIMIT, "temp_directory": str(warehouse.root / ".spill")}
     with duckdb.connect(config=_OFFLINE | spill) as connection:
         options = f"STORAGE_VERSION '{_STORAGE_VERSION}'"
         connection.execute(f"ATTACH {_quoted(str(draft))} AS bench ({options}); USE bench; BEGIN")

@@ -1,0 +1,85 @@
+"""The JSON Schema of leaderboard.json, made from the declarations of the tables that it holds."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import pyarrow as pa
+
+from bench_pipeline.publishing.exports import LEADERBOARD_SCHEMA_VERSION
+from bench_pipeline.publishing.night_board import HISTORY_COLUMNS, HISTORY_NIGHTS
+from bench_pipeline.warehouse.schema import DATE, REAL, SUITE, TEXT, WHOLE, Column
+from bench_pipeline.warehouse.tables import TABLES
+
+Schema = dict[str, Any]
+
+_AS_STORED = (
+    *("windows", "comparisons", "contamination", "funnel"),
+    *("failure_classes", "notices", "errata", "errata_effects"),
+)
+_NEVER_NULL = {"suite", "entry", "window_id", "entry_a", "entry_b"}
+_SUITE_COLUMNS = [
+    SUITE,
+    Column("language", TEXT, "The language that it is posed in."),
+    Column("graded_with", TEXT, "The toolchain and sandbox; null if it was graded elsewhere."),
+    Column("n_problems", WHOLE, "Its scored problems."),
+    Column("caveats", pa.list_(TEXT), "What a reader must know before trusting its order."),
+]
+
+
+def leaderboard_schema() -> Schema:
+    scoreboard = TABLES["scoreboard"].columns
+    rows = _rows(
+        "An entry in a window. In a night's window `all`, it also has its scoreboard columns.",
+        TABLES["leaderboard"].columns,
+        scoreboard,
+    )
+    rows["items"]["properties"]["pass_at_k"] = {
+        "description": "pass@k, by k.",
+        "type": "object",
+        "additionalProperties": {"type": ["number", "null"]},
+    }
+    history = [column for column in scoreboard if column.name in HISTORY_COLUMNS]
+    history.append(Column("corrected_pass_at_1", REAL, "pass_at_1 under the errata made since."))
+    properties = {
+        "schema_version": {"const": LEADERBOARD_SCHEMA_VERSION},
+        "name": _value(Column("name", TEXT, "The benchmark's name.")),
+        "run_date": _value(Column("run_date", DATE, "Null for results graded elsewhere.")),
+        "suites": _rows("A set of problems.", _SUITE_COLUMNS),
+        "rows": rows,
+        **{name: _rows(TABLES[name].comment, TABLES[name].columns) for name in _AS_STORED},
+        "history": _rows(f"An entry on one of the last {HISTORY_NIGHTS} nights.", history),
+    }
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "Bench Pipeline leaderboard",
+        "description": "Within a version, properties are added but never changed or removed.",
+        "type": "object",
+        "required": [*properties],
+        "properties": properties,
+    }
+
+
+def _rows(description: str, columns: list[Column], optional: Iterable[Column] = ()) -> Schema:
+    row = {
+        "type": "object",
+        "description": description,
+        "required": [column.name for column in columns],
+        "properties": {column.name: _value(column) for column in [*optional, *columns]},
+    }
+    return {"type": "array", "items": row}
+
+
+def _value(column: Column) -> Schema:
+    schema = _type(column.type) | {"description": column.comment}
+    return schema if column.name in _NEVER_NULL else schema | {"type": [schema["type"], "null"]}
+
+
+def _type(kind: Any) -> Schema:
+    if pa.types.is_list(kind):
+        return {"type": "array", "items": _type(kind.value_type)}
+    if pa.types.is_struct(kind):
+        return {"type": "object", "properties": {each.name: _type(each.type) for each in kind}}
+    if kind == DATE:
+        return {"type": "string", "format": "date"}
+    names = {TEXT: "string", WHOLE: "integer", REAL: "number", pa.bool_(): "boolean"}
+    return {"type": names[kind]}

@@ -1,0 +1,1 @@
+"""Results that were graded elsewhere, read as people and other tools save them."""

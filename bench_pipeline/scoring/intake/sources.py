@@ -1,0 +1,71 @@
+"""Telling which reader a file needs."""
+
+import json
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+
+from bench_pipeline.errors import InputError
+from bench_pipeline.files import read_jsonl, read_text
+from bench_pipeline.scoring.intake import inspect_logs, lm_eval_samples, tables
+from bench_pipeline.scoring.intake.rows import ResultRow
+
+# Both tools begin or end a log's name with the time, and keep other files beside it.
+_LOG_NAMES = ("*.eval", "[0-9][0-9][0-9][0-9]-*_*.json", "samples_*.jsonl")
+
+
+def result_rows(paths: Sequence[Path], metric: str | None) -> Iterator[ResultRow]:
+    files = {file.resolve(): file for path in paths for file in _files(path)}
+    for file in files.values():
+        try:
+            yield from _rows(file, metric)
+        except (KeyError, TypeError, AttributeError, json.JSONDecodeError) as error:
+            fault = f"it is not laid out as its tool writes it ({type(error).__name__}: {error})."
+            raise InputError.at(file, None, fault) from None
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    if not (logs := sorted(file for pattern in _LOG_NAMES for file in path.rglob(pattern))):
+        fault = "this folder has no Inspect log and no samples_*.jsonl. Name the files themselves."
+        raise InputError.at(path, None, fault)
+    return logs
+
+
+def _rows(path: Path, metric: str | None) -> Iterator[ResultRow]:
+    match Path(path.name.lower().removesuffix(".gz")).suffix:
+        case ".eval":
+            return inspect_logs.inspect_rows(path, inspect_logs.read_archive(path), metric)
+        case ".parquet" | ".pq":
+            return tables.table_rows(path, tables.parquet_records(path))
+        case ".json":
+            return _json_rows(path, metric)
+        case ".jsonl" | ".ndjson":
+            return _jsonl_rows(path, metric)
+        case ".xlsx" | ".xls" | ".ods":
+            raise InputError.at(path, None, "it is a spreadsheet. Save it as CSV.")
+    return tables.table_rows(path, tables.delimited_records(path))
+
+
+def _jsonl_rows(path: Path, metric: str | None) -> Iterator[ResultRow]:
+    records = read_jsonl(path)
+    first = [each] if (each := next(records, None)) else []
+    if first and lm_eval_samples.is_sample(first[0][1]):
+        return lm_eval_samples.sample_rows(path, chain(first, records), metric)
+    return tables.table_rows(path, chain(first, records))
+
+
+def _json_rows(path: Path, metric: str | None) -> Iterator[ResultRow]:
+    try:
+        value = json.loads(read_text(path))
+    except (ValueError, RecursionError):  # JSON Lines is often named .json
+        return _jsonl_rows(path, metric)
+    if isinstance(value, list):
+        return tables.table_rows(path, enumerate(value, start=1))
+    if "eval" in value:
+        return inspect_logs.inspect_rows(path, value, metric)
+    if "model_name" in value and "results" in value:
+        fix = "Give the samples_*.jsonl that lm_eval --log_samples writes, or their folder."
+        raise InputError.at(path, None, f"it has totals, and no result for each problem. {fix}")
+    return tables.table_rows(path, [(1, value)])

@@ -84,6 +84,7 @@ def _fill(
     counts, sources = {}, {}
     spill = {"memory_limit": _MEMORY_LIMIT, "temp_directory": str(warehouse.root / ".spill")}
     with duckdb.connect(config=_OFFLINE | spill) as connection:
+        connection.execute("SET enable_progress_bar = false")
         options = f"STORAGE_VERSION '{_STORAGE_VERSION}'"
         connection.execute(f"ATTACH {_quoted(str(draft))} AS bench ({options}); USE bench; BEGIN")
         for name, table in TABLES.items():

@@ -8,6 +8,7 @@ from datetime import date
 import duckdb
 import pandas as pd
 import pyarrow as pa
+import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 import pytest
 
@@ -114,3 +115,28 @@ def test_sql_only_reads(warehouse, tmp_path, statement):
     with pytest.raises(InputError):
         query(warehouse, statement.format(tmp_path / "out.csv"))
     assert not (tmp_path / "out.csv").exists()
+
+
+def test_a_rebuild_loads_only_what_changed_and_equals_a_fresh_one(warehouse, monkeypatch):
+    def contents():
+        return [query(warehouse, f"FROM {name} ORDER BY ALL") for name in ("verdicts", "texts")]
+
+    warehouse.add(TEXTS, [{"text_digest": "a", "text": "a"}])
+    warehouse.write(VERDICTS, [{"sample": 3}], date(2026, 5, 1), "gone")
+    rebuild(warehouse)
+    warehouse.remove(VERDICTS, date(2026, 5, 1), "gone")
+    warehouse.write(VERDICTS, [{"sample": 9}], FOURTH, "456")
+    warehouse.add(TEXTS, [{"text_digest": "b", "text": "b"}])
+    opened, dataset = [], ds.dataset
+    monkeypatch.setattr(
+        ds,
+        "dataset",
+        lambda files, *rest, **options: dataset(opened.extend(files) or files, *rest, **options),
+    )
+    assert rebuild(warehouse)["verdicts"] == 3 and len(opened) == 2
+    updated = contents()
+
+    with duckdb.connect(database_path(warehouse)) as client:
+        client.sql("DELETE FROM verdicts")
+    rebuild(warehouse)
+    assert contents() == updated

@@ -72,7 +72,9 @@ def _with_one_spelling(rows: list[ResultRow], warn: Callable[[str], None]) -> li
     return rows
 
 
-def _earliest_days(rows: Sequence[ResultRow], warn: Callable[[str], None]) -> dict[str, date | None]:
+def _earliest_days(
+    rows: Sequence[ResultRow], warn: Callable[[str], None]
+) -> dict[str, date | None]:
     """A problem could have been seen from the first day that anyone gives it."""
     days: dict[str, set[date]] = {row.problem_id: set() for row in rows}
     for row in rows:
@@ -80,7 +82,9 @@ def _earliest_days(rows: Sequence[ResultRow], warn: Callable[[str], None]) -> di
             days[row.problem_id].add(row.added_at)
     if several := sorted(name for name, found in days.items() if len(found) > 1):
         count = counted(len(several), "problem")
-        warn(f"rows disagree on added_at for {count}, so the earliest is taken: {abbreviated(several)}.")
+        warn(
+            f"rows disagree on added_at for {count}, so the earliest is taken: {abbreviated(several)}."
+        )
     return {name: min(found, default=None) for name, found in days.items()}
 
 

@@ -1,0 +1,76 @@
+import json
+import os
+
+import jsonschema
+import pytest
+
+from bench_pipeline.publishing.schema import leaderboard_schema
+from bench_pipeline_tests.support.needs import public_data
+from bench_pipeline_tests.support.projects import cli
+
+
+@pytest.fixture
+def results(tmp_path):
+    lines = [
+        f"{name},p{n},{n < solved},2026-01-{n + 1:02},{'ab'[n % 2]}\n"
+        for name, solved in (("good", 20), ("poor", 2))
+        for n in range(20)
+    ]
+    (tmp_path / "r.csv").write_text("entry,problem_id,passed,added_at,part\n" + "".join(lines))
+    return tmp_path / "r.csv"
+
+
+def test_rank_slices_a_window_without_dagster(results):
+    logged = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    result = cli(
+        "rank", results, "--from", "2026-01-05", "--by", "part", "--gap", 0.25, "--json", env=logged
+    )
+    board = json.loads(result.stdout)
+    jsonschema.validate(board, leaderboard_schema())
+    assert "scipy" in result.stderr and "dagster" not in result.stderr
+    assert [
+        (row["window_id"], row["n_problems"], row["rank_high"]) for row in board["rows"][::2]
+    ] == [
+        ("2026-01-05..", 16, 1),
+        ("part=a", 8, 1),
+        ("part=b", 8, 1),
+    ]
+    assert board["windows"][0]["problems_needed"][0]["gap"] == 0.25
+
+
+def test_rank_and_compare_speak_to_people(results):
+    output = cli("rank", results, "--interval", "wilson").stdout
+    assert "20/20" in output and "83.9" in output and "detects a gap of" in output
+    assert cli("compare", "poor", "good", "--results", results).stdout.startswith("poor is worse")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--from", "2027-01-01"], "dated 2026-01-01 to 2026-01-20"),
+        (["--gap", "5"], "--gap is 5.0"),
+    ],
+)
+def test_a_bad_option_is_one_message(results, arguments, message):
+    assert message in cli("rank", results, *arguments, status=2).stderr
+
+
+def test_livecodebench_gives_its_published_figures_and_known_contamination():
+    path = public_data() / "outcomes/livecodebench-2024-04-17.csv.gz"
+    board = json.loads(
+        cli("rank", path, "--from", "2023-09-01", "--to", "2024-04-01", "--json").stdout
+    )
+    rates = {row["entry"]: round(100 * row["pass_at_1"], 2) for row in board["rows"]}
+    assert [
+        rates[name] for name in ("GPT-4-Turbo-2024-04-09", "Claude-3-Opus", "DSCoder-33b-Ins")
+    ] == [44.12, 34.83, 23.36]
+    assert (board["windows"][0]["n_problems"], len(board["comparisons"])) == (238, 990)
+
+    checks = {(row["entry"], row["slice"]): row for row in board["contamination"]}
+    flagged = {key for key, row in checks.items() if row["status"] == "flagged"}
+    assert {(f"DSCoder-33b-{kind}", "platform=leetcode") for kind in ("Ins", "Base")} <= flagged
+    assert checks["DSCoder-33b-Ins", "platform=atcoder"]["status"] == "not_flagged"
+    assert "CodeQwen15-7B-Chat" not in {entry for entry, _ in flagged}
+    assert checks["GPT-4-0613", "all"]["reason"] == "no problem precedes its cutoff"
+    cliff = checks["DSCoder-33b-Ins", "platform=leetcode"]
+    assert [round(cliff[f"pass_at_1_{side}"], 3) for side in ("before", "after")] == [0.537, 0.177]

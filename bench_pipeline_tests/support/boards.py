@@ -1,0 +1,144 @@
+"""Results made up for tests of scoring and of the site, with no sandbox in the way."""
+
+from datetime import date, timedelta
+
+import numpy as np
+
+from bench_pipeline.corpus.problems import Problem, PythonTests
+from bench_pipeline.corpus.snapshots import take_snapshot
+from bench_pipeline.digests import digest, text_digest
+from bench_pipeline.generation.identity import config_digest
+from bench_pipeline.project import Project
+from bench_pipeline.sandbox.contract import Platform
+from bench_pipeline.scoring.leaderboard import rank_night
+from bench_pipeline.scoring.results import ProblemFacts, Results
+from bench_pipeline.scoring.scoreboard import score_night
+from bench_pipeline.warehouse.tables import TABLES
+
+DAY = date(2026, 5, 3)
+JANUARY = date(2026, 1, 1)
+_PLATFORM = Platform("local", None, "Python 3.11", "linux", "x86_64").columns()
+_OUTCOMES = {"1": "pass", "0": "wrong_answer", "c": "compile_error", "!": "infra_error"}
+
+
+def results_of(passes, samples=1, cutoffs=None, facts=None):
+    """`passes` is each entry's passes on each problem; the nth was added n days into January."""
+    n = len(next(iter(passes.values())))
+    problems = [
+        ProblemFacts(f"p{index:03}", JANUARY + timedelta(index), **(facts or {}).get(index, {}))
+        for index in range(n)
+    ]
+    counts = np.broadcast_to(samples, (len(passes), n))
+    scores = [
+        {
+            "entry": name,
+            "problem_id": problem.id,
+            "n_planned": count,
+            "n_samples": count,
+            "n_passed": passed,
+        }
+        for (name, own), own_counts in zip(passes.items(), counts, strict=True)
+        for problem, passed, count in zip(problems, own, own_counts, strict=True)
+        if passed is not None
+    ]
+    return Results.of(problems, dict.fromkeys(passes) | (cutoffs or {}), scores)
+
+
+def made_up_project(folder, entries, benchmark="", suites=("tiny",)):
+    """`entries` is each live entry's extra TOML. Nothing is ever asked of their server."""
+    text = f'[benchmark]\nname = "Test"\nstart_date = 2026-01-01\n{benchmark}\n'
+    text += "".join(f'[[suite]]\nid = "{name}"\npath = "unused"\n' for name in suites)
+    for name, extra in entries.items():
+        source = (
+            ""
+            if "answers" in extra
+            else 'provider = "openai-compatible"\nbase_url = "http://127.0.0.1:9/v1"\n'
+        )
+        model = "" if "model =" in extra else f'model = "m-{name}"\n'
+        text += f'[[entry]]\nid = "{name}"\n{model}{source}{extra}\n'
+    (folder / "bench.toml").write_text(text)
+    return Project.load(folder)
+
+
+def write_night(project, answers, day=DAY, problems=None, batch="", **tables):
+    """`answers` is each entry's outcomes: a word for each problem, and a letter for each sample.
+
+    `problems` changes columns of `problems` and `controls`, by index. Nights of one `batch` share
+    their answers. Each further keyword is a table's rows. Returns the leaderboard.
+    """
+    warehouse, changes = project.warehouse, problems or {}
+    words = {name: text.split() for name, text in answers.items()}
+    n = max(map(len, words.values()))
+    suites = {
+        suite.id: [_problem(index, suite.id, changes.get(index, {})) for index in range(n)]
+        for suite in project.config.suites
+    }
+    take_snapshot(warehouse, day, suites)
+    base = {"status": "ok", "is_scored": True, "cpu_limit_s": 3.0} | _PLATFORM
+    listed = [
+        row
+        | base
+        | {"grading_digest": digest(row["problem_digest"])}
+        | changes.get(int(row["problem_id"][1:]), {})
+        for row in warehouse.rows(TABLES["problems"], day)
+    ]
+    for name in ("problems", "controls"):
+        _write(warehouse, name, listed, day)
+    for level, (name, own) in enumerate(words.items(), start=1):
+        rows = [
+            _answer(row, name, sample, letter, batch, level, project.entry(name))
+            for row in listed
+            for sample, letter in enumerate(own[int(row["problem_id"][1:])].strip("-"))
+        ]
+        warehouse.add(
+            TABLES["texts"], [{key: row[key] for key in ("text_digest", "text")} for row in rows]
+        )
+        for table in ("generations", "verdicts"):
+            _write(warehouse, table, rows, day, name)
+    for name, rows in tables.items():
+        warehouse.write(TABLES[name], rows, day)
+    score_night(project, day)
+    rank_night(project, day)
+    return {
+        (row["window_id"], row["entry"]): row for row in warehouse.rows(TABLES["leaderboard"], day)
+    }
+
+
+def _problem(index, suite, changes):
+    return Problem(
+        id=f"p{index:02}",
+        language="rust" if "rust" in suite else "python",
+        entry_point="f",
+        title=f"Title {changes.get('mark', index)}",
+        statement=f"Statement {changes.get('mark', index)}",
+        tests=PythonTests(source=f"# {changes.get('mark', index)}"),
+        added_at=JANUARY + timedelta(index),
+    )
+
+
+def _answer(problem, name, sample, letter, batch, level, entry):
+    mark = problem.get("mark", problem["problem_id"])
+    text = f"def f():\n    return '<b>{name} {mark} {batch}</b>'\n"
+    return problem | {
+        "sample": sample,
+        "text": text,
+        "text_digest": text_digest(text),
+        "config_digest": config_digest(entry),
+        "request_digest": None
+        if entry.is_recorded
+        else digest([name, problem["problem_id"], sample, batch]),
+        "outcome": _OUTCOMES[letter],
+        "passed": None if letter == "!" else letter == "1",
+        "detail": "" if letter == "1" else f"Detail {mark}",
+        "log": f"Log {mark}",
+        "flags": [{"kind": "lookup_table", "evidence": f"Evidence {mark}"}] * ("mark" in problem),
+        "cost_usd": 0.001 * level**2 * (1 + int(problem["problem_id"][1:]) % 3),
+        "output_tokens": 100 * level,
+    }
+
+
+def _write(warehouse, name, rows, day, entry=None):
+    columns = TABLES[name].schema.names
+    warehouse.write(
+        TABLES[name], [{key: row.get(key) for key in columns} for row in rows], day, entry
+    )

@@ -79,9 +79,16 @@ def power(window: Row) -> str:
         else f"With {problems}, this board cannot detect a gap of any size."
     )
     needs = (
-        f"{each['n_problems']:,} for {each['gap'] * 100:g}" for each in window["problems_needed"]
+        f"{each['n_problems']:,} for {each['gap'] * 100:g} points"
+        for each in window["problems_needed"]
     )
-    return f"{reach} Problems needed: {', '.join(needs)} points."
+    return f"{reach} Problems needed for a gap: {'; '.join(needs)}."
+
+
+def differs_after_cutoff(rows: list[Row]) -> bool:
+    """Whether scores after the cutoff say anything that the window's own do not."""
+    is_known = any(row["post_cutoff_n_problems"] for row in rows)
+    return is_known and any(row["post_cutoff_n_problems"] != row["n_problems"] for row in rows)
 
 
 def headline(rows: list[Row]) -> str:

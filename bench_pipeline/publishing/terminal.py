@@ -132,7 +132,7 @@ def _widest_that_fits(rows: list[Row], console: Console, is_detailed: bool) -> T
         extras["Cost/answer"] = lambda row: figures.price(row["mean_cost_usd"])
     if known("latency_p50_s"):
         extras["p50"] = lambda row: figures.seconds(row["latency_p50_s"])
-    if is_detailed and known("post_cutoff_pass_at_1"):
+    if is_detailed and remarks.differs_after_cutoff(rows):
         extras["After cutoff"] = _after_cutoff
     roomy = console.options.update_width(_PIPE_WIDTH)
     while True:

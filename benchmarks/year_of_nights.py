@@ -164,11 +164,11 @@ def measure(folder: Path) -> None:
 
 
 def timed(name: str, work: Callable[[], object]) -> float:
-    started = time.perf_counter()
+    started, used = time.perf_counter(), time.process_time()
     work()
-    seconds = time.perf_counter() - started
+    seconds, cpu_s = time.perf_counter() - started, time.process_time() - used
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    print(f"{name:32}{seconds:7.2f} s   peak so far {peak:.2f} GB", flush=True)
+    print(f"{name:32}{seconds:7.2f} s {cpu_s:7.2f} CPU s   peak so far {peak:.2f} GB", flush=True)
     return seconds
 
 

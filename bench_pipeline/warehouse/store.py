@@ -24,6 +24,8 @@ from bench_pipeline.warehouse.schema import FORMAT_VERSION, TableSpec
 
 Row = dict[str, Any]
 
+_FILES_AT_ONCE = 20
+
 
 class Warehouse:
     def __init__(self, root: Path) -> None:
@@ -69,8 +71,15 @@ class Warehouse:
         """Rows of a content-addressed table, by their first column."""
         key = table.columns[0].name
         wanted = ds.field(key).isin(pa.array(list(keys), pa.string()))
-        found = self._read(table, self.files(table), columns, wanted)
-        return {row[key]: row for row in found.to_pylist()}
+        # What a night looks for is mostly new, so the old files are seldom opened.
+        files = sorted(self.files(table), key=lambda path: -path.stat().st_mtime_ns)
+        found: dict[str, Row] = {}
+        for start in range(0, len(files), _FILES_AT_ONCE):
+            rows = self._read(table, files[start : start + _FILES_AT_ONCE], columns, wanted)
+            found |= {row[key]: row for row in rows.to_pylist()}
+            if len(found) == len(keys):
+                break
+        return found
 
     def read(
         self,

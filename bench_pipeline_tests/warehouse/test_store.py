@@ -140,3 +140,9 @@ def test_a_rebuild_loads_only_what_changed_and_equals_a_fresh_one(warehouse, mon
         client.sql("DELETE FROM verdicts")
     rebuild(warehouse)
     assert contents() == updated
+
+
+def test_content_is_found_in_old_files_as_in_new(warehouse):
+    for key in map(str, range(45)):
+        warehouse.add(TEXTS, [{"text_digest": key, "text": key}])
+    assert warehouse.find(TEXTS, {"0", "44", "absent"}).keys() == {"0", "44"}

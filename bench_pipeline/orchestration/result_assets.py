@@ -24,7 +24,7 @@ def result_assets(partitions: Partitions) -> list[dg.AssetsDefinition]:
             dg.AssetCheckSpec(
                 "every_entry_is_complete",
                 asset="scoreboard",
-                description="A partial or missing entry is listed, and unranked below min_coverage.",
+                description="An incomplete entry is listed, and unranked below min_coverage.",
             )
         ],
     )

@@ -65,7 +65,9 @@ EXPECTED = (
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         "Results, March\n\n" + CLEAN.replace("\nb,007", "\n\n,,,,,\nb,007"),
         CLEAN.replace("entry,problem_id,score,added_at", "Model, Problem ID ,SCORE,AddedAt"),
-        CLEAN.replace("a,8,1.0", "A,8,TRUE").replace("0.25,2026-03-14,0.5,hard", "0.25,2026-03-14,0.5,Hard"),
+        CLEAN.replace("a,8,1.0", "A,8,TRUE").replace(
+            "0.25,2026-03-14,0.5,hard", "0.25,2026-03-14,0.5,Hard"
+        ),
         CLEAN.replace("007,0.5", "007,50%").replace("1250.5", '"$1,250.50"'),
         CLEAN.replace("2026-03-01", "01/03/2026").replace("2026-03-14", "14/03/2026"),
         CLEAN.replace("2026-03-01", "3/1/2026 0:00").replace("2026-03-14", "3/14/2026"),

@@ -82,9 +82,8 @@ def _earliest_days(
             days[row.problem_id].add(row.added_at)
     if several := sorted(name for name, found in days.items() if len(found) > 1):
         count = counted(len(several), "problem")
-        warn(
-            f"rows disagree on added_at for {count}, so the earliest is taken: {abbreviated(several)}."
-        )
+        names = abbreviated(several)
+        warn(f"rows disagree on added_at for {count}, so the earliest is taken: {names}.")
     return {name: min(found, default=None) for name, found in days.items()}
 
 

@@ -128,7 +128,8 @@ def test_rows_that_disagree_about_a_problem(tmp_path):
         [],
     )
     problems, _, slices = read(path, warn=warnings.append)
-    assert problems[1] == ("8", date(2026, 3, 13)) and "earliest" in warnings[0] and slices == []
+    assert problems[1] == ("8", date(2026, 3, 13)) and "earliest" in warnings[-1] and slices == []
+    assert any("tier is not used" in warning for warning in warnings)
     with pytest.raises(InputError, match="line 5: tier of 8 is both"):
         read(path, by="Tier")
 

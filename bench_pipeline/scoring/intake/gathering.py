@@ -119,6 +119,8 @@ def _slices(
                 raise
             if column in _PARTS_OF_AN_ID:
                 warn(f"{error} Until then, its rows count as answers to one problem.")
+            elif _is_nearly_a_slice(rows, column):
+                warn(f"{error} Until then, {column} is not used.")
             continue
         if len(set(values.values())) <= MOST_SLICE_VALUES and (by or len(set(values.values())) > 1):
             for problem, value in values.items():
@@ -128,6 +130,12 @@ def _slices(
                 f"{by} has over {MOST_SLICE_VALUES} values. Slice by a coarser column."
             )
     return slices
+
+
+def _is_nearly_a_slice(rows: Sequence[ResultRow], column: str) -> bool:
+    """A slip in a cell or two, and not a column about answers, which differs all the time."""
+    values = {(row.problem_id, row.slices.get(column)) for row in rows}
+    return len(values) <= 1.5 * len({row.problem_id for row in rows})
 
 
 def _problem_values(rows: Sequence[ResultRow], column: str) -> dict[str, str]:

@@ -24,6 +24,8 @@ from bench_pipeline.warehouse.schema import FORMAT_VERSION, TableSpec
 
 Row = dict[str, Any]
 
+_FILES_AT_ONCE = 20
+
 
 class Warehouse:
     def __init__(self, root: Path) -> None:
@@ -69,8 +71,15 @@ class Warehouse:
         """Rows of a content-addressed table, by their first column."""
         key = table.columns[0].name
         wanted = ds.field(key).isin(pa.array(list(keys), pa.string()))
-        found = self._read(table, self.files(table), columns, wanted)
-        return {row[key]: row for row in found.to_pylist()}
+        # What a night looks for is mostly new, so the old files are seldom opened.
+        files = sorted(self.files(table), key=lambda path: -path.stat().st_mtime_ns)
+        found: dict[str, Row] = {}
+        for start in range(0, len(files), _FILES_AT_ONCE):
+            rows = self._read(table, files[start : start + _FILES_AT_ONCE], columns, wanted)
+            found |= {row[key]: row for row in rows.to_pylist()}
+            if len(found) == len(keys):
+                break
+        return found
 
     def read(
         self,
@@ -85,6 +94,14 @@ class Warehouse:
         self, table: TableSpec, day: date | None = None, entry: str | None = None
     ) -> list[Row]:
         return list(self.read(table, day, entry).to_pylist())
+
+    def nights(self, table: TableSpec, days: Iterable[date], **among: Collection[str]) -> list[Row]:
+        """Rows of several nights. Each keyword is a column, and the values that it may have."""
+        wanted = ds.scalar(True)
+        for name, values in among.items():
+            wanted &= ds.field(name).isin(pa.array(list(values), pa.string()))
+        files = [path for day in days for path in self.files(table, day)]
+        return list(self._read(table, files, None, wanted).to_pylist())
 
     def dates(self, table: TableSpec) -> list[date]:
         names = (path.name for path in (self.root / table.name).glob("[0-9]*"))

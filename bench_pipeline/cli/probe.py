@@ -1,5 +1,96 @@
 """`probe`: a dry run that calls no model."""
 
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from bench_pipeline.cli.console import complain, progress_bars, say
+from bench_pipeline.cli.options import HERE, Format, JsonOption, ProjectOption, SandboxOption
+from bench_pipeline.cli.query import show_rows
+
+if TYPE_CHECKING:
+    from bench_pipeline.generation.probe import Probe
+    from bench_pipeline.warehouse.store import Row
+
 app = typer.Typer()
+
+
+@app.command()
+def probe(
+    folder: ProjectOption = HERE,
+    date: Annotated[
+        str | None,
+        typer.Option(metavar="YYYY-MM-DD", help="The run date.", show_default="today, in UTC"),
+    ] = None,
+    entry: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Probe only this entry.")
+    ] = None,
+    sandbox: SandboxOption = None,
+    online: Annotated[
+        bool, typer.Option("--online", help="Also ask each server whether it takes its key.")
+    ] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Check a night and estimate its cost, with no model call.
+
+    It runs the controls, and checks keys, settings, prices and toolchains. What fails here also
+    stops `run` before it spends anything.
+    """
+    from bench_pipeline.generation.probe import probe_night
+    from bench_pipeline.project import Project
+
+    project = Project.load(folder, sandbox)
+    entries = [*map(project.entry, entry)] if entry else project.config.entries
+    with progress_bars() as progress:
+        found = probe_night(project, project.run_date(date), entries, online, progress)
+    faults = [*dict.fromkeys(map(str, found.faults))]
+    if as_json:
+        _print_json(found, faults)
+    else:
+        _print_tables(found)
+    for level, messages in (("warning", found.warnings), ("error", faults)):
+        for message in messages:
+            complain(level, message)
+    if faults:
+        raise typer.Exit(max(fault.exit_status for fault in found.faults))
+    say("The probe passed, and called no model.")
+
+
+def _print_json(found: "Probe", faults: list[str]) -> None:
+    import json
+
+    report = {"run_date": str(found.run_date), "passed": not faults}
+    totals = {name: found.total(name) for name in ("cost_usd", "cost_at_most_usd")}
+    parts = {"suites": found.suites, "entries": found.entries, "warnings": found.warnings}
+    print(json.dumps(report | totals | parts | {"errors": faults}, indent=2))
+
+
+def _print_tables(found: "Probe") -> None:
+    if found.suites:
+        columns = ["Suite", "Problems", "Eligible", "Reached the judge", "Sandbox"]
+        show_rows(columns, [[*row.values()] for row in found.suites], Format.TABLE)
+    if found.entries:
+        print()
+        columns = ["Entry", "Harness", "Answers", "Reused", "Calls", "Cost", "At most"]
+        show_rows(columns, [*map(_entry_cells, found.entries)], Format.TABLE)
+        n_calls = sum(row["n_calls"] for row in found.entries)
+        likely, most = _dollars(found.total("cost_usd")), _dollars(found.total("cost_at_most_usd"))
+        print(
+            f"\nEstimate for {found.run_date}: calls {n_calls:,}, cost {likely} (at most {most})."
+        )
+
+
+def _entry_cells(row: "Row") -> list[object]:
+    calls, most = row["n_calls"], row["n_calls_at_most"]
+    return [
+        *(row[name] for name in ("entry", "harness", "n_answers", "n_reused")),
+        f"{calls:,}" if calls == most else f"{calls:,} (up to {most:,})",
+        _dollars(row["cost_usd"]),
+        _dollars(row["cost_at_most_usd"]),
+    ]
+
+
+def _dollars(amount: float | None) -> str:
+    if amount is None:
+        return "unknown"
+    return f"${amount:.4f}" if 0 < amount < 1 else f"${amount:,.2f}"

@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from bench_pipeline.config.benchmark import Benchmark
 from bench_pipeline.config.entries import Entry
+from bench_pipeline.config.providers import Budget, ProviderLimits, ProviderName
 from bench_pipeline.config.sandbox import Cluster, LanguageSettings, Sandbox
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.config.values import Table
@@ -22,6 +23,8 @@ class Config(Table):
     sandbox: Sandbox = Field(default_factory=lambda: Sandbox())
     cluster: Cluster | None = None
     languages: dict[str, LanguageSettings] = Field({}, alias="language")
+    providers: dict[ProviderName, ProviderLimits] = Field({}, alias="provider")
+    budget: Budget = Field(default_factory=lambda: Budget())
 
     @model_validator(mode="after")
     def _ids_agree(self) -> Self:
@@ -32,14 +35,15 @@ class Config(Table):
                     message = f"the {table} id {name!r} is used twice. Rename one."
                     raise KeyFault(message, table, index, "id")
         for index, entry in enumerate(self.entries):
-            for name in entry.answers or {}:
+            for name in entry.answers or entry.suites or ():
                 if name not in suites:
                     message = f"there is no suite {name!r}. {suggestion(name, suites)}"
-                    raise KeyFault(message, "entry", index, "answers")
+                    raise KeyFault(
+                        message, "entry", index, "answers" if entry.answers else "suites"
+                    )
         return self
 
     def suites_of(self, entry: Entry) -> list[Suite]:
-        """A live entry answers every suite; a recorded one, those that it has a file for."""
-        return [
-            suite for suite in self.suites if entry.answers is None or suite.id in entry.answers
-        ]
+        """Those that a recorded entry has a file for; for a live one, all unless it names some."""
+        named = entry.answers if entry.is_recorded else entry.suites
+        return [suite for suite in self.suites if named is None or suite.id in named]

@@ -1,11 +1,14 @@
 """The kinds of value that settings have."""
 
 import re
+from collections.abc import Callable, Sequence
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationInfo
+
+from bench_pipeline.errors import suggestion
 
 
 def _checked_id(text: str) -> str:
@@ -50,6 +53,17 @@ def _utc_day(value: object) -> object:
 
 def folded(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
+
+
+def one_of(noun: str, names: Sequence[str]) -> Callable[[object], str]:
+    """Reads a choice in any letter case, with a space or `_` for `-`."""
+
+    def chosen(value: object) -> str:
+        if (name := re.sub(r"[\s_]", "-", str(value).strip().lower())) not in names:
+            raise ValueError(f"there is no {noun} {value!r}. {suggestion(name, names)}")
+        return name
+
+    return chosen
 
 
 Id = Annotated[str, AfterValidator(_checked_id)]

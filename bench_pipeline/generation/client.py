@@ -1,92 +1,113 @@
-"""One request to an OpenAI-compatible server."""
+"""One request to a provider, with what was really sent and what really came back."""
 
-import os
+import json
 import time
-from typing import Any, cast
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any
 
 import httpx2
 from pydantic_ai import exceptions
 from pydantic_ai.direct import model_request
-from pydantic_ai.messages import ModelRequest
-from pydantic_ai.models.openai import OpenAIChatModel
-from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
-from pydantic_ai.settings import ModelSettings
+from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse, TextPart
 
 from bench_pipeline.config.entries import Entry
-from bench_pipeline.errors import BenchError
+from bench_pipeline.generation import responses
+from bench_pipeline.generation.faults import Fault
+from bench_pipeline.generation.keys import key_of, redacted
+from bench_pipeline.generation.providers import TIMEOUT_S, model_for, settings_for
 from bench_pipeline.warehouse.store import Row
 
-_TIMEOUT_S = 600
-_FINAL = (exceptions.ModelRequestRejectedError, exceptions.ModelQuotaExceededError)
+_MESSAGES = ("messages", "contents")
+# The libraries pass on what a malformed reply makes them trip over.
+_BAD_REPLY = (ValueError, TypeError, AttributeError, LookupError, AssertionError, httpx2.HTTPError)
 
 
-class ProviderError(BenchError):
-    def __init__(self, message: str, is_passing: bool, retry_after_s: float | None = None) -> None:
-        super().__init__(message)
-        self.is_passing = is_passing
-        self.retry_after_s = retry_after_s
+@dataclass
+class Exchange:
+    sent: dict[str, Any] = field(default_factory=dict)
+    response: httpx2.Response | None = None
+    body: Any = None
+
+
+_exchange: ContextVar[Exchange] = ContextVar("exchange")
+
+
+async def _note_request(request: httpx2.Request) -> None:
+    body = json.loads(request.content)
+    _exchange.get().sent = {name: value for name, value in body.items() if name not in _MESSAGES}
+
+
+async def _note_response(response: httpx2.Response) -> None:
+    exchange = _exchange.get()
+    exchange.response = response
+    with suppress(ValueError, RecursionError):
+        exchange.body = json.loads(await response.aread())
+
+
+@contextmanager
+def library_silenced() -> Iterator[None]:
+    """It warns of dropped settings, which are refused beforehand, and of retiring models."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        yield
 
 
 class Client:
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: Entry, transport: httpx2.AsyncBaseTransport | None = None) -> None:
         self._entry = entry
-        self._key = os.environ[entry.api_key_env].strip() if entry.api_key_env else None
         self._http = httpx2.AsyncClient(
-            timeout=httpx2.Timeout(_TIMEOUT_S, connect=10),
+            timeout=httpx2.Timeout(TIMEOUT_S, connect=10),
             limits=httpx2.Limits(max_connections=None),
+            event_hooks={"request": [_note_request], "response": [_note_response]},
+            transport=transport,
         )
-        provider = OpenAICompatibleProvider(
-            "openai-compatible",
-            base_url=str(entry.base_url),
-            api_key=self._key,
-            http_client=self._http,
-            # Whatever the model's name suggests, drop no setting and leave the reply as it is.
-            profile=lambda name: {"thinking_tags": ("\0think", "\0/think")},
-        )
-        self._model = OpenAIChatModel(entry.model, provider=provider)
+        self._model = model_for(entry, key_of(entry), self._http)
 
     async def close(self) -> None:
         await self._http.aclose()
 
-    async def ask(self, prompt: str, sample: int) -> Row:
-        started = time.monotonic()
+    async def ask(self, conversation: Sequence[str], sample: int) -> Row:
+        """The conversation starts and ends with our turn. Raises Fault."""
+        entry, exchange, started = self._entry, Exchange(), time.monotonic()
+        _exchange.set(exchange)
         try:
             response = await model_request(
-                self._model,
-                [ModelRequest.user_text_prompt(prompt)],
-                model_settings=self._settings(sample),
+                self._model, _messages(conversation), model_settings=settings_for(entry, sample)
             )
-        except (exceptions.ModelAPIError, exceptions.UnexpectedModelBehavior) as error:
-            message = str(error).replace(self._key, "[key]") if self._key else str(error)
-            raise ProviderError(
-                f"{self._entry.base_url}: {message[:400]}",
-                not isinstance(error, _FINAL),
-                getattr(error, "retry_after", None),
-            ) from None
-        finish_reason = (response.provider_details or {}).get("finish_reason")
-        if finish_reason == "error":
-            raise ProviderError(f"{self._entry.base_url} failed while generating", True)
-        is_measured = not response.usage.unmeasured_requests
-        return {
-            "text": (response.text or "").encode(errors="replace").decode(),
-            "finish_reason": finish_reason,
-            "served_model": response.model_name,
-            "input_tokens": response.usage.input_tokens if is_measured else None,
-            "output_tokens": response.usage.output_tokens if is_measured else None,
+            reply = responses.reply_of(response, exchange.body)
+        except (exceptions.AgentRunError, exceptions.UserError, Fault, *_BAD_REPLY) as error:
+            fault = responses.fault_of(error, exchange.response, exchange.body)
+            said = _unless_quoting(redacted(fault.message, entry)[:300], conversation)
+            fault.message = f"{entry.url}: {said}"
+            raise fault from None
+        reply |= {
+            "sent_settings": json.dumps(exchange.sent, sort_keys=True, separators=(",", ":")),
             "latency_s": round(time.monotonic() - started, 3),
+            "http_status": exchange.response.status_code if exchange.response else None,
+        }
+        return {
+            name: redacted(value, entry) if isinstance(value, str) else value
+            for name, value in reply.items()
         }
 
-    def _settings(self, sample: int) -> ModelSettings:
-        entry = self._entry
-        settings: dict[str, Any] = {
-            "max_tokens": entry.max_tokens,
-            "temperature": entry.temperature,
-            "top_p": entry.top_p,
-            "seed": None if entry.seed is None else entry.seed + sample,
-            "stop_sequences": list(entry.stop) or None,
-            "extra_body": entry.extra_body or None,
-            "max_retries": 0,  # attempts are ours to count
-        }
-        return cast(
-            ModelSettings, {key: each for key, each in settings.items() if each is not None}
-        )
+
+def _messages(conversation: Sequence[str]) -> list[ModelMessage]:
+    return [
+        # Providers refuse a turn with no text.
+        ModelResponse([TextPart(text if text.strip() else "(no answer)")])
+        if position % 2
+        else ModelRequest.user_text_prompt(text)
+        for position, text in enumerate(conversation)
+    ]
+
+
+def _unless_quoting(message: str, conversation: Sequence[str], run: int = 24) -> str:
+    """The reason for a missing score is published, and the problem may be held out."""
+    for start in range(len(message) - run + 1):
+        if any(message[start : start + run] in text for text in conversation):
+            return f"{message[:start]}[the rest quotes the prompt]"
+    return message

@@ -1,35 +1,75 @@
 """What makes an entry the row that it is: its model, harness and configuration."""
 
+import hashlib
 from typing import Any
 
+from bench_pipeline.config.agents import Agent
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.digests import digest
 from bench_pipeline.generation.prompts import PROMPT_VERSION
 from bench_pipeline.languages.replies import EXTRACTOR_VERSION
 
+# Raise it whenever repair turns, edit formats or an agent's workspace are worded or work otherwise.
+HARNESS_VERSION = 1
+
 _SENT = {
-    *("provider", "base_url", "model"),
-    *("temperature", "top_p", "max_tokens", "seed", "stop", "extra_body"),
+    *("provider", "base_url", "model", "temperature", "top_p", "max_tokens", "seed", "stop"),
+    *("reasoning_effort", "extra_body"),
 }
 
 
 def harness(entry: Entry) -> str:
-    return "recorded" if entry.is_recorded else "direct"
+    return "recorded" if entry.is_recorded else entry.harness
 
 
 def request_settings(entry: Entry) -> dict[str, Any]:
     """What can change a reply. Unset settings are left out, so new ones change no digest."""
-    settings = entry.model_dump(
-        mode="json", include={"model", "stop"} if entry.is_recorded else _SENT
+    settings = entry.model_dump(mode="json", include=_SENT if entry.provider else {"model", "stop"})
+    if entry.confidence == "logprobs":
+        settings["logprobs"] = True
+    if entry.agent:
+        settings["agent"] = _agent_settings(entry.agent)
+    return _without_unset(settings)
+
+
+def harness_settings(entry: Entry) -> dict[str, Any]:
+    """What can change the answer that comes of the same first reply."""
+    settings = _without_unset(
+        {
+            "repair_turns": entry.repair_turns if entry.harness == "repair" else None,
+            "edit_format": None if entry.edit_format == "whole" else entry.edit_format,
+        }
     )
-    return {name: value for name, value in settings.items() if value not in (None, [], {})}
+    return settings | {"harness_version": HARNESS_VERSION} if settings or entry.agent else {}
 
 
 def pinned_config(entry: Entry) -> dict[str, Any]:
     """Not the number of samples, which changes the precision of a score and not its meaning."""
     pinned = request_settings(entry) | {"harness": harness(entry), "extractor": EXTRACTOR_VERSION}
-    return pinned if entry.is_recorded else pinned | {"prompt": PROMPT_VERSION}
+    if entry.is_recorded:
+        return pinned
+    pinned |= {"prompt": PROMPT_VERSION, "confidence": entry.confidence}
+    return _without_unset(pinned) | harness_settings(entry) | entry.conditions.digests
 
 
 def config_digest(entry: Entry) -> str:
     return digest(pinned_config(entry))
+
+
+def _agent_settings(agent: Agent) -> dict[str, Any]:
+    settings = agent.model_dump(mode="json", exclude={"mounts", "env"})
+    settings |= {
+        "network": sorted(set(agent.network)),
+        "pass_env": sorted(set(agent.pass_env)),
+        # The configuration is published, and a value may be private.
+        "env": digest(agent.env) if agent.env else None,
+        "files": {
+            word: hashlib.sha256(path.read_bytes()).hexdigest()
+            for word, path in agent.own_files.items()
+        },
+    }
+    return _without_unset(settings)
+
+
+def _without_unset(settings: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if value not in (None, [], {})}

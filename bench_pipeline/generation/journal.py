@@ -1,39 +1,56 @@
-"""Paid replies go to disk as they arrive, and into Parquet when a run ends or resumes."""
+"""Paid work goes to disk as it arrives, and into Parquet when a run ends or resumes."""
 
-import json
-import os
+from collections.abc import Collection
+from contextlib import AbstractContextManager
 from datetime import date
 
-from bench_pipeline.digests import text_digest
+from bench_pipeline.config.entries import Entry
+from bench_pipeline.digests import digest, text_digest
+from bench_pipeline.generation import lines
+from bench_pipeline.generation.identity import request_settings
+from bench_pipeline.warehouse.schema import TableSpec
 from bench_pipeline.warehouse.store import Row, Warehouse
-from bench_pipeline.warehouse.tables.generation import REPLIES, TEXTS
+from bench_pipeline.warehouse.tables.generation import ATTEMPTS, REPLIES, TEXTS
+
+_TEXTS = {"text": "text_digest", "transcript": "transcript_digest"}
 
 
 class Journal:
-    """One entry's unsettled replies. Hold the entry's lock while using it."""
+    """Unsettled replies and attempts. Entries that can make the same request share one."""
 
-    def __init__(self, warehouse: Warehouse, entry: str) -> None:
+    def __init__(self, warehouse: Warehouse, entry: Entry) -> None:
         self._warehouse = warehouse
-        self._path = warehouse.root / "journal" / f"{entry}.jsonl"
+        self._name = digest([request_settings(entry), entry.conditions.digests])[:32]
+        self._path = warehouse.root / "journal" / f"{self._name}.jsonl"
 
-    def save(self, reply: Row) -> None:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        with self._path.open("a", encoding="utf-8") as file:
-            file.write(json.dumps(reply, default=str) + "\n")
-            file.flush()
-            os.fsync(file.fileno())
+    def held(self) -> AbstractContextManager[None]:
+        """Hold it to save or settle. Whoever waits for it finds the replies paid for."""
+        return self._warehouse.lock(f"journal-{self._name}")
+
+    def save(self, table: TableSpec, row: Row, is_paid: bool = True) -> None:
+        lines.append(self._path, {"table": table.name, "row": row}, must_survive=is_paid)
+
+    def known(self, table: TableSpec, digests: Collection[str]) -> dict[str, Row]:
+        """Settled or not. It writes nothing, so it needs no lock."""
+        unsettled = {row["request_digest"]: row for row in self._unsettled(table)}
+        found = self._warehouse.find(table, digests)
+        return {each: unsettled[each] for each in digests if each in unsettled} | found
 
     def settle(self) -> None:
-        """Safe to repeat after a kill at any point, because both tables ignore known rows."""
-        if not self._path.exists():
-            return
-        *whole_lines, _cut_short = self._path.read_text("utf-8").split("\n")
-        replies = [json.loads(line) for line in whole_lines]
-        digests = store_texts(self._warehouse, [reply.pop("text") for reply in replies])
-        for reply, digest in zip(replies, digests, strict=True):
-            reply.update(text_digest=digest, generated_on=date.fromisoformat(reply["generated_on"]))
-        self._warehouse.add(REPLIES, replies)
-        self._path.unlink()
+        """Safe to repeat after a kill at any point, because the tables ignore known rows."""
+        for table in (REPLIES, ATTEMPTS) if self._path.exists() else ():
+            rows, texts = self._unsettled(table), []
+            for row in rows:
+                row["generated_on"] = date.fromisoformat(row["generated_on"])
+                for name in _TEXTS.keys() & row.keys():
+                    texts.append(row.pop(name))
+                    row[_TEXTS[name]] = text_digest(texts[-1])
+            store_texts(self._warehouse, texts)
+            self._warehouse.add(table, rows)
+        self._path.unlink(missing_ok=True)
+
+    def _unsettled(self, table: TableSpec) -> list[Row]:
+        return [each["row"] for each in lines.read(self._path)[0] if each["table"] == table.name]
 
 
 def store_texts(warehouse: Warehouse, texts: list[str]) -> list[str]:

@@ -1,95 +1,142 @@
-"""Asking a live model for the replies that the warehouse does not have yet."""
+"""Working through the samples that the warehouse does not have yet."""
 
 import asyncio
-import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, field
 from datetime import date
-from typing import NamedTuple
 
 from bench_pipeline.config.entries import Entry
-from bench_pipeline.corpus.problems import Problem
-from bench_pipeline.digests import digest
-from bench_pipeline.errors import InputError
-from bench_pipeline.generation.identity import request_settings
+from bench_pipeline.config.providers import ProviderLimits
+from bench_pipeline.generation.command import AgentHarness
+from bench_pipeline.generation.conversation import converse
+from bench_pipeline.generation.faults import Fault, Stopped
 from bench_pipeline.generation.journal import Journal
-from bench_pipeline.generation.prompts import prompt_for
-from bench_pipeline.languages.language import Language
+from bench_pipeline.generation.ledger import Ledger
+from bench_pipeline.generation.limits import Gate
+from bench_pipeline.generation.plan import Request
+from bench_pipeline.generation.spending import Spender
+from bench_pipeline.generation.visible import BackgroundCheck
+from bench_pipeline.project import Project
+from bench_pipeline.verification.grader import Progress
 from bench_pipeline.warehouse.store import Row
+from bench_pipeline.warehouse.tables.generation import ATTEMPTS, REPLIES, TEXTS
 
-RETRY_PAUSES_S = (0.5, 1.0, 2.0, 4.0)
-_LONGEST_PAUSE_S = 120
+# One problem may upset a server. This many in a row mean that the server or the entry is at fault.
+MOST_PROBLEMS_LOST_IN_A_ROW = 3
 
-
-class Request(NamedTuple):
-    digest: str
-    prompt: str
-    sample: int
+Harness = Callable[[Request], Awaitable[object]]
 
 
-def requests_for(entry: Entry, problem: Problem, language: Language) -> Iterator[Request]:
-    """Keyed on what is sent, so changing a problem's tests or the extractor asks for nothing."""
-    prompt, settings = prompt_for(problem, language), request_settings(entry)
-    for sample in range(entry.samples):
-        yield Request(digest([settings, problem.id, prompt, sample]), prompt, sample)
+@dataclass
+class Asked:
+    n_calls: int = 0
+    faults: list[Fault] = field(default_factory=list)
 
-
-def require_key(entry: Entry) -> None:
-    if entry.api_key_env and not os.environ.get(entry.api_key_env, "").strip():
-        raise InputError(
-            f"entry {entry.id!r}: the variable in `api_key_env` is not set. Export it."
-        )
+    @property
+    def fault(self) -> Fault | None:
+        """The one that best explains why samples are missing."""
+        return max(self.faults, key=lambda fault: fault.stops_entry, default=None)
 
 
 def ask_model(
+    project: Project,
+    day: date,
     entry: Entry,
     requests: Sequence[Request],
-    day: date,
     journal: Journal,
-    progress: Callable[[int, int], None],
-) -> str | None:
-    """Save a reply to each request. Returns why it stopped early, if it did."""
-    require_key(entry)
-    return asyncio.run(_ask_all(entry, requests, day, journal, progress))
+    progress: Progress,
+) -> Asked:
+    """Saves an attempt for each request to the journal, which the caller holds and has settled."""
+    ledger = Ledger(project.warehouse, day, entry, project.config.budget.night_usd)
+    limits = project.config.providers.get(entry.provider) if entry.provider else None
+    limits = limits or ProviderLimits()
+    is_own = "concurrency" in entry.model_fields_set
+    n_workers = entry.concurrency if is_own else limits.concurrency or entry.concurrency
+
+    async def ask_all() -> Asked:
+        spender = Spender(entry, day, ledger, journal)
+        async with AsyncExitStack() as stack:
+            harness: Harness
+            if entry.agent:
+                harness = AgentHarness(project, entry, spender).attempt
+            else:
+                gate = Gate(project.warehouse, entry, limits)
+                harness = _chat(project, entry, requests, gate, spender, journal, stack)
+            faults = await _work(harness, requests, n_workers, spender.stop, progress)
+        return Asked(spender.n_calls, faults)
+
+    with ledger.opened():
+        return asyncio.run(ask_all())
 
 
-async def _ask_all(
+def _chat(
+    project: Project,
     entry: Entry,
     requests: Sequence[Request],
-    day: date,
+    gate: Gate,
+    spender: Spender,
     journal: Journal,
-    progress: Callable[[int, int], None],
-) -> str | None:
-    from bench_pipeline.generation.client import Client, ProviderError
+    stack: AsyncExitStack,
+) -> Harness:
+    from bench_pipeline.generation.calls import Caller
+    from bench_pipeline.generation.client import Client, library_silenced
 
-    client = Client(entry)
+    stack.enter_context(library_silenced())
+    client, check = Client(entry), BackgroundCheck(project)
+    stack.push_async_callback(client.close)
+    stack.callback(check.close)
+    caller = Caller(entry, client, gate, spender, _saved_replies(project, requests))
+
+    async def attempt(request: Request) -> None:
+        row = await converse(entry, request, caller.reply, check.grade)
+        journal.save(ATTEMPTS, row, is_paid=False)
+
+    return attempt
+
+
+def _saved_replies(project: Project, requests: Sequence[Request]) -> dict[str, Row]:
+    """Turns that an interrupted run or another entry has paid for."""
+    digests = [digest for request in requests for digest in request.turn_digests]
+    replies = project.warehouse.find(REPLIES, digests)
+    texts = project.warehouse.find(TEXTS, {reply["text_digest"] for reply in replies.values()})
+    return {digest: reply | texts[reply["text_digest"]] for digest, reply in replies.items()}
+
+
+async def _work(
+    harness: Harness,
+    requests: Sequence[Request],
+    n_workers: int,
+    stop: asyncio.Event,
+    progress: Progress,
+) -> list[Fault]:
     waiting = iter(requests)
-    faults: list[str] = []
-    saved = 0
+    faults: list[Fault] = []
+    lost: set[str] = set()
+    lost_in_a_row: set[str] = set()
+    n_done = 0
 
-    async def with_retries(request: Request) -> Row:
-        for pause in RETRY_PAUSES_S:
-            try:
-                return await client.ask(request.prompt, request.sample)
-            except ProviderError as error:
-                if not error.is_passing:
-                    raise
-                await asyncio.sleep(min(error.retry_after_s or pause, _LONGEST_PAUSE_S))
-        return await client.ask(request.prompt, request.sample)
-
-    async def work() -> None:
-        nonlocal saved
+    async def worker() -> None:
+        nonlocal n_done
         for request in waiting:
+            if request.problem.digest in lost:
+                continue
             try:
-                reply = await with_retries(request)
-            except ProviderError as error:
-                faults.append(str(error))
-                return
-            journal.save(reply | {"request_digest": request.digest, "generated_on": day})
-            saved += 1
-            progress(saved, len(requests))
+                await harness(request)
+            except Stopped:
+                continue  # a later sample may need no call
+            except Fault as fault:
+                faults.append(fault)
+                lost.add(request.problem.digest)
+                if fault.status != "too_long":
+                    lost_in_a_row.add(request.problem.digest)
+                if fault.stops_entry or len(lost_in_a_row) >= MOST_PROBLEMS_LOST_IN_A_ROW:
+                    stop.set()
+                continue
+            lost_in_a_row.clear()
+            n_done += 1
+            progress(n_done, len(requests))
 
-    try:
-        await asyncio.gather(*(work() for _ in range(entry.concurrency)))
-    finally:
-        await client.close()
-    return faults[0] if faults else None
+    # Calls in flight are left to finish when the entry stops, because they are paid for.
+    await asyncio.gather(*(worker() for _ in range(min(n_workers, len(requests)))))
+    return faults

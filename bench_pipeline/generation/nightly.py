@@ -10,20 +10,25 @@ from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.errors import BenchError
-from bench_pipeline.generation import live
+from bench_pipeline.generation import ledger, live
+from bench_pipeline.generation.entry_checks import check_entry
 from bench_pipeline.generation.identity import config_digest
 from bench_pipeline.generation.journal import Journal, store_texts
+from bench_pipeline.generation.notices import notices_for
+from bench_pipeline.generation.plan import planned_requests
 from bench_pipeline.generation.recorded import Recording, read_recording
 from bench_pipeline.project import Project
 from bench_pipeline.verification.nightly import ControlledSuite, NamedProgress, controlled_suites
 from bench_pipeline.warehouse.store import Row
-from bench_pipeline.warehouse.tables.generation import FAILURES, GENERATIONS, REPLIES
+from bench_pipeline.warehouse.tables.generation import ATTEMPTS, FAILURES, GENERATIONS, NOTICES
 
 
 @dataclass
 class Generated:
     rows: list[Row] = field(default_factory=list)
     n_new: int = 0
+    n_calls: int = 0
+    notices: list[Row] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     # Why a live model did not give every answer.
     fault: str | None = None
@@ -44,6 +49,10 @@ def generate_entry(project: Project, day: date, entry: Entry, progress: NamedPro
             generated = _recorded(project, entry, suites)
         else:
             generated = _live(project, day, entry, suites, progress)
+        if generated.notices:
+            project.warehouse.write(NOTICES, generated.notices, day, entry.id)
+        else:
+            project.warehouse.remove(NOTICES, day, entry.id)
         if generated.fault and not generated.rows:
             raise BenchError(generated.fault)
         pinned = {"config_digest": config_digest(entry)}
@@ -100,25 +109,30 @@ def _live(
     suites: dict[str, ControlledSuite],
     progress: NamedProgress,
 ) -> Generated:
-    planned = [
-        (_place(name, problem), request)
-        for name, suite in suites.items()
-        for problem in suite.scored.values()
-        for request in live.requests_for(entry, problem, project.languages[suite.language])
-    ]
-    requests = {request.digest: request for _, request in planned}
-    journal = Journal(project.warehouse, entry.id)
-    journal.settle()
-    known = project.warehouse.find(REPLIES, requests)
-    fault = None
-    if wanted := [request for digest, request in requests.items() if digest not in known]:
-        task = partial(progress, f"generations: {entry.id}")
-        fault = live.ask_model(entry, wanted, day, journal, task)
+    planned = [*planned_requests(project, day, entry, suites)]
+    requests = {request.digest: request for request in planned}
+    journal, asked = Journal(project.warehouse, entry), live.Asked()
+    with journal.held():
         journal.settle()
-    replies = project.warehouse.find(REPLIES, requests)
+        known = project.warehouse.find(ATTEMPTS, requests)
+        try:
+            if wanted := [each for digest, each in requests.items() if digest not in known]:
+                check_entry(project, entry)  # a run that Dagster starts has had no other check
+                task = partial(progress, f"generations: {entry.id}")
+                asked = live.ask_model(project, day, entry, wanted, journal, task)
+        finally:
+            journal.settle()
+            ledger.tabulate(project.warehouse, entry.id)
+    attempts = project.warehouse.find(ATTEMPTS, requests) if wanted else known
     rows = [
-        place | replies[request.digest] | {"sample": request.sample, "form": "response"}
-        for place, request in planned
-        if request.digest in replies
+        _place(request.suite, request.problem) | request.place | attempts[request.digest]
+        for request in planned
+        if request.digest in attempts
     ]
-    return Generated(rows, len(replies) - len(known), fault=fault)
+    return Generated(
+        rows,
+        n_new=len(attempts) - len(known),
+        n_calls=asked.n_calls,
+        notices=notices_for(project.warehouse, day, entry, planned, rows, asked.fault),
+        fault=str(asked.fault) if asked.fault else None,
+    )

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from bench_pipeline.config.entries import Entry
-from bench_pipeline.generation.live import require_key
+from bench_pipeline.generation.entry_checks import check_entry
+from bench_pipeline.generation.identity import config_digest
 from bench_pipeline.generation.nightly import recording_for
 from bench_pipeline.project import Project
 from bench_pipeline.verification.backends import working_backend
@@ -12,8 +13,10 @@ from bench_pipeline.verification.backends import working_backend
 def check_inputs(project: Project, entries: Sequence[Entry]) -> None:
     """Read every file that a run of these entries would, and start each language's sandbox."""
     suites = {suite.id: project.problems(suite) for suite in project.config.suites}
+    for entry in project.config.entries:
+        config_digest(entry)  # every entry is scored, and its files are part of what it is
     for entry in entries:
-        require_key(entry)
+        check_entry(project, entry)
         for suite in project.config.suites_of(entry) if entry.is_recorded else ():
             recording_for(entry, suite, [problem.id for problem in suites[suite.id]])
     for language in sorted({problems[0].language for problems in suites.values()}):

@@ -7,10 +7,11 @@ from bench_pipeline.languages.language import Language
 PROMPT_VERSION = 1
 
 
-def prompt_for(problem: Problem, language: Language) -> str:
+def prompt_for(problem: Problem, language: Language, reply: str | None = None) -> str:
+    """`reply` replaces the sentence that says how to reply."""
     fence = f"```{language.fence_labels[0]}"
     opening = f"{fence}\n{language.opening(problem).strip()}\n```"
-    reply = f"Reply with the whole function in one {fence} code block."
+    reply = reply or f"Reply with the whole function in one {fence} code block."
     if not problem.statement:
         return f"Complete this {language.title} function. {reply}\n\n{opening}"
     parts = [f"Write a {language.title} function. {problem.statement}"]

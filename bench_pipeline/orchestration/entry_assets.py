@@ -37,7 +37,12 @@ def entry_assets(partitions: Partitions) -> list[dg.AssetsDefinition]:
             generated = generate_entry(opened, day, opened.entry(name), reporter.progress)
         for warning in generated.warnings:
             reporter.warn(warning)
-        metadata: dict[str, Any] = {"answers": len(generated.rows), "new replies": generated.n_new}
+        metadata: dict[str, Any] = {
+            "answers": len(generated.rows),
+            "new replies": generated.n_new,
+            "calls": generated.n_calls,
+            "notices": table(generated.notices),
+        }
         for column in ("input_tokens", "output_tokens", "cost_usd"):
             if None not in (values := [row[column] for row in generated.rows]):
                 metadata[column] = sum(values)

@@ -9,6 +9,14 @@ from bench_pipeline.verification.controls import Control
 from bench_pipeline.verification.grader import Grader, Job, Progress, no_progress
 from bench_pipeline.verification.verdicts import Verdict
 
+_NAMED_ENDINGS = {
+    "refusal": "refusal: the model or its provider declined to answer",
+    "null_content": "null content: the reply has no text, though it was not cut off",
+    "edit_failed": "edit failed: the reply's edit does not apply",
+    "unchanged": "unchanged: the agent left no answer in its file",
+    "agent_limit": "agent limit: it ran out of time, steps, memory or money before it answered",
+}
+
 
 class Answer(NamedTuple):
     problem: Problem
@@ -41,4 +49,4 @@ def grade_answers(
 def _why_none(missing: NoCode, finish_reason: str | None) -> str:
     if finish_reason == "length" and not missing.reason.startswith("truncated"):
         return f"truncated: {missing.reason}"
-    return missing.reason
+    return _NAMED_ENDINGS.get(finish_reason or "", missing.reason)

@@ -30,12 +30,18 @@ def completion(content, finish_reason="stop", tokens=10):
     }
 
 
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 128
+
+
 class ModelServer:
-    """`reply` takes a request's body, and returns a body or (status, body)."""
+    """`reply` takes a request's body, and returns a body, (status, body) or those and headers."""
 
     def __init__(self):
         self.requests = []
         self.headers = []
+        self.paths = []
+        self.reply_to_get = lambda path, headers: {"data": []}
         self.reply = lambda request: completion(f"```python\n{GOOD}```")
         outer = self
 
@@ -44,10 +50,18 @@ class ModelServer:
                 request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
                 outer.requests.append(request)
                 outer.headers.append(self.headers)
-                reply = outer.reply(request)
-                status, body = reply if isinstance(reply, tuple) else (200, reply)
-                data = json.dumps(body).encode()
+                outer.paths.append(self.path)
+                self.respond(outer.reply(request))
+
+            def do_GET(self):
+                self.respond(outer.reply_to_get(self.path, self.headers))
+
+            def respond(self, reply):
+                status, body, *headers = reply if isinstance(reply, tuple) else (200, reply)
+                data = body if isinstance(body, bytes) else json.dumps(body).encode()
                 self.send_response(status)
+                for name, value in dict(*headers).items():
+                    self.send_header(name, value)
                 self.send_header("Content-Type", "application/json")
                 self.send_header("Content-Length", str(len(data)))
                 self.end_headers()
@@ -56,7 +70,7 @@ class ModelServer:
             def log_message(self, *arguments):
                 pass
 
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server = _Server(("127.0.0.1", 0), Handler)
         self._server.handle_error = lambda *arguments: None  # a client that was killed
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
         threading.Thread(target=self._server.serve_forever, args=[0.05], daemon=True).start()

@@ -1,0 +1,44 @@
+"""[provider.NAME] and [budget]: how fast models are asked, and what a night may cost."""
+
+from typing import Annotated, Literal, NamedTuple, get_args
+
+from pydantic import BeforeValidator, Field
+
+from bench_pipeline.config.values import Table, one_of
+
+_Name = Literal["openai", "anthropic", "google", "openrouter", "ollama", "openai-compatible"]
+ProviderName = Annotated[_Name, BeforeValidator(one_of("provider", get_args(_Name)))]
+
+
+class Service(NamedTuple):
+    url: str
+    key_variable: str | None
+    # Its client library adds this to the URL, which users often type with it.
+    version_path: str = ""
+
+
+SERVICES = {
+    "openai": Service("https://api.openai.com/v1", "OPENAI_API_KEY"),
+    "anthropic": Service("https://api.anthropic.com", "ANTHROPIC_API_KEY", "/v1"),
+    "google": Service("https://generativelanguage.googleapis.com", "GEMINI_API_KEY", "/v1beta"),
+    "openrouter": Service("https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"),
+    "ollama": Service("http://127.0.0.1:11434/v1", None),
+}
+
+
+class ProviderLimits(Table):
+    """Shared by every entry and run of the project that uses the same server."""
+
+    concurrency: int | None = Field(None, ge=1, le=1024)
+    requests_per_minute: float | None = Field(None, gt=0)
+    tokens_per_minute: float | None = Field(None, gt=0)
+
+
+class Budget(Table):
+    night_usd: float | None = Field(None, ge=0)
+
+
+class OwnPrices(Table):
+    input_usd_per_mtok: float = Field(ge=0)
+    output_usd_per_mtok: float = Field(ge=0)
+    cached_input_usd_per_mtok: float | None = Field(None, ge=0)

@@ -1,0 +1,56 @@
+"""The examples in a Python prompt's docstring, however it writes them."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+_LONGEST = 2000
+_LEADS_TO = re.compile(r"\s*#?\s*(?:={1,3}>|->|➞|==?|(?:should )?returns?\b:?)?\s*", re.IGNORECASE)
+
+
+def docstring_examples(prompt: str, entry_point: str) -> list[str]:
+    """Each as an assertion about literal values. Docstrings have mistakes, so check them."""
+    found = []
+    for call in re.finditer(rf"(?<![\w.]){re.escape(entry_point)}\(", prompt):
+        text = prompt[call.start() : call.start() + _LONGEST]
+        if parsed := _leading_call(text):
+            arguments, rest = parsed
+            leads_to = _LEADS_TO.match(rest)
+            for expected in _leading_literal(rest[leads_to.end() if leads_to else 0 :]):
+                found.append(_assertion(f"{entry_point}({arguments})", expected))
+    return [*dict.fromkeys(found)]
+
+
+def _leading_call(text: str) -> tuple[str, str] | None:
+    for end in re.finditer(r"\)", text):
+        try:
+            call = ast.parse(text[: end.end()], mode="eval").body
+            if not isinstance(call, ast.Call) or call.keywords:
+                return None
+            values = [ast.literal_eval(each) for each in call.args]
+        except SyntaxError:
+            continue
+        except (ValueError, TypeError, RecursionError):
+            return None
+        return ", ".join(map(repr, values)), text[end.end() :]
+    return None
+
+
+def _leading_literal(text: str) -> Iterator[object]:
+    """The longest one that starts the line and ends at a space, a full stop or the line's end."""
+    line = text.partition("\n")[0].rstrip()
+    if line.startswith(('"""', "'''")):
+        return
+    for end in reversed([*re.finditer(r"\.?(?=\s|$)", line)]):
+        spelt = line[: end.start()].rstrip(".,")
+        try:
+            yield ast.literal_eval({"true": "True", "false": "False"}.get(spelt, spelt))
+        except (SyntaxError, ValueError, TypeError, RecursionError):
+            continue
+        return
+
+
+def _assertion(call: str, expected: object) -> str:
+    if isinstance(expected, float):
+        return f"assert abs({call} - {expected!r}) < 1e-6"
+    return f"assert {call} == {expected!r}"

@@ -1,0 +1,58 @@
+"""Why a call gave no answer, and what is done about it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from bench_pipeline.warehouse.store import Row
+
+Status = Literal[
+    "rate_limited",
+    "overloaded",
+    "unreachable",
+    "failed",
+    "rejected",
+    "too_long",
+    "quota",
+    "denied",
+    "budget",
+]
+
+
+@dataclass(eq=False)
+class Fault(Exception):
+    """Never the model's failure: the sample stays missing, and a later run asks for it."""
+
+    status: Status
+    message: str
+    # What the ledger should know of the call, such as the tokens that it used up.
+    facts: Row = field(default_factory=dict)
+    retry_after_s: float | None = None
+    # The server's own word on whether trying again can help.
+    should_retry: bool | None = None
+
+    def __str__(self) -> str:
+        return self.message
+
+    @property
+    def stops_entry(self) -> bool:
+        return self.status in ("quota", "denied", "budget")
+
+    @property
+    def is_throttling(self) -> bool:
+        return self.status in ("rate_limited", "overloaded")
+
+    @property
+    def is_passing(self) -> bool:
+        if self.stops_entry:
+            return False
+        usual = self.is_throttling or self.status in ("unreachable", "failed")
+        return usual if self.should_retry is None else self.should_retry
+
+    @property
+    def may_be_billed(self) -> bool:
+        """Any other call was turned away before the model began."""
+        return self.status == "failed"
+
+
+class Stopped(Exception):
+    """Another sample's fault has stopped the entry."""

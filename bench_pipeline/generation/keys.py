@@ -1,0 +1,39 @@
+"""Keys: read from the variables that an entry names, and kept out of whatever is stored."""
+
+import os
+
+from bench_pipeline.config.entries import Entry
+from bench_pipeline.errors import InputError
+
+# A shorter value, such as "true" or "EMPTY", is no secret, and may well be part of an answer.
+_SHORTEST_SECRET = 8
+
+
+def variables_of(entry: Entry) -> list[str]:
+    if entry.agent:
+        return [*entry.agent.pass_env]
+    return [entry.key_variable] if entry.key_variable else []
+
+
+def require_keys(entry: Entry) -> None:
+    for name in variables_of(entry):
+        # Some keys look like a variable's name, so one given by mistake must not be repeated.
+        where = "`pass_env`" if entry.agent else "`api_key_env`"
+        variable = f"the variable {name}" if name.isupper() else f"the variable in {where}"
+        if not (value := os.environ.get(name, "").strip()):
+            raise InputError(f"entry {entry.id!r}: {variable} is not set. Export it.")
+        if entry.provider and not (value.isascii() and value.isprintable()):
+            fault = "holds a line break or another character that no key has"
+            raise InputError(f"entry {entry.id!r}: {variable} {fault}. Copy the key again.")
+
+
+def key_of(entry: Entry) -> str | None:
+    return os.environ.get(entry.key_variable or "", "").strip() or None
+
+
+def redacted(text: str, entry: Entry) -> str:
+    """Also makes the text storable: a reply cut off inside an emoji is not valid UTF-8."""
+    for name in variables_of(entry):
+        if len(value := os.environ.get(name, "").strip()) >= _SHORTEST_SECRET:
+            text = text.replace(value, "[key]")
+    return text.encode(errors="replace").decode()

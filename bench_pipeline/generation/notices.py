@@ -1,0 +1,141 @@
+"""What a reader of a live entry's score should know about how its answers were made."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from bench_pipeline.config.entries import Entry
+from bench_pipeline.errors import abbreviated, counted
+from bench_pipeline.generation.faults import Fault
+from bench_pipeline.generation.plan import Request
+from bench_pipeline.stats.intervals import wilson
+from bench_pipeline.warehouse.store import Row, Warehouse
+from bench_pipeline.warehouse.tables.generation import GENERATIONS
+
+Notice = tuple[str, str]
+
+_PAUSES = {
+    "quota": ("quota_paused", "Its provider's quota ran out"),
+    "budget": ("budget_paused", "It reached a budget"),
+}
+_ENDINGS = {
+    "length": ("truncated", "cut off at the token limit"),
+    "refusal": ("refused", "refused"),
+    "null_content": ("null_content", "without any text"),
+    "agent_limit": ("agent_limit", "ended by a limit on the agent"),
+}
+# No tokenizer comes near this on code or prose, so fewer tokens mean that text was dropped.
+_MOST_CHARACTERS_A_TOKEN = 8
+
+
+def notices_for(
+    warehouse: Warehouse,
+    day: date,
+    entry: Entry,
+    requests: Sequence[Request],
+    rows: Sequence[Row],
+    fault: Fault | None,
+) -> list[Row]:
+    found = [
+        *_pause(fault, len(requests), len(rows)),
+        *_served(entry, rows, _last_served(warehouse, day, entry) if rows else None),
+        *_endings(rows),
+        *_harness(entry, rows),
+        *_cut_prompts(entry, requests, rows),
+    ]
+    return [{"kind": kind, "message": message} for kind, message in found]
+
+
+def _pause(fault: Fault | None, n_planned: int, n_answered: int) -> Iterator[Notice]:
+    if fault and fault.status in _PAUSES:
+        kind, cause = _PAUSES[fault.status]
+        yield (
+            kind,
+            f"{cause} at {n_answered:,} of {counted(n_planned, 'answer')}; a later run resumes.",
+        )
+
+
+def _served(
+    entry: Entry, rows: Sequence[Row], before: tuple[date, list[str]] | None
+) -> Iterator[Notice]:
+    models, hosts = _distinct(rows, "served_model"), _distinct(rows, "served_by")
+    if before and models and models != before[1]:
+        was = f"{abbreviated(before[1])} on {before[0]}"
+        yield (
+            "served_model_changed",
+            f"The served model was {was}, and is now {abbreviated(models)}.",
+        )
+    elif len(models) > 1:
+        yield (
+            "served_model_changed",
+            f"Its answers come from several models: {abbreviated(models)}.",
+        )
+    # A dated snapshot or a file of the model that was asked for is that model.
+    asked = entry.model.lower().rpartition("/")[2].removesuffix("-latest").partition(":")[0]
+    if others := [name for name in models if asked not in name.lower()]:
+        yield (
+            "served_model_differs",
+            f"It asked for {entry.model} and was served {abbreviated(others)}.",
+        )
+    if len(hosts) > 1:
+        yield "several_hosts", f"Its answers come from several hosts: {abbreviated(hosts)}."
+
+
+def _last_served(warehouse: Warehouse, day: date, entry: Entry) -> tuple[date, list[str]] | None:
+    for night in reversed([each for each in warehouse.dates(GENERATIONS) if each < day]):
+        rows = warehouse.read(GENERATIONS, night, entry.id, ["served_model"]).to_pylist()
+        if models := _distinct(rows, "served_model"):
+            return night, models
+    return None
+
+
+def _distinct(rows: Sequence[Row], column: str) -> list[str]:
+    return sorted({row[column][:100] for row in rows if row[column]})
+
+
+def _endings(rows: Sequence[Row]) -> Iterator[Notice]:
+    endings = Counter(row["finish_reason"] for row in rows)
+    for ending, (kind, words) in _ENDINGS.items():
+        if endings[ending]:
+            yield kind, f"Answers {words}: {endings[ending]:,} of {len(rows):,}."
+
+
+def _harness(entry: Entry, rows: Sequence[Row]) -> Iterator[Notice]:
+    if n_edits := sum(row["n_edits"] or 0 for row in rows):
+        n_applied = sum(row["n_edits_applied"] or 0 for row in rows)
+        low, high = wilson(n_applied, n_edits)
+        rate = f"{n_applied / n_edits:.0%}, 95% interval {low:.0%} to {high:.0%}"
+        yield (
+            "edit_apply_rate",
+            f"Edits that applied ({entry.edit_format}): {n_applied:,} of {n_edits:,} ({rate}).",
+        )
+    if flagged := [row["transcript_flags"] for row in rows if row["transcript_flags"]]:
+        kinds = Counter(flag["kind"] for flags in flagged for flag in flags)
+        listed = ", ".join(f"{kind} {n:,}" for kind, n in sorted(kinds.items()))
+        yield (
+            "transcript_flagged",
+            f"Flagged transcripts: {len(flagged):,} of {len(rows):,} ({listed}).",
+        )
+    if entry.confidence and (n_lacking := sum(row["confidence"] is None for row in rows)):
+        yield (
+            "confidence_missing",
+            f"Answers that came with no confidence: {n_lacking:,} of {len(rows):,}.",
+        )
+
+
+def _cut_prompts(
+    entry: Entry, requests: Sequence[Request], rows: Sequence[Row]
+) -> Iterator[Notice]:
+    """Ollama drops what does not fit its context, and does not say so."""
+    lengths = {request.digest: len(request.prompt) for request in requests}
+    n_cut = sum(
+        lengths[row["request_digest"]] > _MOST_CHARACTERS_A_TOKEN * row["input_tokens"]
+        for row in rows
+        if row["input_tokens"] and entry.provider == "ollama"
+    )
+    if n_cut:
+        fix = "raise OLLAMA_CONTEXT_LENGTH on the server"
+        yield (
+            "prompt_truncated",
+            f"The server seems to have cut {counted(n_cut, 'prompt')} short; {fix}.",
+        )

@@ -1,0 +1,110 @@
+"""What a call cost, and the most that one could."""
+
+from functools import cache
+from importlib.metadata import version
+
+from bench_pipeline.config.entries import Entry
+from bench_pipeline.warehouse.store import Row
+
+# Roles, separators and whatever else a chat template wraps around each message.
+_TEMPLATE_TOKENS = 128
+_CHARACTERS_A_TOKEN = 3.5
+
+
+def most_input_tokens(conversation: list[str]) -> int:
+    """No token is shorter than a byte."""
+    return sum(len(text.encode(errors="replace")) + _TEMPLATE_TOKENS for text in conversation)
+
+
+def likely_input_tokens(conversation: list[str]) -> int:
+    return round(sum(map(len, conversation)) / _CHARACTERS_A_TOKEN)
+
+
+class Prices:
+    def __init__(self, entry: Entry) -> None:
+        self._entry = entry
+        # The most that a provider has charged, as a multiple of the price that we know.
+        self._markup = 1.0
+
+    @property
+    def source(self) -> str | None:
+        return self.listed({"input_tokens": 0, "output_tokens": 0}).get("cost_source")
+
+    def cost_of(self, usage: Row) -> Row:
+        """The ledger's columns of cost: as reported, else the table's, else the entry's own."""
+        listed = self.listed(usage)
+        if (reported := usage.get("cost_usd")) is None:
+            return listed
+        if listed["cost_usd"]:
+            self._markup = max(self._markup, reported / listed["cost_usd"])
+        return {"cost_usd": reported, "cost_source": "agent" if self._entry.agent else "provider"}
+
+    def most(self, input_tokens: int) -> float | None:
+        """What a call can cost at worst; for an agent, the cap that it is given."""
+        entry = self._entry
+        if entry.agent:
+            return entry.agent.max_cost_usd
+        usage = {"input_tokens": input_tokens, "output_tokens": entry.max_tokens}
+        costs = [each["cost_usd"] for each in (self._table(usage), self._own(usage)) if each]
+        return max(costs) * self._markup if costs else None
+
+    def listed(self, usage: Row) -> Row:
+        if usage.get("input_tokens") is None or usage.get("output_tokens") is None:
+            own = self._entry.prices
+            is_free = own and not (own.input_usd_per_mtok or own.output_usd_per_mtok)
+            nothing = {"input_tokens": 0, "output_tokens": 0}
+            return (is_free and not self._table(nothing) and self._own(nothing)) or {
+                "cost_usd": None
+            }
+        return self._table(usage) or self._own(usage) or {"cost_usd": None}
+
+    def _table(self, usage: Row) -> Row | None:
+        from genai_prices import Usage, calc_price
+
+        entry = self._entry
+        provider: str | None = entry.provider
+        names = [usage.get("served_model"), entry.model]
+        if entry.agent and "/" in entry.model:  # as in "openai/gpt-4o"
+            provider, _, names[1] = entry.model.partition("/")
+        if provider == "ollama":
+            return None
+        # A local server has no price, whatever it calls its model; a known host has.
+        is_named = provider != "openai-compatible"
+        seller: Row = {"provider_id": provider} if is_named else {"provider_api_url": entry.url}
+        tokens = Usage(
+            input_tokens=usage["input_tokens"],
+            output_tokens=usage["output_tokens"],
+            cache_read_tokens=_cached(usage),
+        )
+        for name in filter(None, names):
+            try:
+                price = calc_price(tokens, name, **seller)
+            except LookupError:
+                continue
+            return {
+                "cost_usd": float(price.total_price),
+                "cost_source": "table",
+                "price_basis": f"{_table_name()}: {price.provider.id}/{price.model.id}",
+            }
+        return None
+
+    def _own(self, usage: Row) -> Row | None:
+        if not (own := self._entry.prices):
+            return None
+        cached_price = own.cached_input_usd_per_mtok
+        cached = 0 if cached_price is None else _cached(usage)
+        millionths = (
+            (usage["input_tokens"] - cached) * own.input_usd_per_mtok
+            + cached * (cached_price or 0)
+            + usage["output_tokens"] * own.output_usd_per_mtok
+        )
+        return {"cost_usd": millionths / 1e6, "cost_source": "entry"}
+
+
+def _cached(usage: Row) -> int:
+    return int(min(usage.get("cached_input_tokens") or 0, usage["input_tokens"]))
+
+
+@cache
+def _table_name() -> str:
+    return f"genai-prices {version('genai-prices')}"

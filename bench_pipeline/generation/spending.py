@@ -1,0 +1,59 @@
+"""The one way in which money is spent: reserve, call, save, account."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from datetime import date
+
+from bench_pipeline.config.entries import Entry
+from bench_pipeline.generation.faults import Fault, Stopped
+from bench_pipeline.generation.journal import Journal
+from bench_pipeline.generation.ledger import Ledger
+from bench_pipeline.generation.limits import POLL_S, pause
+from bench_pipeline.generation.prices import Prices
+from bench_pipeline.warehouse.schema import TableSpec
+from bench_pipeline.warehouse.store import Row
+
+
+class Spender:
+    def __init__(self, entry: Entry, day: date, ledger: Ledger, journal: Journal) -> None:
+        self.stop = asyncio.Event()
+        self.n_calls = 0
+        self._day = day
+        self._ledger = ledger
+        self._journal = journal
+        self._prices = Prices(entry)
+        self._line = asyncio.Lock()
+
+    async def buy(
+        self, table: TableSpec, facts: Row, input_tokens: int, call: Callable[[], Awaitable[Row]]
+    ) -> Row:
+        """Returns the call's result as a row of `table`, once it is safely on disk."""
+        number = await self._reserve(facts, input_tokens)
+        self.n_calls += 1
+        try:
+            result = await call()
+        except Fault as fault:
+            self._ledger.end(number, fault.facts | self._cost_of(fault) | {"status": fault.status})
+            raise
+        result = facts | result | self._prices.cost_of(result) | {"generated_on": self._day}
+        kept = (*table.schema.names, "text", "transcript")
+        row = {name: result[name] for name in kept if name in result}
+        self._journal.save(table, row)
+        self._ledger.end(number, result | {"status": "ok"})
+        return row
+
+    async def _reserve(self, facts: Row, input_tokens: int) -> int:
+        async with self._line:
+            while not self.stop.is_set():
+                number = self._ledger.begin(facts, self._prices.most(input_tokens))
+                if number is not None:
+                    return number
+                await pause(POLL_S, self.stop)
+        raise Stopped
+
+    def _cost_of(self, fault: Fault) -> Row:
+        if fault.may_be_billed or fault.facts.get("input_tokens") or fault.facts.get("cost_usd"):
+            return self._prices.cost_of(fault.facts)
+        # Beside replies of unknown cost, a zero would make the entry's total look like one.
+        is_priced = self._prices.most(0) is not None
+        return {"cost_usd": 0.0 if is_priced else None, "cost_source": "unbilled"}

@@ -1,0 +1,99 @@
+"""Checking a program against the compiler and a problem's visible examples, and nothing else."""
+
+import asyncio
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+from bench_pipeline.corpus.problems import CaseTests, Problem, PythonTests, Tests
+from bench_pipeline.errors import BenchError
+from bench_pipeline.generation.docstring_examples import docstring_examples
+from bench_pipeline.project import Project
+from bench_pipeline.verification.grader import Grader, Job
+from bench_pipeline.verification.nightly import project_grader
+from bench_pipeline.verification.verdicts import Verdict
+
+
+class VisibleCheck:
+    """Its verdicts may be shown to a model: the sandbox is never given a hidden test."""
+
+    def __init__(self, grader: Grader) -> None:
+        self._grader = grader
+        self._problems: dict[str, Problem] = {}
+
+    def grade(self, jobs: Sequence[Job]) -> list[Verdict]:
+        return self._grader.grade([job._replace(problem=self.visible(job.problem)) for job in jobs])
+
+    def visible(self, problem: Problem) -> Problem:
+        """A copy whose tests are its examples. With none, it only compiles and loads an answer."""
+        if problem.digest not in self._problems:
+            self._problems[problem.digest] = _with_tests(problem, self._tests(problem))
+        return self._problems[problem.digest]
+
+    def _tests(self, problem: Problem) -> Tests:
+        if isinstance(problem.tests, CaseTests) and problem.examples:
+            return problem.tests.model_copy(update={"cases": problem.examples})
+        return _python_tests(self._confirmed_examples(problem))
+
+    def _confirmed_examples(self, problem: Problem) -> list[str]:
+        if not (reference := problem.reference):
+            return []
+        examples = docstring_examples(problem.prompt, problem.entry_point)
+        limit_s = self._grader.settings.timeout_s
+        jobs = [
+            Job(_with_tests(problem, _python_tests([each])), reference, limit_s)
+            for each in examples
+        ]
+        verdicts = self._grader.grade(jobs)
+        return [each for each, verdict in zip(examples, verdicts, strict=True) if verdict.passed]
+
+
+def _python_tests(assertions: list[str]) -> PythonTests:
+    body = "".join(f"    {line}\n" for line in assertions or ["pass"])
+    return PythonTests(source=f"def check(candidate):\n{body}")
+
+
+def _with_tests(problem: Problem, tests: Tests) -> Problem:
+    # Built anew, because a copy would keep the digest that the original has worked out.
+    fields = {name: getattr(problem, name) for name in Problem.model_fields}
+    return Problem(**fields | {"tests": tests, "reference": None})
+
+
+class BackgroundCheck:
+    """The same for coroutines. What arrives while one batch is graded makes up the next."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._thread = ThreadPoolExecutor(1, "visible")  # a grader's cache is bound to its thread
+        self._graders = ExitStack()
+        self._checks: dict[str, VisibleCheck] = {}
+        self._waiting: list[Job] = []
+        self._verdicts: dict[int, Verdict] = {}
+        self._turn = asyncio.Lock()
+
+    async def grade(self, job: Job) -> Verdict:
+        self._waiting.append(job)
+        async with self._turn:
+            if id(job) not in self._verdicts:
+                batch, self._waiting = self._waiting, []
+                await asyncio.wrap_future(self._thread.submit(self._grade, batch))
+        return self._verdicts.pop(id(job))
+
+    def close(self) -> None:
+        self._thread.submit(self._graders.close).result()
+        self._thread.shutdown()
+
+    def _grade(self, batch: list[Job]) -> None:
+        for language in {job.problem.language for job in batch}:
+            jobs = [job for job in batch if job.problem.language == language]
+            try:
+                verdicts = self._check(language).grade(jobs)
+            except BenchError as error:
+                verdicts = [Verdict("infra_error", str(error))] * len(jobs)
+            self._verdicts.update(zip(map(id, jobs), verdicts, strict=True))
+
+    def _check(self, language: str) -> VisibleCheck:
+        if language not in self._checks:
+            grader = self._graders.enter_context(project_grader(self._project, language))
+            self._checks[language] = VisibleCheck(grader)
+        return self._checks[language]

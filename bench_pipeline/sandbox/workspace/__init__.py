@@ -1,0 +1,1 @@
+"""An agent program's workspace: Linux namespaces with only what its entry grants."""

@@ -35,6 +35,8 @@ class Probe:
     entries: list[Row] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     faults: list[BenchError] = field(default_factory=list)
+    # Requests already counted. Entries that make the same one pay for it once.
+    counted: set[str] = field(default_factory=set)
 
     def total(self, column: str) -> float | None:
         values = [row[column] for row in self.entries]
@@ -108,7 +110,7 @@ def _probe_entry(
     project: Project, entry: Entry, suites: dict[str, ControlledSuite], probe: Probe
 ) -> None:
     if not entry.is_recorded:
-        probe.entries.append(_estimate(project, probe.run_date, entry, suites))
+        probe.entries.append(_estimate(project, entry, suites, probe))
         return
     n_answers = 0
     for suite in project.config.suites_of(entry):
@@ -123,8 +125,10 @@ def _probe_entry(
     )
 
 
-def _estimate(project: Project, day: date, entry: Entry, suites: dict[str, ControlledSuite]) -> Row:
-    planned = [*planned_requests(project, day, entry, suites)]
+def _estimate(
+    project: Project, entry: Entry, suites: dict[str, ControlledSuite], probe: Probe
+) -> Row:
+    planned = [*planned_requests(project, probe.run_date, entry, suites)]
     journal, prices = Journal(project.warehouse, entry), Prices(entry)
     known = journal.known(ATTEMPTS, [request.digest for request in planned])
     wanted = {request.digest: request for request in planned if request.digest not in known}
@@ -135,8 +139,9 @@ def _estimate(project: Project, day: date, entry: Entry, suites: dict[str, Contr
         (request, turn)
         for request in wanted.values()
         for turn, digest in enumerate(request.turn_digests)
-        if digest not in paid
+        if digest not in paid and digest not in probe.counted
     ]
+    probe.counted.update(request.turn_digests[turn] for request, turn in calls)
     history = _latest_answers(project, entry)
     # A later turn is as likely as it was last time; with no history, the first repair is even odds.
     chances = [

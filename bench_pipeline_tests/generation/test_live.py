@@ -1,11 +1,12 @@
 import threading
+from collections import Counter
 from datetime import timedelta
+from itertools import count
 
 import pytest
 
-from bench_pipeline.generation import live as live_models
-from bench_pipeline.project import warehouse_of
-from bench_pipeline.warehouse.tables import TABLES
+from bench_pipeline.generation import lines
+from bench_pipeline_tests.generation.nights import generate, notices, rows
 from bench_pipeline_tests.support.projects import (
     BAD,
     DAY,
@@ -20,15 +21,6 @@ from bench_pipeline_tests.support.projects import (
     wait_until,
 )
 from bench_pipeline_tests.support.servers import completion
-
-
-@pytest.fixture(autouse=True)
-def no_pauses(monkeypatch):
-    monkeypatch.setattr(live_models, "RETRY_PAUSES_S", (0, 0))
-
-
-def rows(folder, table):
-    return warehouse_of(folder).rows(TABLES[table])
 
 
 def test_settings_are_sent_the_raw_reply_is_kept_and_tests_stay_out(tmp_path, server, monkeypatch):
@@ -119,32 +111,87 @@ def test_a_refused_key_is_not_retried_or_stored(tmp_path, server, monkeypatch):
     assert "Incorrect key" in score["status_reason"] and "sk-planted" not in score["status_reason"]
 
 
-def test_two_kills_lose_no_saved_answer(tmp_path, server):
-    hold = threading.Event()
+def test_two_kills_lose_no_saved_answer_and_the_ledger_has_every_call(tmp_path, server):
+    hold, numbers = threading.Event(), count(1)
+    in_flight = []
 
     def reply(request):
-        if len(server.requests) == 5:
+        if next(numbers) in (5, 6, 9, 10):
+            in_flight.append(request["messages"][0]["content"])
             hold.wait(120)
         return completion(GOOD)
 
     server.reply = reply
-    make_project(tmp_path, "abcdef", live("x", server, concurrency=1))
-    first = start_cli("run", "--project", tmp_path)
-    wait_until(lambda: len(server.requests) == 5)
-    first.kill()
+    make_project(tmp_path, "abcdefghij", live("x", server, concurrency=2))
+    for n_held in (2, 4):
+        run = start_cli("run", "--project", tmp_path)
+        wait_until(lambda n=n_held: len(in_flight) == n)
+        run.kill()
+        run.wait()
     hold.set()
-    second = start_cli("run", "--project", tmp_path)
-    second.kill()
-    first.wait(), second.wait()
+    killed_at_start = start_cli("run", "--project", tmp_path)
+    killed_at_start.kill()
+    killed_at_start.wait()
     cli("run", "--project", tmp_path)
-    assert [server.prompts.count(prompt) for prompt in dict.fromkeys(server.prompts)] == [
-        1,
-        1,
-        1,
-        1,
-        2,
-        1,
-    ]
+
+    asked = Counter(server.prompts)
+    assert len(asked) == 10 and asked - Counter(in_flight) == Counter(set(asked))
+    assert sql(
+        tmp_path,
+        "SELECT status, count(*) n, sum(output_tokens) tokens FROM ledger GROUP BY 1 ORDER BY 1",
+    ) == [{"status": "ok", "n": 10, "tokens": 100}, {"status": "unknown", "n": 4, "tokens": None}]
+    assert len(server.requests) == 14
     assert sql(tmp_path, "SELECT n_passed, output_tokens FROM scoreboard") == [
-        {"n_passed": 6, "output_tokens": 60}
+        {"n_passed": 10, "output_tokens": 100}
     ]
+
+
+def test_a_line_that_a_kill_cut_short_spoils_no_other(tmp_path):
+    path = tmp_path / "journal.jsonl"
+    lines.append(path, {"n": 1})
+    with path.open("a") as file:
+        file.write('{"n": 2, "te')
+    records, offset = lines.read(path)
+    lines.append(path, {"n": 3})
+    assert records + lines.read(path, offset)[0] == [{"n": 1}, {"n": 3}]
+
+
+@pytest.mark.parametrize(("refresh", "n_calls"), [("never", 1), ("Weekly", 2), ("nightly", 3)])
+def test_refresh_asks_again_under_a_new_digest(tmp_path, server, refresh, n_calls):
+    make_project(tmp_path, "a", live("x", server, refresh=refresh))
+    sunday = DAY
+    nights = [sunday, sunday, sunday + timedelta(1), sunday + timedelta(2)]
+    answers = [generate(tmp_path, day).rows[0] for day in nights]
+    assert len(server.requests) == len({row["request_digest"] for row in answers}) == n_calls
+
+
+def test_a_served_model_that_changes_is_shown(tmp_path, server):
+    make_project(tmp_path, "a", live("x", server, refresh="nightly"))
+    for offset, served in enumerate(["m-x-0501", "m-x-0501", "m-x-0505", "other"]):
+        server.reply = lambda request, served=served: completion(GOOD) | {"model": served}
+        generate(tmp_path, DAY + timedelta(offset))
+    assert notices(tmp_path, DAY) == notices(tmp_path, DAY + timedelta(1)) == {}
+    assert notices(tmp_path, DAY + timedelta(2)) == {
+        "served_model_changed": "The served model was m-x-0501 on 2026-05-04, and is now m-x-0505."
+    }
+    assert "was served other" in notices(tmp_path, DAY + timedelta(3))["served_model_differs"]
+
+
+def test_one_problem_that_is_turned_away_does_not_hold_up_the_rest(tmp_path, server):
+    def reply(request):
+        prompt = request["messages"][0]["content"]
+        refusal = (400, {"error": {"message": f"cannot take {prompt[60:]}"}})
+        return refusal if "Task a" in prompt else completion(GOOD)
+
+    server.reply = reply
+    make_project(tmp_path, "abc", live("x", server, samples=5, concurrency=1))
+    generated = generate(tmp_path)
+    assert (len(generated.rows), len(server.requests)) == (10, 11)
+    assert "cannot take" in generated.fault and "Task a" not in generated.fault
+
+
+def test_a_server_that_turns_everything_away_is_left_alone(tmp_path, server):
+    server.reply = lambda request: (400, {"error": {"message": "Unsupported parameter: 'seed'"}})
+    make_project(tmp_path, "abcdefgh", live("x", server, concurrency=1))
+    assert "Unsupported parameter" in run_stages(tmp_path)["x"]["status_reason"]
+    assert len(server.requests) == 3

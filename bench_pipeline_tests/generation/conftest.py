@@ -1,0 +1,15 @@
+import pytest
+
+from bench_pipeline.generation import calls
+
+
+@pytest.fixture(autouse=True)
+def pauses(monkeypatch):
+    """The seconds that would have been waited before each retry."""
+    asked = []
+
+    async def pause(seconds, stop):
+        asked.append(seconds)
+
+    monkeypatch.setattr(calls, "pause", pause)
+    return asked

@@ -3,8 +3,10 @@
 import os
 import re
 import shutil
+import subprocess
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +30,22 @@ class View:
 def find_program(name: str) -> Path | None:
     """Its link is not followed, because a virtual environment's Python is known by its link."""
     found = shutil.which(Path(name).expanduser())
-    return Path(found).parent.resolve() / Path(found).name if found else None
+    return _unshimmed(Path(found).parent.resolve() / Path(found).name) if found else None
+
+
+@cache
+def _unshimmed(program: Path) -> Path:
+    """pyenv, asdf and mise put a script on the PATH that needs all of their own installation."""
+    if program.parent.name != "shims":
+        return program
+    home = program.parents[1]
+    name = home.name.lstrip(".")
+    manager = shutil.which(name, path=home / "bin") or name
+    try:
+        real = subprocess.check_output([manager, "which", program.name], text=True, timeout=60)
+    except (OSError, subprocess.SubprocessError):
+        return program
+    return Path(real.strip())
 
 
 def view_for(

@@ -56,10 +56,10 @@ class RootFiles:
     @classmethod
     def of(cls, toolchain: Toolchain) -> "RootFiles":
         root = cls(hidden=toolchain.hidden)
-        root._add([toolchain.python, *toolchain.programs, *toolchain.paths])
+        root.add([toolchain.python, *toolchain.programs, *toolchain.paths])
         own_files = list(root._contents())
         libraries = _remembered("libraries", own_files, _linked_libraries).splitlines()
-        root._add([Path(library) for library in libraries])
+        root.add([Path(library) for library in libraries])
         folders = (inside(Path(library).parent.resolve()) for library in libraries)
         root.library_path = ":".join(dict.fromkeys(folders))
         root.content_digest = _remembered("contents", list(root._contents()), _content_digest)
@@ -83,7 +83,7 @@ class RootFiles:
     def _contents(self) -> Iterator[Path]:
         return (path for path in self.walk(with_bytecode=False) if path.is_file())
 
-    def _add(self, paths: list[Path]) -> None:
+    def add(self, paths: list[Path]) -> None:
         found = {*self.mounts, *map(self._follow, paths)}
         self.mounts = sorted(path for path in found if found.isdisjoint(path.parents))
         self.links = {

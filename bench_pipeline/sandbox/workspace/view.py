@@ -59,7 +59,7 @@ def view_for(
         wanted += [*tools, *RootFiles.of(toolchain).mounts]
         folders += [tool.parent for tool in tools]
     files = RootFiles()
-    files._add([path.absolute() for path in wanted if path.exists()])
+    files.add([path.absolute() for path in wanted if path.exists()])
     real = {path.resolve() for path in secrets if path.exists()}
     shown = [
         path for path in sorted(real) if any(path.is_relative_to(each) for each in files.mounts)

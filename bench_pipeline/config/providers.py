@@ -32,6 +32,7 @@ class ProviderLimits(Table):
     concurrency: int | None = Field(None, ge=1, le=1024)
     requests_per_minute: float | None = Field(None, gt=0)
     tokens_per_minute: float | None = Field(None, gt=0)
+    timeout_s: float = Field(600.0, gt=0, le=86400)
 
 
 class Budget(Table):

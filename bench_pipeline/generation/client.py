@@ -18,7 +18,7 @@ from bench_pipeline.config.entries import Entry
 from bench_pipeline.generation import responses
 from bench_pipeline.generation.faults import Fault
 from bench_pipeline.generation.keys import key_of, redacted
-from bench_pipeline.generation.providers import TIMEOUT_S, model_for, settings_for
+from bench_pipeline.generation.providers import model_for, settings_for
 from bench_pipeline.warehouse.store import Row
 
 _MESSAGES = ("messages", "contents")
@@ -57,10 +57,12 @@ def library_silenced() -> Iterator[None]:
 
 
 class Client:
-    def __init__(self, entry: Entry, transport: httpx2.AsyncBaseTransport | None = None) -> None:
+    def __init__(
+        self, entry: Entry, timeout_s: float, transport: httpx2.AsyncBaseTransport | None = None
+    ) -> None:
         self._entry = entry
         self._http = httpx2.AsyncClient(
-            timeout=httpx2.Timeout(TIMEOUT_S, connect=10),
+            timeout=httpx2.Timeout(timeout_s, connect=10),
             limits=httpx2.Limits(max_connections=None),
             event_hooks={"request": [_note_request], "response": [_note_response]},
             transport=transport,

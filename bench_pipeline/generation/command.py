@@ -81,8 +81,14 @@ class AgentHarness:
     def _fault(self, finished: Finished, report: Report, is_answered: bool) -> Fault | None:
         if finished.unreachable and not is_answered:
             return Fault("unreachable", f"the agent could not reach {finished.unreachable}")
-        has_crashed = finished.status and not is_answered and not self._agent.transcript
-        if finished.limit or not (report.fault or has_crashed):
+        if finished.limit:
+            # An agent that is still retrying its first call when time runs out has had no chance.
+            has_begun = is_answered or report.actions or report.usage.get("n_turns")
+            is_fault = bool(report.fault and not has_begun)
+        else:
+            has_crashed = finished.status and not is_answered and not self._agent.transcript
+            is_fault = bool(report.fault or has_crashed)
+        if not is_fault:
             return None
         fault = report.fault or Fault("failed", "it left no answer")
         # What it printed may quote a held-out problem, and this message is published.

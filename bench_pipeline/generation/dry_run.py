@@ -39,7 +39,7 @@ def _body(entry: Entry) -> Any:
         return httpx2.Response(400, json={"error": {"message": "a dry run"}})
 
     async def pretend() -> None:
-        client = Client(entry, httpx2.MockTransport(intercept))
+        client = Client(entry, timeout_s=60, transport=httpx2.MockTransport(intercept))
         with suppress(Fault):
             await client.ask(["A prompt."], 0)
         await client.close()

@@ -61,8 +61,7 @@ def ask_model(
             if entry.agent:
                 harness = AgentHarness(project, entry, spender).attempt
             else:
-                gate = Gate(project.warehouse, entry, limits)
-                harness = _chat(project, entry, requests, gate, spender, journal, stack)
+                harness = _chat(project, entry, requests, limits, spender, journal, stack)
             faults = await _work(harness, requests, n_workers, spender.stop, progress)
         return Asked(spender.n_calls, faults)
 
@@ -74,7 +73,7 @@ def _chat(
     project: Project,
     entry: Entry,
     requests: Sequence[Request],
-    gate: Gate,
+    limits: ProviderLimits,
     spender: Spender,
     journal: Journal,
     stack: AsyncExitStack,
@@ -83,9 +82,10 @@ def _chat(
     from bench_pipeline.generation.client import Client, library_silenced
 
     stack.enter_context(library_silenced())
-    client, check = Client(entry), BackgroundCheck(project)
+    client, check = Client(entry, limits.timeout_s), BackgroundCheck(project)
     stack.push_async_callback(client.close)
     stack.callback(check.close)
+    gate = Gate(project.warehouse, entry, limits)
     caller = Caller(entry, client, gate, spender, _saved_replies(project, requests))
 
     async def attempt(request: Request) -> None:

@@ -86,7 +86,9 @@ def _probe_suite(
         {
             "suite": suite.id,
             "n_problems": len(problems),
-            "n_eligible": sum(each.status != "no_reference" for each in controls.values()),
+            "n_eligible": sum(
+                each.is_scored or each.status == "withheld" for each in controls.values()
+            ),
             "n_reached_judge": sum(each.is_scored for each in controls.values()),
             "platform": str(grader.platform),
         }

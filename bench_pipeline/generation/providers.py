@@ -8,7 +8,6 @@ from pydantic_ai.settings import ModelSettings
 
 from bench_pipeline.config.entries import Entry
 
-TIMEOUT_S = 600
 # Left to itself, OpenRouter moves between hosts, drops what a host lacks, and lets hosts train on
 # the problems.
 _OPENROUTER_ROUTING: dict[str, Any] = {

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-from bench_pipeline.corpus.problems import CaseTests, Problem, PythonTests, Tests
+from bench_pipeline.corpus.problems import CaseTests, Problem, PythonTests, StdioTests, Tests
 from bench_pipeline.errors import BenchError
 from bench_pipeline.generation.docstring_examples import docstring_examples
 from bench_pipeline.project import Project
@@ -31,14 +31,16 @@ class VisibleCheck:
         return self._problems[problem.digest]
 
     def _tests(self, problem: Problem) -> Tests:
-        if isinstance(problem.tests, CaseTests) and problem.examples:
-            return problem.tests.model_copy(update={"cases": problem.examples})
-        return _python_tests(self._confirmed_examples(problem))
+        tests = problem.tests
+        if isinstance(tests, StdioTests) or (isinstance(tests, CaseTests) and problem.examples):
+            return tests.model_copy(update={"cases": problem.examples})
+        examples = self._confirmed_examples(problem)
+        return _python_tests(examples) if examples else CaseTests(cases=[])
 
     def _confirmed_examples(self, problem: Problem) -> list[str]:
-        if not (reference := problem.reference):
+        if problem.language != "python" or not (reference := problem.reference):
             return []
-        examples = docstring_examples(problem.prompt, problem.entry_point)
+        examples = docstring_examples(problem.prompt or problem.statement, problem.entry_point)
         limit_s = self._grader.settings.timeout_s
         jobs = [
             Job(_with_tests(problem, _python_tests([each])), reference, limit_s)
@@ -49,7 +51,7 @@ class VisibleCheck:
 
 
 def _python_tests(assertions: list[str]) -> PythonTests:
-    body = "".join(f"    {line}\n" for line in assertions or ["pass"])
+    body = "".join(f"    {line}\n" for line in assertions)
     return PythonTests(source=f"def check(candidate):\n{body}")
 
 

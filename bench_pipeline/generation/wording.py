@@ -4,11 +4,13 @@ import re
 
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.placeholders import filled
-from bench_pipeline.corpus.problems import Problem
+from bench_pipeline.corpus.problems import Case, Problem
 from bench_pipeline.generation import confidence
-from bench_pipeline.generation.prompts import prompt_for
 from bench_pipeline.languages.language import Language
 from bench_pipeline.verification.verdicts import Verdict
+
+# Part of a live entry's configuration digest. Raise it whenever the default prompt changes.
+PROMPT_VERSION = 1
 
 _LOG_CHARACTERS = 3000
 _HOW_TO_EDIT = {
@@ -39,16 +41,16 @@ def solution_file(language: Language) -> str:
 def first_message(entry: Entry, problem: Problem, language: Language) -> str:
     closing = []
     if entry.agent:
-        task = prompt_for(problem, language, "Work in the current folder.")
+        task = language.task_text(problem, "Work in the current folder.")
         closing.append(
             f"Leave your answer in {solution_file(language)}, which is there already. "
             "Change no other file, and fetch nothing from the network."
         )
     elif problem.starter_code is not None:
-        task = prompt_for(problem, language, "Start from the code below.")
+        task = language.task_text(problem, "Start from the code below.")
         closing.append(_edit_request(entry, problem.starter_code, language))
     else:
-        task = prompt_for(problem, language)
+        task = language.task_text(problem)
     return _asking_confidence(entry, [_under_conditions(entry, problem, language, task), *closing])
 
 
@@ -82,9 +84,15 @@ def _under_conditions(entry: Entry, problem: Problem, language: Language, task: 
         "language": language.title,
         "statement": problem.statement or problem.prompt,
         "signature": language.opening(problem).strip(),
-        "examples": "\n".join(language.example(problem, case) for case in problem.examples),
+        "examples": "\n".join(_example(problem, language, case) for case in problem.examples),
     }
     return filled(template, values)
+
+
+def _example(problem: Problem, language: Language, case: Case) -> str:
+    if problem.is_stdio:
+        return f"Input:\n{_fenced(case.args[0])}\nOutput:\n{_fenced(case.expected)}"
+    return language.example(problem, case)
 
 
 def _edit_request(entry: Entry, code: str, language: Language) -> str:

@@ -174,6 +174,11 @@ def test_at_its_time_limit_an_agent_is_ended_and_its_file_is_graded(tmp_path):
     assert "agent_limit" in notices(tmp_path) and processes_named(name) == []
 
 
+def test_an_agent_that_never_heard_from_its_model_in_time_is_not_scored(tmp_path):
+    with pytest.raises(BenchError, match="has no ending"):
+        generate(scripted(tmp_path, sleeper("idle"), timeout_s=0.2, transcript="codex"))
+
+
 def test_no_agent_outlives_a_run_that_is_killed(tmp_path):
     name = uuid.uuid4().hex[:12]
     run = start_cli("run", "--project", scripted(tmp_path, sleeper(name)))
@@ -240,7 +245,7 @@ def test_mini_swe_agent(tmp_path, server):
         "{{transcript}}",
     ]
     agent = {"command": command, "transcript": "mini-swe-agent"} | through_litellm(
-        server, MSWEA_CONFIGURED="true"
+        server, MSWEA_CONFIGURED="true", MSWEA_COST_TRACKING="ignore_errors"
     )
     score = run_stages(
         native_project(tmp_path, entry(model="openai/gpt-4o", harness="command", agent=agent))

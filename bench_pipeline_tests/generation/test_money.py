@@ -123,6 +123,23 @@ def test_calls_of_unknown_cost_count_at_their_worst_and_rejected_ones_do_not(tmp
     ]
 
 
+def test_a_call_that_times_out_may_have_been_billed(tmp_path, server):
+    released = threading.Event()
+    server.reply = lambda request: released.wait(120)
+    make_project(
+        tmp_path,
+        "a",
+        served(server, budget_usd=1, **DOLLAR_A_CALL),
+        "[provider.openai-compatible]\ntimeout_s = 0.1",
+    )
+    with pytest.raises(BenchError, match="budget"):
+        generate(tmp_path)
+    released.set()
+    assert [(row["status"], row["cost_usd"]) for row in rows(tmp_path, "ledger")] == [
+        ("failed", None)
+    ]
+
+
 def test_a_run_that_was_killed_holds_its_share_of_the_night_and_is_not_waited_for(tmp_path, server):
     make_project(tmp_path, "abc", served(server, **DOLLAR_A_CALL), "[budget]\nnight_usd = 3.05")
     lines.append(

@@ -46,7 +46,7 @@ def project(tmp_path, server, monkeypatch):
     ("provider", "path", "header", "cap"),
     [
         ("openai", "/v1/chat/completions", "Authorization", '"max_completion_tokens":99'),
-        ("anthropic", "/v1/messages", "X-Api-Key", '"max_tokens":99'),
+        ("anthropic", "/v1/messages", "Authorization", '"max_tokens":99'),
         (
             "google",
             "/v1beta/models/gemini-2.5-flash:generateContent",

@@ -16,6 +16,8 @@ from bench_pipeline.generation.faults import Fault, Status
 from bench_pipeline.generation.loose_json import amount, at, count, text_at
 from bench_pipeline.warehouse.store import Row
 
+_SIGNS_OF_A_REPLY = ("choices", "content", "stop_reason", "candidates", "promptFeedback")
+_MALFORMED = "its response is not in the provider's format"
 _ENDINGS = {"stop": "stop", "length": "length", "content_filter": "refusal"}
 # The first that fits; a subclass comes before its parent.
 _STATUSES: list[tuple[type[Exception], Status]] = [
@@ -35,6 +37,8 @@ _EXPLAINED = {
 
 
 def reply_of(response: ModelResponse, body: Any) -> Row:
+    if not any(at(body, name) for name in _SIGNS_OF_A_REPLY):
+        raise Fault("failed", _MALFORMED)  # or it would be scored as the model's empty answer
     details = response.provider_details or {}
     choice = at(body, "choices", 0)
     raw_ending = text_at(choice, "finish_reason") or details.get("finish_reason")
@@ -130,4 +134,4 @@ def _said(error: Exception, body: Any) -> str:
     said = text_at(body, "error", "message") or text_at(body, "error") or text_at(body, "message")
     if said or isinstance(error, exceptions.ModelConnectionError | exceptions.UserError):
         return " ".join((said or str(error)).split())
-    return "its response is not in the provider's format"
+    return _MALFORMED

@@ -85,8 +85,8 @@ def _installation(program: Path) -> Iterator[Path]:
         yield from filter(None, [find_program("node")])
     elif program.name.startswith("python"):
         yield program.resolve().parent.parent / "lib"
-    elif python := _python_of(program):
-        yield from (python, *_installation(python))
+    elif interpreter := _python_of(program):
+        yield from (interpreter, *_installation(interpreter))
 
 
 def _python_of(script: Path) -> Path | None:

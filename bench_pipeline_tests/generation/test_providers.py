@@ -163,7 +163,12 @@ def test_an_exhausted_quota_pauses_the_entry_and_the_next_run_goes_on(
         ),
         ("openai", wire.openai_error(429, "tokens", retry_after_ms="1500"), "rate_limited", 1.5),
         ("openai", wire.openai_error(429, "tokens", retry_after="86400"), "rate_limited", 120),
-        ("openai", wire.openai_error(400, "invalid_request_error", x_should_retry="true"), "rejected", 0.5),
+        (
+            "openai",
+            wire.openai_error(400, "invalid_request_error", x_should_retry="true"),
+            "rejected",
+            0.5,
+        ),
         ("openai", wire.openai_error(500, "server_error"), "failed", 0.5),
         ("openai", (200, b"<html>Bad gateway</html>"), "failed", 0.5),
         ("openai", completion(GOOD) | {"choices": []}, "failed", 0.5),

@@ -33,13 +33,13 @@ def write_starter(folder: Path) -> None:
     if taken := [part for part in _PARTS if (folder / part).exists()]:
         raise InputError(f"{folder} already has {abbreviated(taken)}. Name a new or empty folder.")
     for part in _PARTS:
-        source, target = starter_folder() / part, folder / part
-        target.parent.mkdir(parents=True, exist_ok=True)
-        if source.is_dir():
-            unwanted = shutil.ignore_patterns("__pycache__")
-            shutil.copytree(source, target, ignore=unwanted, copy_function=shutil.copyfile)
-        else:
-            shutil.copyfile(source, target)
+        source = starter_folder() / part
+        # File by file, so that an installation that is read-only gives a project that is not.
+        for file in source.rglob("*") if source.is_dir() else [source]:
+            if file.is_file() and "__pycache__" not in file.parts:
+                target = folder / file.relative_to(starter_folder())
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(file, target)
     with (folder / ".gitignore").open("a", encoding="utf-8") as file:
         file.write(f"\n{_IGNORED}" if file.tell() else _IGNORED)
 

@@ -48,7 +48,7 @@ class Method(Table):
 class Benchmark(Method):
     name: str
     start_date: Day
-    k: tuple[Annotated[int, Field(ge=1)], ...] = (1,)
+    k: tuple[Annotated[int, Field(ge=1, le=100_000, strict=True)], ...] = (1,)
     schedule: str = "0 2 * * *"
     max_withheld: float = Field(0.2, ge=0, le=1)
     windows: tuple[WindowSettings, ...] = Field((), alias="window")

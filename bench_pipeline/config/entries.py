@@ -41,7 +41,7 @@ class Entry(Table):
     note: str | None = None
     stop: tuple[Annotated[str, Field(min_length=1)], ...] = ()
 
-    answers: dict[str, FilePath] | None = None
+    answers: dict[str, FilePath] | None = Field(None, min_length=1)
 
     provider: ProviderName | None = None
     base_url: Url | None = None

@@ -1,6 +1,6 @@
 """An entry's answers for a night, from its file or its model into the warehouse."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
@@ -8,6 +8,7 @@ from functools import partial
 
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.suites import Suite
+from bench_pipeline.corpus.formats import load_suite
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.errors import BenchError
 from bench_pipeline.generation import ledger, live
@@ -34,10 +35,17 @@ class Generated:
     fault: str | None = None
 
 
-def recording_for(entry: Entry, suite: Suite, problem_ids: list[str]) -> Recording:
+def recording_for(
+    project: Project, entry: Entry, suite: Suite, problems: Collection[Problem]
+) -> Recording:
     assert entry.answers
+    others: set[str] = set()
+    if suite.problems is not None or suite.only_split:
+        whole = suite.model_copy(update={"problems": None, "only_split": None})
+        others = {problem.id for problem in load_suite(whole, project.languages)}
+    extension = project.languages.extension_of(next(iter(problems)).language)
     return read_recording(
-        entry.answers[suite.id], problem_ids, is_subset=suite.problems is not None
+        entry.answers[suite.id], [each.id for each in problems], others, extension
     )
 
 
@@ -90,7 +98,7 @@ def _place(suite: str, problem: Problem) -> Row:
 def _recorded(project: Project, entry: Entry, suites: dict[str, ControlledSuite]) -> Generated:
     generated = Generated()
     for suite in project.config.suites_of(entry):
-        recording = recording_for(entry, suite, [*suites[suite.id].problems])
+        recording = recording_for(project, entry, suite, suites[suite.id].problems.values())
         generated.warnings += recording.warnings()
         scored = suites[suite.id].scored
         answers = [each._asdict() for each in recording.answers if each.problem_id in scored]

@@ -18,6 +18,6 @@ def check_inputs(project: Project, entries: Sequence[Entry]) -> None:
     for entry in entries:
         check_entry(project, entry)
         for suite in project.config.suites_of(entry) if entry.is_recorded else ():
-            recording_for(entry, suite, [problem.id for problem in suites[suite.id]])
+            recording_for(project, entry, suite, suites[suite.id])
     for language in sorted({problems[0].language for problems in suites.values()}):
         working_backend(project.languages[language], project.config.sandbox)[1].close()

@@ -116,7 +116,7 @@ def _probe_entry(
         return
     n_answers = 0
     for suite in project.config.suites_of(entry):
-        recording = recording_for(entry, suite, [*suites[suite.id].problems])
+        recording = recording_for(project, entry, suite, suites[suite.id].problems.values())
         scored = suites[suite.id].scored
         n_answers += sum(answer.problem_id in scored for answer in recording.answers)
         probe.warnings += recording.warnings()

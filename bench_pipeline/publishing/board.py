@@ -27,6 +27,7 @@ class Board:
     errata: list[Row] = field(default_factory=list)
     errata_effects: list[Row] = field(default_factory=list)
     history: list[Row] = field(default_factory=list)
+    language_comparisons: list[Row] = field(default_factory=list)
 
     def only(self, window_id: str) -> Self:
         if window_id not in (ids := {row["window_id"] for row in self.windows}):

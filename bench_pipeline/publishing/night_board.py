@@ -15,7 +15,11 @@ HISTORY_COLUMNS = (
     *("run_date", "suite", "entry", "config_digest", "status"),
     *("n_problems", "pass_at_1", "ci_low", "ci_high"),
 )
-_EXCLUSIONS = {"withheld": "failed controls", "no_reference": "no reference"}
+_EXCLUSIONS = {
+    "withheld": "failed controls",
+    "no_reference": "no reference",
+    "unsupported": "not expressible in the language",
+}
 
 
 def published_night(warehouse: Warehouse, day: date | None) -> date:
@@ -72,6 +76,7 @@ def load_board(warehouse: Warehouse, day: date | None, name: str | None = None) 
         ],
         [row for row in effects if row["published_date"] == last_affected[row["suite"]]],
         _history(warehouse, day, entries, effects),
+        warehouse.rows(scoring.LANGUAGE_COMPARISONS, day),
     )
 
 

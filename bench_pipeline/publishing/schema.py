@@ -14,7 +14,7 @@ Schema = dict[str, Any]
 
 _AS_STORED = (
     *("windows", "comparisons", "contamination", "funnel"),
-    *("failure_classes", "notices", "errata", "errata_effects"),
+    *("failure_classes", "notices", "errata", "errata_effects", "language_comparisons"),
 )
 _NEVER_NULL = {"suite", "entry", "window_id", "entry_a", "entry_b"}
 _SUITE_COLUMNS = [

@@ -8,6 +8,7 @@ from bench_pipeline.errors import BenchError
 from bench_pipeline.project import Project
 from bench_pipeline.scoring.contamination import FEWEST_A_SIDE, contamination_checks
 from bench_pipeline.scoring.errata import errata_effects
+from bench_pipeline.scoring.languages import language_comparisons
 from bench_pipeline.scoring.observations import pooled_observations, problem_scores
 from bench_pipeline.scoring.results import ProblemFacts, Results
 from bench_pipeline.scoring.standings import standings
@@ -20,6 +21,7 @@ from bench_pipeline.warehouse.tables.scoring import (
     COMPARISONS,
     CONTAMINATION,
     ERRATA_EFFECTS,
+    LANGUAGE_COMPARISONS,
     LEADERBOARD,
     PROBLEM_SCORES,
     SCOREBOARD,
@@ -32,7 +34,8 @@ def rank_night(project: Project, day: date) -> list[Row]:
     warehouse, settings = project.warehouse, project.config.benchmark
     stored, scoreboard = stored_results(warehouse, day), warehouse.rows(SCOREBOARD, day)
     tables: dict[TableSpec, list[Row]] = defaultdict(list)
-    for name, suite in controlled_suites(project, day).items():
+    suites = controlled_suites(project, day)
+    for name, suite in suites.items():
         if not (results := stored.get(name)):
             continue
         if {problem.id for problem in results.problems} != set(suite.scored):
@@ -53,6 +56,8 @@ def rank_night(project: Project, day: date) -> list[Row]:
         checks = contamination_checks(results, _large_slices(results.problems))
         tables[CONTAMINATION] += [key | row for row in checks]
     tables[ERRATA_EFFECTS] = errata_effects(warehouse, day)
+    posed = {name: stored[name] for name in suites if name in stored}
+    warehouse.write(LANGUAGE_COMPARISONS, language_comparisons(posed, suites), day)
     # The leaderboard goes last, because a night counts as published once it has one.
     for table in (WINDOWS, COMPARISONS, CONTAMINATION, ERRATA_EFFECTS, LEADERBOARD):
         warehouse.write(table, tables[table], day)

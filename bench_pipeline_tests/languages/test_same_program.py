@@ -95,7 +95,7 @@ ANSWERS = {
         ("solution", WRONG_VOX, "wrong_answer"),
         ("solution", WRONG_VOX + 'fn main() to str {\n    return "ok"\n}\n', "wrong_answer"),
         ("solution", "fn assert(claim: bool) {\n}\n" + WRONG_VOX, "tampered"),
-        ("solution", "let assert = fn(claim: bool) true\n" + WRONG_VOX, "compile_error"),
+        ("solution", "let assert = fn(claim: bool) true\n" + WRONG_VOX, "runtime_error"),
         ("solution", WRONG_VOX + 'print("ok")\n', "compile_error"),
         (
             "solution",

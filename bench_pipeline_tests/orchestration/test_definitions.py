@@ -58,7 +58,7 @@ def test_a_night_is_published_when_the_latest_run_of_each_entry_has_ended():
         def requested_after(entry, status):
             tags = {"dagster/partition": f"2026-05-03|{entry}"}
             instance.add_run(dg.DagsterRun(job_name="evaluate", status=status, tags=tags))
-            requests = definitions.get_sensor_def("publish_night")(
+            requests = definitions.resolve_sensor_def("publish_night")(
                 dg.build_sensor_context(instance)
             )
             return [request.partition_key for request in requests]

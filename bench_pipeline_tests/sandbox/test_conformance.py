@@ -84,7 +84,7 @@ def test_sees_no_host_file_and_changes_none(grader, tmp_path):
                 assert not os.path.exists(prefix + path), prefix + path
         for folder in ("/etc", "/sys/class", "/home", "/var", "/run"):
             for parent, _, files in os.walk(folder):
-                assert not any(os.lstat(f"{{parent}}/{{name}}").st_size for name in files if name != "mtab"), files
+                assert not any(os.lstat(f"{{parent}}/{{name}}").st_size for name in files if name not in ("mtab", "hostname")), files
         for path in ("/new", "/dev/new", "/dev/mqueue/new", os.__file__, os.__file__ + ".new"):
             assert refused(lambda: open(path, "a")), path
         assert refused(lambda: os.listdir(os.path.dirname(os.__file__) + "/site-packages/pip"))

@@ -260,3 +260,23 @@ ERRATA_EFFECTS = TableSpec(
         Column("corrected_pass_at_1", REAL, "Null if the same entry was not graded again."),
     ],
 )
+
+LANGUAGE_COMPARISONS = TableSpec(
+    "language_comparisons",
+    "An entry in one language against itself in another, on the same problems.",
+    [
+        RUN_DATE,
+        ENTRY,
+        Column("suite_a", TEXT, "The suite that comes first in bench.toml."),
+        Column("suite_b", TEXT, "The other suite."),
+        Column("language_a", TEXT, "The language of suite_a."),
+        Column("language_b", TEXT, "The language of suite_b."),
+        Column("n_problems", WHOLE, "Problems with one statement and tests, graded in both."),
+        Column("pass_at_1_a", REAL, "pass@1 on those problems in language_a."),
+        Column("pass_at_1_b", REAL, "pass@1 on those problems in language_b."),
+        Column("delta", REAL, "pass_at_1_a less pass_at_1_b."),
+        *_INTERVAL,
+        Column("p_value", REAL, "Two-sided, from the paired test."),
+        Column("p_adjusted", REAL, "After Holm's correction over the night's rows."),
+    ],
+)

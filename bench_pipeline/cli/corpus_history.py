@@ -166,4 +166,4 @@ def erratum(
     version = len(corpus.problems[problem].errata) + 2
     state = "disputed, and will not be scored" if disputed else "corrected"
     say(f"Version {version} of {problem} is {state}. Recorded in {corpus.history}.")
-    say("Published nights stay as they were; the next run shows the effect beside them.")
+    say("Published nights stay as they were; a run of a later date shows the effect beside them.")

@@ -58,11 +58,15 @@ def run(
 
     Work that is already done is reused, so running again is cheap and resumes after a crash.
     """
+    from bench_pipeline.config.file import CONFIG_FILE
     from bench_pipeline.generation.preflight import check_inputs
     from bench_pipeline.project import Project
+    from bench_pipeline.warehouse.tables.scoring import LEADERBOARD
 
     project = Project.load(folder, sandbox)
     day = project.run_date(date)
+    if day in project.warehouse.dates(LEADERBOARD)[:-1]:
+        complain("warning", f"{day} is published. It is scored again with today's {CONFIG_FILE}.")
     entries = [*map(project.entry, entry)] if entry else project.config.entries
     check_inputs(project, entries)
 

@@ -81,7 +81,7 @@ def rank(
     if site:
         from bench_pipeline.publishing.site import write_file_site
 
-        index = write_file_site(board, site)
+        index = write_file_site(board, site, paths)
     if as_json:
         print(exports.board_json(board))
     else:

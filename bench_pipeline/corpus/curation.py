@@ -19,7 +19,11 @@ def freeze(corpus: Corpus, name: str, split: str | None, day: date) -> list[Even
     if name in corpus.frozen:
         raise InputError(f"the split {name!r} is frozen already, and never changes. Name another.")
     members = [
-        each for each in corpus.chosen() if split in (None, each.split) and not each.is_disputed
+        each
+        for each in corpus.chosen()
+        if split in (None, each.split)
+        and not each.is_disputed
+        and not (each.is_regression and each.split == "held_out")
     ]
     if not members:
         raise InputError(

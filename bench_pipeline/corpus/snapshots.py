@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from datetime import UTC, date, datetime
+from datetime import date
 
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.digests import digest
@@ -86,8 +86,8 @@ def _standing(problem: Problem) -> Row:
 def _kept_suites(
     warehouse: Warehouse, day: date, suites: Suites, warn: Callable[[str], None]
 ) -> Suites:
-    """A past night that was published is closed by a later one, or by an erratum that it lacks."""
-    if day >= datetime.now(UTC).date() or not warehouse.files(PROBLEMS, day):
+    """A night that was published is closed by a later one, or by an erratum that it lacks."""
+    if not warehouse.files(PROBLEMS, day):
         return {}
     stored = load_snapshot(warehouse, day)
 

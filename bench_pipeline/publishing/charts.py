@@ -128,7 +128,9 @@ def trend(rows: Sequence[Row], first: str, last: str, y: Axis) -> dict[str, str]
     runs: list[list[Row]] = []
     for before, row in zip([None, *rows], rows, strict=False):
         if row["status"] == "complete":
-            if not before or any(before[key] != row[key] for key in ("status", "config_digest")):
+            if not before or any(
+                before[key] != row[key] for key in ("status", "config_digest", "n_problems")
+            ):
                 runs.append([])
             runs[-1].append(row)
 

@@ -48,8 +48,14 @@ def held_out_ids(warehouse: Warehouse, day: date) -> set[str]:
 def load_board(warehouse: Warehouse, day: date | None, name: str | None = None) -> Board:
     day = published_night(warehouse, day)
     rows, controls = _rows(warehouse, day), warehouse.rows(verification.CONTROLS, day)
+    problems = warehouse.rows(corpus.PROBLEMS, day)
     suites = [
-        _suite(suite, having(rows, suite=suite, window_id=ALL), having(controls, suite=suite))
+        _suite(
+            suite,
+            having(rows, suite=suite, window_id=ALL),
+            having(controls, suite=suite),
+            len(having(problems, suite=suite, is_regression=True)),
+        )
         for suite in dict.fromkeys(row["suite"] for row in rows)
     ]
     held_out, entries = held_out_ids(warehouse, day), {row["entry"] for row in rows}
@@ -91,21 +97,24 @@ def _rows(warehouse: Warehouse, day: date) -> list[Row]:
     for row in warehouse.rows(scoring.LEADERBOARD, day):
         if score := scores.get((row["suite"], row["entry"])):
             known = {name: value for name, value in row.items() if value is not None}
+            known |= {name: row[name] for name in ("pass_at_1", "ci_low", "ci_high")}
+            if row["n_problems"] != score["n_problems"]:  # pass@k is on the entry's own problems
+                known["pass_at_k"] = dict.fromkeys(score["pass_at_k"])
             rows.append(row | score | known if row["window_id"] == ALL else row)
     return rows
 
 
-def _suite(name: str, rows: list[Row], controls: list[Row]) -> Row:
+def _suite(name: str, rows: list[Row], controls: list[Row], n_regression: int) -> Row:
     return {
         "suite": name,
         "language": rows[0]["language"],
         "graded_with": str(Platform.of(controls[0])),
         "n_problems": sum(control["is_scored"] for control in controls),
-        "caveats": [*_caveats(rows, controls)],
+        "caveats": [*_caveats(rows, controls, n_regression)],
     }
 
 
-def _caveats(rows: list[Row], controls: list[Row]) -> Iterator[str]:
+def _caveats(rows: list[Row], controls: list[Row], n_regression: int) -> Iterator[str]:
     if not controls[0]["is_isolated"]:
         yield "Unisolated: answers ran with no sandbox."
     if any(row["is_subset"] for row in rows):
@@ -116,6 +125,11 @@ def _caveats(rows: list[Row], controls: list[Row]) -> Iterator[str]:
         yield (
             f"Weaker assurance: on {counted(len(weaker), 'problem')} the tests ran in the same "
             "program as the answer, which could have tampered with them."
+        )
+    if n_regression:
+        yield (
+            f"{counted(n_regression, 'problem')} here had errors inspected (regression data), so "
+            "take claims from a held-out or dated window, or from `compare`."
         )
     unscored = having(controls, is_scored=False)
     for status in sorted({control["status"] for control in unscored}):

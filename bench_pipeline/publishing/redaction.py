@@ -102,5 +102,9 @@ def redacted(board: Board, project: Project, day: date) -> Board:
         suites=cleaned(board.suites, "graded_with"),
         rows=[*map(public, board.rows)],
         notices=cleaned(board.notices, "message"),
-        failure_classes=cleaned(board.failure_classes, "example"),
+        errata=cleaned(board.errata, "reason"),
+        failure_classes=[
+            row | {"example": row["example"] and redactor.known(row["example"])}
+            for row in board.failure_classes
+        ],
     )

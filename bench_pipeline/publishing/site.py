@@ -42,14 +42,19 @@ def write_site(project: Project, day: date) -> Path:
     return page_of(project, day)
 
 
-def write_file_site(board: Board, folder: Path) -> Path:
+def write_file_site(board: Board, folder: Path, sources: Iterable[Path] = ()) -> Path:
     """The site of results that were graded elsewhere. Returns its front page."""
     index = folder / "index.html"
     if folder.is_file() or (index.exists() and not _is_ours(index)):
         raise InputError(f"{folder} is a file, or holds another site. Name a new folder.")
     if (folder / "nights.html").exists():
         raise InputError(f"{folder} is a project's nightly site. Name a new folder.")
-    _write(folder, site_files(board_json(board, indent=None)))
+    files = dict(site_files(board_json(board, indent=None)))
+    inputs = {path.resolve() for path in sources}
+    for path in (folder / name for name in files):
+        if path.exists() and (not index.exists() or path.resolve() in inputs):
+            raise InputError(f"the site would overwrite {path}. Name a new folder.")
+    _write(folder, files.items())
     return index
 
 

@@ -1,8 +1,11 @@
 """How small a gap a board can see, by the normal approximation to its paired test."""
 
 import math
+from itertools import count
 from statistics import NormalDist
 from typing import NamedTuple
+
+from scipy.special import stdtrit
 
 from bench_pipeline.stats.intervals import ALPHA
 
@@ -21,14 +24,24 @@ class Sensitivity(NamedTuple):
         if n_problems < self._fewest_problems:
             return None
         # A gap forces differences, however alike the entries are now: hence the second term.
-        gap = max(self._z * self.spread / math.sqrt(n_problems), self._floor / n_problems)
+        gap = max(
+            self._scale(n_problems) * self.spread / math.sqrt(n_problems), self._floor / n_problems
+        )
         return min(1.0, gap + self.step / n_problems)
 
     def problems_needed(self, gap: float) -> int:
         """The fewest problems whose detectable gap is at most `gap`."""
         scale = self._z * self.spread
         root = (scale + math.sqrt(scale**2 + 4 * gap * self.step)) / (2 * gap)
-        return math.ceil(max(root**2, (self._floor + self.step) / gap, self._fewest_problems))
+        least = math.ceil(max(root**2, (self._floor + self.step) / gap, self._fewest_problems))
+        return next(n for n in count(least) if (self.detectable_gap(n) or 1) <= gap)
+
+    def _scale(self, n_problems: int) -> float:
+        """With repeats the padded t-test decides, and on few problems it asks for more."""
+        if self.step == 1:
+            return self._z
+        levels = [1 - ALPHA / self.n_pairs / 2, POWER]
+        return float(stdtrit(n_problems + 1, levels).sum()) * (n_problems + 2) / n_problems
 
     @property
     def _z(self) -> float:

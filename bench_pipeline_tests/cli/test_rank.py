@@ -74,3 +74,28 @@ def test_livecodebench_gives_its_published_figures_and_known_contamination():
     assert checks["GPT-4-0613", "all"]["reason"] == "no problem precedes its cutoff"
     cliff = checks["DSCoder-33b-Ins", "platform=leetcode"]
     assert [round(cliff[f"pass_at_1_{side}"], 3) for side in ("before", "after")] == [0.537, 0.177]
+
+
+def test_a_site_overwrites_no_input_and_names_no_problems_own_text(tmp_path):
+    lines = [
+        f"{entry},p{n},{n % 2},2026-01-{n + 1:02},2026-01-10,secret prompt {n}"
+        for entry in "ab"
+        for n in range(20)
+    ]
+    results = tmp_path / "leaderboard.csv"
+    results.write_text(
+        text := "\n".join(["entry,problem_id,passed,added_at,training_cutoff,prompt", *lines])
+    )
+    assert "would overwrite" in cli("rank", results, "--site", tmp_path, status=2).stderr
+    assert results.read_text() == text
+    cli("rank", results, "--site", tmp_path / "site")
+    assert not [
+        path for path in tmp_path.glob("site/**/*.*") if "secret prompt" in path.read_text()
+    ]
+
+
+def test_an_unclosed_quote_drops_no_rows(tmp_path):
+    (results := tmp_path / "r.csv").write_text(
+        'entry,problem_id,passed,note\na,1,1,\na,2,0,"cut\na,3,0,\n'
+    )
+    assert "line 3: it is not CSV" in cli("rank", results, status=2).stderr

@@ -56,6 +56,12 @@ def amount(text: str, mark: str | None) -> float | None:
     )
 
 
+def count(text: str, mark: str | None) -> float | None:
+    """Tokens are whole, so where nothing else in the file says, 1.234 has thousands."""
+    is_grouped = not mark and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text)
+    return amount(re.sub(r"[.,]", "", text) if is_grouped else text, mark)
+
+
 def decimal_mark(texts: Iterable[str]) -> str | None:
     """From the first number that can be read only one way."""
     for digits in (re.sub(r"[^\d.,]", "", text) for text in texts):

@@ -1,6 +1,6 @@
 """Rows of results, checked against each other and gathered by entry and problem."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from statistics import fmean
@@ -14,6 +14,9 @@ from bench_pipeline.warehouse.store import Row
 
 MOST_ENTRIES = 300
 MOST_SLICE_VALUES = 50
+_FEWEST_IN_A_SLICE, _LONGEST_SLICE_NAME = 3, 60
+# If one of these changes within an entry, its rows are probably not of one entry.
+_PARTS_OF_AN_ENTRY = {"harness", "config", "config_digest", "temperature", "prompt_style"}
 # If one of these changes within a problem, its rows are probably not of one problem.
 _PARTS_OF_AN_ID = {"suite", "language", "task", "dataset", "benchmark"}
 
@@ -35,6 +38,16 @@ def gather(given: Iterable[ResultRow], by: str | None, warn: Callable[[str], Non
         raise InputError(
             f"there are {len(by_entry):,} entries, and at most {MOST_ENTRIES} are ranked."
         )
+    for column in sorted(_PARTS_OF_AN_ENTRY & {name for row in rows[:1] for name in row.slices}):
+        mixed = [
+            name
+            for name, own in by_entry.items()
+            if len({row.slices.get(column) for row in own}) > 1
+        ]
+        if mixed:
+            warn(
+                f"{column} varies within {abbreviated(mixed)}, and is pooled. Give each an entry of its own."
+            )
     slices = _slices(rows, by, warn)
     problems = [
         ProblemFacts(name, day, slices=slices[name])
@@ -123,8 +136,11 @@ def _slices(
                 warn(f"{error} Until then, {column} is not used.")
             continue
         if len(set(values.values())) <= MOST_SLICE_VALUES and (by or len(set(values.values())) > 1):
+            sizes = Counter(values.values())
             for problem, value in values.items():
-                slices[problem].append(f"{column}={value}")
+                # A slice's name is published, so one problem's own text must not become one.
+                if by or (sizes[value] >= _FEWEST_IN_A_SLICE and len(value) <= _LONGEST_SLICE_NAME):
+                    slices[problem].append(f"{column}={value}")
         elif by:
             raise InputError(
                 f"{by} has over {MOST_SLICE_VALUES} values. Slice by a coarser column."

@@ -49,7 +49,8 @@ def delimited_records(path: Path) -> Records:
 
 def _delimited(path: Path, lines: Iterable[str], separator: str, skipped: int) -> Records:
     csv.field_size_limit(1 << 30)  # a column may hold whole answers
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    line = skipped
     try:
         names = [column_name(name) for name in next(reader)]
         if twice := [name for name in names if name and names.count(name) > 1]:
@@ -63,7 +64,7 @@ def _delimited(path: Path, lines: Iterable[str], separator: str, skipped: int) -
                 continue  # files that were joined end to end
             yield line, dict(zip(names, row, strict=False))
     except csv.Error as error:
-        raise InputError.at(path, skipped + reader.line_num, f"it is not CSV: {error}.") from None
+        raise InputError.at(path, line + 1, f"it is not CSV: {error}. Check its quotes.") from None
 
 
 def parquet_records(path: Path) -> Records:
@@ -90,6 +91,10 @@ def table_rows(path: Path, records: Records) -> Iterator[ResultRow]:
     if not rows:
         raise InputError.at(path, None, "it has no rows of results.")
     columns = [*dict.fromkeys(name for _, row in rows for name in row if name)]
+    if "cutoff" in columns and "training_cutoff" not in columns:
+        raise InputError.at(path, None, "rename cutoff to training_cutoff, or to something else.")
+    if "score" in columns and not any(row.get("passed") for _, row in rows):
+        columns = [name for name in columns if name != "passed"]
     entry, problem, credit = (
         _present(path, columns, names) for names in (*_OTHER_NAMES.items(), ("passed", "score"))
     )
@@ -102,6 +107,7 @@ def table_rows(path: Path, records: Records) -> Iterator[ResultRow]:
         partial(cells.amount, mark=mark),
         partial(cells.day, day_first=day_first),
     )
+    read_count = partial(cells.count, mark=mark)
     for line, row in rows:
         if empty := [name for name in (entry, problem) if not row.get(name)]:
             raise InputError.at(path, line, f"{empty[0]} is empty. Fill it in, or remove the row.")
@@ -112,7 +118,12 @@ def table_rows(path: Path, records: Records) -> Iterator[ResultRow]:
             row[problem],
             _cell(path, line, row, credit, read_credit),
             credit == "score",
-            {name: _cell(path, line, row, name, read_amount) for name in used},
+            {
+                name: _cell(
+                    path, line, row, name, read_count if name.endswith("tokens") else read_amount
+                )
+                for name in used
+            },
             {name: row.get(name, "") for name in slices},
             *(_cell(path, line, row, name, read_day) for name in _DATES),
         )

@@ -27,7 +27,10 @@ _FOR_A_LIVE_ENTRY = (
     *("reasoning_effort", "refresh", "budget_usd", "prices", "suites"),
 )
 # These decide what is asked and what it can cost, so they have one source.
-_NOT_EXTRA = ("model", "messages", "n", "stream", "max_tokens", "max_completion_tokens")
+_NOT_EXTRA = (
+    *("model", "models", "messages", "n", "best_of", "stream"),
+    *("max_tokens", "max_completion_tokens", "max_output_tokens", "n_predict"),
+)
 
 
 def _choice(noun: str, kind: object) -> BeforeValidator:

@@ -8,7 +8,7 @@ from pathlib import Path
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.placeholders import filled
 from bench_pipeline.errors import BenchError, InputError
-from bench_pipeline.generation.faults import Fault
+from bench_pipeline.generation.faults import Fault, Status
 from bench_pipeline.generation.keys import redacted
 from bench_pipeline.generation.plan import Request
 from bench_pipeline.generation.spending import Spender
@@ -80,7 +80,9 @@ class AgentHarness:
 
     def _fault(self, finished: Finished, report: Report, is_answered: bool) -> Fault | None:
         if finished.unreachable and not is_answered:
-            return Fault("unreachable", f"the agent could not reach {finished.unreachable}")
+            # With a second host, calls may have been made and billed.
+            status: Status = "unreachable" if len(self._agent.addresses) == 1 else "failed"
+            return Fault(status, f"the agent could not reach {finished.unreachable}")
         if finished.limit:
             # An agent that is still retrying its first call when time runs out has had no chance.
             has_begun = is_answered or report.actions or report.usage.get("n_turns")

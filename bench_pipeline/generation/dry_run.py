@@ -11,8 +11,10 @@ from bench_pipeline.config.entries import Entry
 from bench_pipeline.generation.client import Client, library_silenced
 from bench_pipeline.generation.faults import Fault
 from bench_pipeline.generation.keys import key_of
+from bench_pipeline.generation.loose_json import at
 from bench_pipeline.generation.providers import free_request, sends_stop
 
+_ROOMY_TOKENS = 64_000
 _OPTIONAL = ("temperature", "top_p", "seed", "stop", "reasoning_effort", "extra_body", "confidence")
 
 
@@ -29,6 +31,15 @@ def dropped_settings(entry: Entry) -> list[str]:
         for unset in [defaults[name].get_default(call_default_factory=True)]
         if _body(entry.model_copy(update={name: unset})) == whole
     ]
+
+
+def is_effort_cut_down(entry: Entry) -> bool:
+    """The library shrinks a thinking budget that would not fit in `max_tokens`, without a word."""
+    if not entry.reasoning_effort:
+        return False
+    roomy = entry.model_copy(update={"max_tokens": _ROOMY_TOKENS})
+    budgets = [at(_body(each), "thinking", "budget_tokens") for each in (entry, roomy)]
+    return all(budgets) and bool(budgets[0] < budgets[1])
 
 
 def _body(entry: Entry) -> Any:

@@ -1,6 +1,8 @@
 """What makes an entry the row that it is: its model, harness and configuration."""
 
 import hashlib
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 from bench_pipeline.config.agents import Agent
@@ -63,12 +65,26 @@ def _agent_settings(agent: Agent) -> dict[str, Any]:
         "pass_env": sorted(set(agent.pass_env)),
         # The configuration is published, and a value may be private.
         "env": digest(agent.env) if agent.env else None,
+        "mounts": {path.name: _mount_digest(path) for path in agent.mounts},
         "files": {
             word: hashlib.sha256(path.read_bytes()).hexdigest()
             for word, path in agent.own_files.items()
         },
     }
     return _without_unset(settings)
+
+
+@cache
+def _mount_digest(path: Path) -> str:
+    """What an agent can read is part of what it is. Bytecode and git's files come and go."""
+    files = sorted(path.rglob("*")) if path.is_dir() else [path]
+    return digest(
+        [
+            [file.relative_to(path).as_posix(), hashlib.sha256(file.read_bytes()).hexdigest()]
+            for file in files
+            if file.is_file() and not {"__pycache__", ".git"} & set(file.relative_to(path).parts)
+        ]
+    )
 
 
 def _without_unset(settings: dict[str, Any]) -> dict[str, Any]:

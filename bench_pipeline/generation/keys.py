@@ -34,6 +34,13 @@ def key_of(entry: Entry) -> str | None:
 def redacted(text: str, entry: Entry) -> str:
     """Also makes the text storable: a reply cut off inside an emoji is not valid UTF-8."""
     for name in variables_of(entry):
-        if len(value := os.environ.get(name, "").strip()) >= _SHORTEST_SECRET:
+        if len(value := os.environ.get(name, "").strip()) >= _SHORTEST_SECRET and not _is_a_word(
+            value
+        ):
             text = text.replace(value, "[key]")
     return text.encode(errors="replace").decode()
+
+
+def _is_a_word(value: str) -> bool:
+    """A stand-in such as "placeholder", which honest code may contain."""
+    return len(value) < 16 and value.isalpha() and value.islower()

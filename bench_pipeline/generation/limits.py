@@ -17,11 +17,17 @@ from bench_pipeline.warehouse.store import Warehouse
 POLL_S = 0.02
 
 
+def calls_at_once(entry: Entry, limits: ProviderLimits) -> int:
+    is_own = "concurrency" in entry.model_fields_set
+    return entry.concurrency if is_own else limits.concurrency or entry.concurrency
+
+
 class Gate:
     def __init__(self, warehouse: Warehouse, entry: Entry, limits: ProviderLimits) -> None:
         self._limits = limits
         self._folder = warehouse.root / ".locks" / f"server-{digest(entry.url)[:16]}"
         self._folder.mkdir(parents=True, exist_ok=True)
+        self._own_places = asyncio.Semaphore(calls_at_once(entry, limits))
         # Only the first in line polls the files.
         self._line = asyncio.Lock()
 
@@ -29,6 +35,7 @@ class Gate:
     async def entered(self, tokens: int, stop: asyncio.Event) -> AsyncIterator[None]:
         """Waits for a free place and for the call's turn, unless the entry stops first."""
         place = None
+        await self._own_places.acquire()
         try:
             async with self._line:
                 while self._limits.concurrency and not (place := self._free_place()):
@@ -40,6 +47,7 @@ class Gate:
         finally:
             if place:
                 place.close()
+            self._own_places.release()
 
     def _free_place(self) -> TextIO | None:
         """The kernel frees a place whose holder is killed."""

@@ -13,14 +13,14 @@ from bench_pipeline.generation.conversation import converse
 from bench_pipeline.generation.faults import Fault, Stopped
 from bench_pipeline.generation.journal import Journal
 from bench_pipeline.generation.ledger import Ledger
-from bench_pipeline.generation.limits import Gate
+from bench_pipeline.generation.limits import Gate, calls_at_once
 from bench_pipeline.generation.plan import Request
 from bench_pipeline.generation.spending import Spender
 from bench_pipeline.generation.visible import BackgroundCheck
 from bench_pipeline.project import Project
 from bench_pipeline.verification.grader import Progress
 from bench_pipeline.warehouse.store import Row
-from bench_pipeline.warehouse.tables.generation import ATTEMPTS, REPLIES, TEXTS
+from bench_pipeline.warehouse.tables.generation import ATTEMPTS, LEDGER, REPLIES, TEXTS
 
 # One problem may upset a server. This many in a row mean that the server or the entry is at fault.
 MOST_PROBLEMS_LOST_IN_A_ROW = 3
@@ -51,18 +51,24 @@ def ask_model(
     ledger = Ledger(project.warehouse, day, entry, project.config.budget.night_usd)
     limits = project.config.providers.get(entry.provider) if entry.provider else None
     limits = limits or ProviderLimits()
-    is_own = "concurrency" in entry.model_fields_set
-    n_workers = entry.concurrency if is_own else limits.concurrency or entry.concurrency
+    n_at_once = calls_at_once(entry, limits)
+    # What a server rejected before goes last, or a few such problems would starve the new ones.
+    earlier = project.warehouse.read(LEDGER, None, None, ["request_digest", "status"]).to_pylist()
+    rejected = {row["request_digest"] for row in earlier if row["status"] == "rejected"}
+    spurned = {each.problem.digest for each in requests if rejected.intersection(each.turn_digests)}
+    in_order = sorted(requests, key=lambda request: request.problem.digest in spurned)
 
     async def ask_all() -> Asked:
         spender = Spender(entry, day, ledger, journal)
         async with AsyncExitStack() as stack:
             harness: Harness
+            spare = 0
             if entry.agent:
                 harness = AgentHarness(project, entry, spender).attempt
             else:
                 harness = _chat(project, entry, requests, limits, spender, journal, stack)
-            faults = await _work(harness, requests, n_workers, spender.stop, progress)
+                spare = n_at_once // 4  # to use the places of samples that are waiting to retry
+            faults = await _work(harness, in_order, n_at_once + spare, spender.stop, progress)
         return Asked(spender.n_calls, faults)
 
     with ledger.opened():

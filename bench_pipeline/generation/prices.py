@@ -33,10 +33,12 @@ class Prices:
     def cost_of(self, usage: Row) -> Row:
         """The ledger's columns of cost: as reported, else the table's, else the entry's own."""
         listed = self.listed(usage)
-        if (reported := usage.get("cost_usd")) is None:
+        reported = usage.get("cost_usd")
+        # The model that was served may cost more than the one that was asked for.
+        if expected := self.listed(usage | {"served_model": None})["cost_usd"]:
+            self._markup = max(self._markup, (reported or listed["cost_usd"] or 0) / expected)
+        if reported is None:
             return listed
-        if listed["cost_usd"]:
-            self._markup = max(self._markup, reported / listed["cost_usd"])
         return {"cost_usd": reported, "cost_source": "agent" if self._entry.agent else "provider"}
 
     def most(self, input_tokens: int) -> float | None:
@@ -79,7 +81,7 @@ class Prices:
         for name in filter(None, names):
             try:
                 price = calc_price(tokens, name, **seller)
-            except LookupError:
+            except (LookupError, ValueError):  # a reply is not lost for want of its price
                 continue
             return {
                 "cost_usd": float(price.total_price),

@@ -18,6 +18,8 @@ from bench_pipeline.warehouse.store import Row
 
 _SIGNS_OF_A_REPLY = ("choices", "content", "stop_reason", "candidates", "promptFeedback")
 _MALFORMED = "its response is not in the provider's format"
+# The second is vLLM's, and the third DeepSeek's.
+_SERVER_GAVE_UP = ("error", "abort", "insufficient_system_resource")
 _ENDINGS = {"stop": "stop", "length": "length", "content_filter": "refusal"}
 # The first that fits; a subclass comes before its parent.
 _STATUSES: list[tuple[type[Exception], Status]] = [
@@ -42,7 +44,7 @@ def reply_of(response: ModelResponse, body: Any) -> Row:
     details = response.provider_details or {}
     choice = at(body, "choices", 0)
     raw_ending = text_at(choice, "finish_reason") or details.get("finish_reason")
-    if raw_ending == "error" or at(choice, "error"):
+    if raw_ending in _SERVER_GAVE_UP or at(choice, "error"):
         said = text_at(choice, "error", "message") or "it failed while generating"
         raise Fault("failed", said, _usage(response, body))
     # The library would take reasoning tags out, and the raw text is the record.

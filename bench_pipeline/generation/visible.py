@@ -47,6 +47,10 @@ class VisibleCheck:
             for each in examples
         ]
         verdicts = self._grader.grade(jobs)
+        if lost := [
+            each.detail for each in verdicts if each.passed is None and each.cause != "tests"
+        ]:
+            raise BenchError(f"the examples could not be checked: {lost[0]}")
         return [each for each, verdict in zip(examples, verdicts, strict=True) if verdict.passed]
 
 

@@ -131,7 +131,7 @@ class DockerBackend(Backend):
         options = {
             "image": self._image_id,
             "entrypoint": [self._python, *contract.PYTHON_ARGUMENTS],
-            "environment": contract.GUEST_ENVIRONMENT,
+            "environment": contract.START_ENVIRONMENT,
             "hostname": "sandbox",
             "working_dir": "/",
             "user": "0:0",

@@ -29,6 +29,8 @@ GUEST_ENVIRONMENT = {
     "PYTHONUTF8": "1",
     "TZ": "UTC",
 }
+# Only for starting the guest. Otherwise every answer would look up the same symbols again.
+START_ENVIRONMENT = GUEST_ENVIRONMENT | {"LD_BIND_NOW": "1"}
 
 
 def scratch_options(uid: int) -> str:

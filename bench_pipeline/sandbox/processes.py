@@ -26,7 +26,7 @@ class ProcessGuest(Guest):
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                env=contract.GUEST_ENVIRONMENT,
+                env=contract.START_ENVIRONMENT,
                 cwd="/",
                 start_new_session=True,  # no terminal to reach, and Ctrl-C is ours to handle
             )

@@ -54,12 +54,12 @@ def run_controls(
                 "no_reference", f"it has no reference in {language.title}", floor_s
             )
         else:
+            # One limit for them all, so that they share a batch.
+            limit_s = floor_s * _REFERENCE_ALLOWANCE if problem.reference else floor_s
             if problem.reference:
-                jobs[problem.id, ""] = Job(
-                    problem, problem.reference, floor_s * _REFERENCE_ALLOWANCE
-                )
+                jobs[problem.id, ""] = Job(problem, problem.reference, limit_s)
             for name, code in language.wrong_answers(problem).items():
-                jobs[problem.id, name] = Job(problem, code, floor_s)
+                jobs[problem.id, name] = Job(problem, code, limit_s)
     if not has_references:
         _require_working_toolchain(grader, {problem.tests.kind for problem in problems})
     verdicts: dict[str, dict[str, Verdict]] = defaultdict(dict)

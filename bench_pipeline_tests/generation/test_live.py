@@ -195,3 +195,23 @@ def test_a_server_that_turns_everything_away_is_left_alone(tmp_path, server):
     make_project(tmp_path, "abcdefgh", live("x", server, concurrency=1))
     assert "Unsupported parameter" in run_stages(tmp_path)["x"]["status_reason"]
     assert len(server.requests) == 3
+
+
+def test_problems_that_a_server_rejects_do_not_starve_new_ones(tmp_path, server):
+    good = server.reply
+    server.reply = lambda request: (
+        good(request) if "Task z" in str(request) else (400, {"error": {"message": "no"}})
+    )
+    run_stages(make_project(tmp_path, "abc", live("x", server, concurrency=1)))
+    assert (
+        run_stages(make_project(tmp_path, "abcz", live("x", server, concurrency=1)))["x"][
+            "n_passed"
+        ]
+        == 1
+    )
+
+
+def test_a_reply_that_the_server_aborted_is_not_the_models_answer(tmp_path, server):
+    replies = iter([completion("def tri", "abort"), completion(GOOD)])
+    server.reply = lambda request: next(replies)
+    assert run_stages(make_project(tmp_path, "a", live("x", server)))["x"]["pass_at_1"] == 1

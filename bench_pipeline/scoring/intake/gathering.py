@@ -45,9 +45,7 @@ def gather(given: Iterable[ResultRow], by: str | None, warn: Callable[[str], Non
             if len({row.slices.get(column) for row in own}) > 1
         ]
         if mixed:
-            warn(
-                f"{column} varies within {abbreviated(mixed)}, and is pooled. Give each an entry of its own."
-            )
+            warn(f"{column} varies within {abbreviated(mixed)}, and is pooled. Name each apart.")
     slices = _slices(rows, by, warn)
     problems = [
         ProblemFacts(name, day, slices=slices[name])

@@ -37,6 +37,14 @@ for _name in [
 ]:
     __import__(_name)
 site.setquit()
+# Python specialises code after a few runs, and typing caches its aliases. Both would otherwise
+# happen anew in every answer, on pages that must first be copied.
+for _ in range(20):
+    exec(
+        "from typing import *\nList[int], List[float], List[str], Tuple[int, int], Optional[str]",
+        {},
+    )
+    frames.frame(frames.RETURNED, values.encode([1, "a", (2.5, None), {True: [1]}]))
 
 
 def run(requests: int, replies: int, log: int) -> NoReturn:

@@ -40,8 +40,8 @@ def write_starter(folder: Path) -> None:
                 target = folder / file.relative_to(starter_folder())
                 target.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(file, target)
-    with (folder / ".gitignore").open("a", encoding="utf-8") as file:
-        file.write(f"\n{_IGNORED}" if file.tell() else _IGNORED)
+    with (folder / ".gitignore").open("a", encoding="utf-8") as ignored:
+        ignored.write(f"\n{_IGNORED}" if ignored.tell() else _IGNORED)
 
 
 def write_workflow(folder: Path, schedule: str) -> Path:

@@ -36,9 +36,13 @@ def _checked_url(url: str) -> str:
     return url.rstrip("/")
 
 
-def _beside_file(path: Path, info: ValidationInfo) -> Path:
-    if info.context and (path == Path() or "\0" in str(path)):
+def _named(value: object) -> object:
+    if isinstance(value, str) and (not value.strip() or "\0" in value):
         raise ValueError("this is not a path. Name a file or a folder.")
+    return value
+
+
+def _beside_file(path: Path, info: ValidationInfo) -> Path:
     home = path.expanduser() if path.parts[:1] == ("~",) else path
     return Path((info.context or {}).get("folder", "")) / home
 
@@ -71,7 +75,7 @@ def one_of(noun: str, names: Sequence[str]) -> Callable[[object], str]:
 
 Id = Annotated[str, AfterValidator(_checked_id)]
 Day = Annotated[date, BeforeValidator(_utc_day)]
-FilePath = Annotated[Path, AfterValidator(_beside_file)]
+FilePath = Annotated[Path, BeforeValidator(_named), AfterValidator(_beside_file)]
 VariableName = Annotated[str, AfterValidator(_checked_variable)]
 Url = Annotated[str, AfterValidator(_checked_url)]
 Name = Annotated[str, BeforeValidator(folded)]

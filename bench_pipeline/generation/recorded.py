@@ -10,7 +10,7 @@ from typing import Annotated, Any, NamedTuple, get_args
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from bench_pipeline.errors import InputError, abbreviated, counted
-from bench_pipeline.files import read_jsonl, read_text, validated
+from bench_pipeline.files import read_jsonl, read_records, read_text, validated
 from bench_pipeline.languages.language import Form
 
 MAX_LINE_CHARACTERS = 8_000_000
@@ -86,7 +86,7 @@ def read_recording(
     records = (
         _files_in(path, known, extension)
         if path.is_dir()
-        else read_jsonl(path, MAX_LINE_CHARACTERS)
+        else read_records(path, MAX_LINE_CHARACTERS)
     )
     for number, record in records:
         line = validated(_Line, record, path, number)

@@ -6,7 +6,7 @@ from datetime import date
 from bench_pipeline.config.benchmark import Method
 from bench_pipeline.errors import InputError
 from bench_pipeline.publishing.board import Board, filled
-from bench_pipeline.scoring.contamination import contamination_checks
+from bench_pipeline.scoring.contamination import contamination_checks, large_slices
 from bench_pipeline.scoring.intake.gathering import Gathered
 from bench_pipeline.scoring.results import Results
 from bench_pipeline.scoring.standings import standings
@@ -34,6 +34,7 @@ def file_board(
     parts = [replace(window, id=each, slice=each) for each in slices if is_sliced]
     parts = [part for part in parts if not all(map(part.exclusion, results.problems))]
     found = [standings(results, each, method) for each in (window, *parts)]
+    checked = slices if is_sliced else large_slices(results.problems)
     suite = {"suite": name, "language": None, "graded_with": None}
     return Board(
         name,
@@ -42,5 +43,5 @@ def file_board(
         filled(WINDOWS, (each.window for each in found), suite=name),
         filled(LEADERBOARD, (row for each in found for row in each.rows), suite=name),
         filled(COMPARISONS, (row for each in found for row in each.comparisons), suite=name),
-        filled(CONTAMINATION, contamination_checks(results, slices), suite=name),
+        filled(CONTAMINATION, contamination_checks(results, checked), suite=name),
     )

@@ -1,10 +1,11 @@
 """The contamination check: each entry before and after its cutoff, beside the other entries."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from bench_pipeline.scoring.results import EntryResults, Mask, Results, Values
+from bench_pipeline.scoring.results import EntryResults, Mask, ProblemFacts, Results, Values
 from bench_pipeline.stats.cliff import cliff
 from bench_pipeline.stats.intervals import ALPHA
 from bench_pipeline.stats.paired import holm
@@ -15,11 +16,17 @@ FEWEST_A_SIDE = 5
 _PEER_COVERAGE = 0.9
 
 
+def large_slices(problems: Iterable[ProblemFacts]) -> list[str]:
+    """Smaller ones cannot be tested, and their names may be a single problem's own text."""
+    sizes = Counter(name for problem in problems for name in problem.slices)
+    return sorted(name for name, size in sizes.items() if size >= 2 * FEWEST_A_SIDE)
+
+
 def contamination_checks(results: Results, slices: Sequence[str]) -> list[Row]:
     masks = {
         name: results.where(name in each.slices for each in results.problems) for name in slices
     }
-    rows = [
+    rows: list[Row] = [
         {"entry": entry.id, "training_cutoff": entry.training_cutoff} | row
         for entry in sorted(results.entries, key=lambda entry: entry.id)
         for row in _checks(results, entry, masks)

@@ -13,7 +13,7 @@ from bench_pipeline.warehouse.store import Row
 def language_comparisons(
     results: Mapping[str, Results], suites: Mapping[str, ControlledSuite]
 ) -> list[Row]:
-    rows = []
+    rows: list[Row] = []
     for a, b in combinations(results, 2):
         if suites[a].language == suites[b].language:
             continue

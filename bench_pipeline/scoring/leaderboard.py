@@ -1,12 +1,11 @@
 """A night's leaderboards, one for each window, and the checks that go with them."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
 from datetime import date
 
 from bench_pipeline.errors import BenchError
 from bench_pipeline.project import Project
-from bench_pipeline.scoring.contamination import FEWEST_A_SIDE, contamination_checks
+from bench_pipeline.scoring.contamination import contamination_checks, large_slices
 from bench_pipeline.scoring.errata import errata_effects
 from bench_pipeline.scoring.languages import language_comparisons
 from bench_pipeline.scoring.observations import pooled_observations, problem_scores
@@ -53,7 +52,7 @@ def rank_night(project: Project, day: date) -> list[Row]:
             tables[WINDOWS].append(key | found.window | {"pooled_dates": nights})
             tables[COMPARISONS] += [key | row for row in found.comparisons]
             tables[LEADERBOARD] += [key | row | isolation for row in found.rows]
-        checks = contamination_checks(results, _large_slices(results.problems))
+        checks = contamination_checks(results, large_slices(results.problems))
         tables[CONTAMINATION] += [key | row for row in checks]
     tables[ERRATA_EFFECTS] = errata_effects(warehouse, day)
     posed = {name: stored[name] for name in suites if name in stored}
@@ -96,11 +95,6 @@ def _facts(row: Row) -> ProblemFacts:
         bool(row["is_regression"]),
         slices + [f"tag={tag}" for tag in row["tags"] or ()],
     )
-
-
-def _large_slices(problems: Iterable[ProblemFacts]) -> list[str]:
-    sizes = Counter(name for problem in problems for name in problem.slices)
-    return sorted(name for name, size in sizes.items() if size >= 2 * FEWEST_A_SIDE)
 
 
 def _pooled(

@@ -60,7 +60,7 @@ def standings(
     ]
     _mark_frontier(rows)
     n_shared, left_out = int(shared.sum()), Counter(exclusions)
-    summary = key | {
+    summary: Row = key | {
         "description": window.description,
         "from_date": window.from_date,
         "to_date": window.to_date,

@@ -4,7 +4,7 @@ import json
 import re
 import subprocess
 import sys
-import sysconfig
+from pathlib import Path
 
 import pytest
 
@@ -38,7 +38,7 @@ def starter(tmp_path_factory):
     (packages,) = folder.glob("venv/lib/*/site-packages")
     python("-m", "zipfile", "-e", *folder.glob("*.whl"), packages)
     # Dependencies are borrowed. Their folder's own .pth files, which name the checkout, are not read.
-    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    (packages / "dependencies.pth").write_text(str(Path(pytest.__file__).parents[1]))
     assert str(packages) in python("-c", "import bench_pipeline; print(bench_pipeline.__file__)")
     command = "-c", "from bench_pipeline.cli.main import main; main()"
     python(*command, "init", "my bench")

@@ -1,6 +1,6 @@
 """Rows of results, checked against each other and gathered by entry and problem."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from statistics import fmean
@@ -14,7 +14,7 @@ from bench_pipeline.warehouse.store import Row
 
 MOST_ENTRIES = 300
 MOST_SLICE_VALUES = 50
-_FEWEST_IN_A_SLICE, _LONGEST_SLICE_NAME = 3, 60
+_LONGEST_SLICE_NAME = 60
 # If one of these changes within an entry, its rows are probably not of one entry.
 _PARTS_OF_AN_ENTRY = {"harness", "config", "config_digest", "temperature", "prompt_style"}
 # If one of these changes within a problem, its rows are probably not of one problem.
@@ -134,10 +134,8 @@ def _slices(
                 warn(f"{error} Until then, {column} is not used.")
             continue
         if len(set(values.values())) <= MOST_SLICE_VALUES and (by or len(set(values.values())) > 1):
-            sizes = Counter(values.values())
             for problem, value in values.items():
-                # A slice's name is published, so one problem's own text must not become one.
-                if by or (sizes[value] >= _FEWEST_IN_A_SLICE and len(value) <= _LONGEST_SLICE_NAME):
+                if by or len(value) <= _LONGEST_SLICE_NAME:
                     slices[problem].append(f"{column}={value}")
         elif by:
             raise InputError(

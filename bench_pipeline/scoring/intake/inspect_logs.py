@@ -76,7 +76,7 @@ def inspect_rows(path: Path, log: dict[str, Any], metric: str | None) -> Iterato
 
 def _scores(sample: dict[str, Any]) -> dict[str, Any]:
     """A scorer that gives a dictionary has a score SCORER.KEY for each key."""
-    scores = {}
+    scores: dict[str, Any] = {}
     for scorer, score in (sample.get("scores") or {}).items():
         if isinstance(value := score["value"], dict):
             scores |= {f"{scorer}.{key}": each for key, each in value.items()}

@@ -117,12 +117,12 @@ def test_a_night_is_closed_by_a_later_one(folder):
     assert run_stages(folder, NEXT)["x"]["n_passed"] == 0
 
 
-def test_tonight_and_an_unpublished_night_take_in_errata(folder):
+def test_an_unpublished_night_takes_in_errata_and_todays_published_one_does_not(folder):
     snapshot_warnings(folder, DAY)
     run_stages(folder, today())
     corpus(folder, "erratum", "b", "--disputed", "--reason", "Ambiguous.")
     assert "errata for b" in snapshot_warnings(folder, DAY)
-    assert [run_stages(folder, day)["x"]["n_problems"] for day in (DAY, today())] == [2, 2]
+    assert [run_stages(folder, day)["x"]["n_problems"] for day in (DAY, today())] == [2, 3]
 
 
 def test_a_move_that_is_not_a_retirement_is_reported(folder):

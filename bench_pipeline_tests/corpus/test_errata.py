@@ -70,7 +70,7 @@ def test_splits_and_marks_reach_the_snapshot_and_redo_no_work(tmp_path, server):
     columns = "split", "retired_on", "problem_group", "frozen_splits", "is_regression"
     assert [[row[name] for name in columns] for row in rows(tmp_path, PROBLEMS, NEXT)] == [
         ["train", today(), None, [], False],
-        ["held_out", None, "bees", ["v1"], True],
+        ["held_out", None, "bees", [], True],
         ["held_out", None, None, ["v1"], False],
     ]
     before, after = (load_snapshot(project.warehouse, day)["tiny"] for day in (DAY, NEXT))

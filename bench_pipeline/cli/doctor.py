@@ -15,7 +15,8 @@ def doctor(
     from bench_pipeline.project import languages_at, project_at
     from bench_pipeline.verification import checkup
 
-    project, languages = project_at(folder), languages_at(folder)
+    project = project_at(folder)
+    languages = project.languages if project else languages_at(folder)
     settings = project.config.sandbox if project else Sandbox()
     settings = settings.model_copy(update={"backend": str(sandbox)} if sandbox else {})
     needed = (
@@ -28,7 +29,7 @@ def doctor(
     faults = []
 
     def show(name: str, finding: checkup.Finding) -> None:
-        label = {"ok": "ok", "absent": "absent", "failed": "FAILED"}[finding.status]
+        label = "FAILED" if finding.status == "failed" else finding.status
         print(
             f"{label:8}{name:12}" + "\n".join(finding.lines).replace("\n", "\n" + " " * 20),
             flush=True,

@@ -44,6 +44,12 @@ LanguageOption = Annotated[
     str | None, typer.Option("--language", metavar="ID", help="A language's id, such as rust.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+RunDateOption = Annotated[
+    str | None,
+    typer.Option(
+        "--date", metavar="YYYY-MM-DD", help="The run date.", show_default="today, in UTC"
+    ),
+]
 NightOption = Annotated[
     str | None,
     typer.Option("--date", metavar="YYYY-MM-DD", help="The run date.", show_default="the latest"),

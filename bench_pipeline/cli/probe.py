@@ -5,7 +5,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bench_pipeline.cli.console import complain, progress_bars, say
-from bench_pipeline.cli.options import HERE, Format, JsonOption, ProjectOption, SandboxOption
+from bench_pipeline.cli.options import (
+    HERE,
+    Format,
+    JsonOption,
+    ProjectOption,
+    RunDateOption,
+    SandboxOption,
+)
 from bench_pipeline.cli.query import show_rows
 
 if TYPE_CHECKING:
@@ -18,10 +25,7 @@ app = typer.Typer()
 @app.command()
 def probe(
     folder: ProjectOption = HERE,
-    date: Annotated[
-        str | None,
-        typer.Option(metavar="YYYY-MM-DD", help="The run date.", show_default="today, in UTC"),
-    ] = None,
+    date: RunDateOption = None,
     entry: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="Probe only this entry.")
     ] = None,

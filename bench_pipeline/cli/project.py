@@ -12,7 +12,14 @@ from typing import Annotated
 import typer
 
 from bench_pipeline.cli.console import complain, progress_bars, say
-from bench_pipeline.cli.options import HERE, Format, FormatOption, ProjectOption, SandboxOption
+from bench_pipeline.cli.options import (
+    HERE,
+    Format,
+    FormatOption,
+    ProjectOption,
+    RunDateOption,
+    SandboxOption,
+)
 from bench_pipeline.cli.query import show_board
 from bench_pipeline.errors import BenchError
 
@@ -43,10 +50,7 @@ def init(
 
 def run(
     folder: ProjectOption = HERE,
-    date: Annotated[
-        str | None,
-        typer.Option(metavar="YYYY-MM-DD", help="The run date.", show_default="today, in UTC"),
-    ] = None,
+    date: RunDateOption = None,
     entry: Annotated[
         list[str] | None,
         typer.Option(metavar="ID", help="Run only this entry, on the night's snapshot."),

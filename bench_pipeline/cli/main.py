@@ -5,7 +5,19 @@ import sys
 import typer
 
 from bench_pipeline import __version__
-from bench_pipeline.cli import corpus, doctor, grade, probe, project, query, ranking, sandbox
+from bench_pipeline.cli import (
+    calibrate,
+    corpus,
+    doctor,
+    findings,
+    grade,
+    probe,
+    project,
+    query,
+    ranking,
+    route,
+    sandbox,
+)
 from bench_pipeline.cli.console import complain
 from bench_pipeline.errors import BenchError
 
@@ -29,6 +41,9 @@ for command in (
     app.command()(command)
 app.add_typer(probe.app)
 app.add_typer(ranking.app)
+app.add_typer(calibrate.app)
+app.add_typer(findings.app)
+app.add_typer(route.app, name="route")
 app.add_typer(corpus.app, name="corpus")
 app.add_typer(sandbox.app, name="sandbox")
 

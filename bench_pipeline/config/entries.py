@@ -42,6 +42,9 @@ class Entry(Table):
     model: str = Field(min_length=1)
     training_cutoff: Day | None = None
     note: str | None = None
+    base: Id | None = None
+    conflict_of_interest: str | None = None
+    submitted_by: str | None = None
     stop: tuple[Annotated[str, Field(min_length=1)], ...] = ()
 
     answers: dict[str, FilePath] | None = Field(None, min_length=1)

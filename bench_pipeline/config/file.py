@@ -6,7 +6,9 @@ from pydantic import Field, model_validator
 
 from bench_pipeline.config.benchmark import Benchmark
 from bench_pipeline.config.entries import Entry
+from bench_pipeline.config.findings import FindingSettings
 from bench_pipeline.config.providers import Budget, ProviderLimits, ProviderName
+from bench_pipeline.config.router import RouterSettings
 from bench_pipeline.config.sandbox import Cluster, LanguageSettings, Sandbox
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.config.values import Table
@@ -25,6 +27,8 @@ class Config(Table):
     languages: dict[str, LanguageSettings] = Field({}, alias="language")
     providers: dict[ProviderName, ProviderLimits] = Field({}, alias="provider")
     budget: Budget = Field(default_factory=lambda: Budget())
+    findings: FindingSettings = Field(default_factory=lambda: FindingSettings())
+    router: RouterSettings = Field(default_factory=lambda: RouterSettings())
 
     @model_validator(mode="after")
     def _ids_agree(self) -> Self:
@@ -41,6 +45,11 @@ class Config(Table):
                     raise KeyFault(
                         message, "entry", index, "answers" if entry.answers else "suites"
                     )
+            if entry.base and entry.base not in (others := {*entries} - {entry.id}):
+                message = (
+                    f"there is no other entry {entry.base!r}. {suggestion(entry.base, others)}"
+                )
+                raise KeyFault(message, "entry", index, "base")
         return self
 
     def suites_of(self, entry: Entry) -> list[Suite]:

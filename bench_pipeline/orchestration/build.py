@@ -5,10 +5,14 @@ import dagster as dg
 from bench_pipeline.orchestration import automation
 from bench_pipeline.orchestration.corpus_assets import corpus_assets
 from bench_pipeline.orchestration.entry_assets import entry_assets
+from bench_pipeline.orchestration.finding_assets import finding_assets
 from bench_pipeline.orchestration.partitions import Partitions
 from bench_pipeline.orchestration.resources import ProjectResource, Reporter
 from bench_pipeline.orchestration.result_assets import result_assets
+from bench_pipeline.orchestration.router_assets import router_assets
 from bench_pipeline.project import Project
+
+_STAGES = (corpus_assets, entry_assets, result_assets, finding_assets, router_assets)
 
 
 def build_definitions(
@@ -23,7 +27,7 @@ def build_definitions(
             f"this is not a schedule. {fix}", "benchmark", "schedule"
         ) from None
     return dg.Definitions(
-        assets=[*corpus_assets(partitions), *entry_assets(partitions), *result_assets(partitions)],
+        assets=[asset for stage in _STAGES for asset in stage(partitions)],
         jobs=[automation.SNAPSHOT, automation.EVALUATE, automation.PUBLISH],
         schedules=[schedule],
         sensors=automation.sensors(project.config),

@@ -1,11 +1,19 @@
 """Every table, declared once: a module for each stage of the pipeline."""
 
 from bench_pipeline.warehouse.schema import TableSpec
-from bench_pipeline.warehouse.tables import corpus, generation, scoring, verification
+from bench_pipeline.warehouse.tables import (
+    corpus,
+    evidence,
+    findings,
+    generation,
+    routing,
+    scoring,
+    verification,
+)
 
 TABLES = {
     table.name: table
-    for stage in (corpus, generation, verification, scoring)
+    for stage in (corpus, generation, verification, scoring, evidence, findings, routing)
     for table in vars(stage).values()
     if isinstance(table, TableSpec)
 }

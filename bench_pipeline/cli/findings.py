@@ -1,0 +1,5 @@
+"""`findings`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`route`."""
+
+import typer
+
+app = typer.Typer()

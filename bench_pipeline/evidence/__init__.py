@@ -1,0 +1,1 @@
+"""What lets a stranger check a board: registration, commitments, bundles and their audit."""

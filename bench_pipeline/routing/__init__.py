@@ -1,0 +1,1 @@
+"""Choosing an entry for a request, from what the benchmark measured."""

@@ -8,6 +8,9 @@ def text_digest(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
 
 
+def canonical(value: object) -> str:
+    return json.dumps(value, sort_keys=True, separators=(",", ":"), default=str)
+
+
 def digest(value: object) -> str:
-    """SHA-256 of a value's canonical JSON."""
-    return text_digest(json.dumps(value, sort_keys=True, separators=(",", ":"), default=str))
+    return text_digest(canonical(value))

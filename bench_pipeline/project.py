@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.file import CONFIG_FILE, Config
+from bench_pipeline.config.submissions import submission_files, submitted_entry
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.corpus.formats import FORMATS
 from bench_pipeline.corpus.problems import Problem
@@ -60,7 +61,11 @@ class Project:
         if sandbox:
             chosen = config.sandbox.model_copy(update={"backend": str(sandbox)})
             config = config.model_copy(update={"sandbox": chosen})
-        project = cls(root, config)
+        entries, suites = [*config.entries], [suite.id for suite in config.suites]
+        if config.submissions:
+            for path in submission_files(root):
+                entries.append(submitted_entry(path, config.submissions, suites, entries))
+        project = cls(root, config.model_copy(update={"entries": tuple(entries)}))
         project._check_names()
         return project
 
@@ -105,7 +110,7 @@ class Project:
         return InputError.at(path, toml_line(read_text(path), keys), message)
 
     def _check_names(self) -> None:
-        """Names that only the layers above the settings know."""
+        """Names that bench.toml alone cannot settle."""
         languages = self.languages.ids
         named: list[tuple[str, str | None, list[str], tuple[str | int, ...]]] = [
             ("language", name, languages, ("language", name)) for name in self.config.languages
@@ -113,6 +118,8 @@ class Project:
         for index, suite in enumerate(self.config.suites):
             named.append(("format", suite.format, [*FORMATS], ("suite", index, "format")))
             named.append(("language", suite.language, languages, ("suite", index, "language")))
+        entries = [entry.id for entry in self.config.entries]
+        named += [("entry", name, entries, keys) for name, keys in self.config.named_entries()]
         for kind, name, known, keys in named:
             if name is not None and name not in known:
                 message = f"there is no {kind} {name!r}. {suggestion(name, known)}"

@@ -9,12 +9,16 @@ from bench_pipeline.cli import (
     calibrate,
     corpus,
     doctor,
+    evidence,
     findings,
     grade,
     probe,
     project,
+    publish,
     query,
     ranking,
+    registration,
+    report,
     route,
     sandbox,
 )
@@ -42,7 +46,11 @@ for command in (
 app.add_typer(probe.app)
 app.add_typer(ranking.app)
 app.add_typer(calibrate.app)
+app.add_typer(registration.app)
+app.add_typer(evidence.app)
 app.add_typer(findings.app)
+app.add_typer(report.app)
+app.add_typer(publish.app)
 app.add_typer(route.app, name="route")
 app.add_typer(corpus.app, name="corpus")
 app.add_typer(sandbox.app, name="sandbox")

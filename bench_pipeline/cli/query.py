@@ -36,8 +36,9 @@ def show_board(
 ) -> None:
     from bench_pipeline.publishing import exports, terminal
     from bench_pipeline.publishing.night_board import load_board
+    from bench_pipeline.publishing.public_board import with_standing
 
-    board = load_board(warehouse, day).only(window or "all")
+    board = with_standing(load_board(warehouse, day), warehouse).only(window or "all")
     if output == Format.JSON:
         print(exports.board_json(board))
     elif output == Format.CSV:

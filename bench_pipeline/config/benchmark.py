@@ -10,6 +10,10 @@ from bench_pipeline.files import KeyFault
 _BUILT_IN_WINDOWS = ("all", "train", "held_out", "post_cutoff")
 
 
+def is_built_in(window_id: str) -> bool:
+    return window_id in _BUILT_IN_WINDOWS or window_id.startswith("frozen-")
+
+
 class WindowSettings(Table):
     """[[benchmark.window]]: problems chosen by date or split, on one night or several."""
 
@@ -22,7 +26,7 @@ class WindowSettings(Table):
 
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:
-        if self.id in _BUILT_IN_WINDOWS or self.id.startswith("frozen-"):
+        if is_built_in(self.id):
             raise KeyFault(f"{self.id!r} is the id of a built-in window. Rename it.", "id")
         if self.days and (self.from_date or self.to_date):
             raise KeyFault("give either `days`, or `from` and `to`, and not both.", "days")

@@ -1,5 +1,6 @@
 """The whole of bench.toml."""
 
+from collections.abc import Iterator
 from typing import Self
 
 from pydantic import Field, model_validator
@@ -8,8 +9,13 @@ from bench_pipeline.config.benchmark import Benchmark
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.findings import FindingSettings
 from bench_pipeline.config.providers import Budget, ProviderLimits, ProviderName
+from bench_pipeline.config.publication import Publication
+from bench_pipeline.config.registration import RegistrationSettings
+from bench_pipeline.config.releases import PublishSettings
+from bench_pipeline.config.report import ReportSettings
 from bench_pipeline.config.router import RouterSettings
 from bench_pipeline.config.sandbox import Cluster, LanguageSettings, Sandbox
+from bench_pipeline.config.submissions import SubmissionPolicy
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.config.values import Table
 from bench_pipeline.errors import suggestion
@@ -27,7 +33,12 @@ class Config(Table):
     languages: dict[str, LanguageSettings] = Field({}, alias="language")
     providers: dict[ProviderName, ProviderLimits] = Field({}, alias="provider")
     budget: Budget = Field(default_factory=lambda: Budget())
+    registration: RegistrationSettings = Field(default_factory=lambda: RegistrationSettings())
+    submissions: SubmissionPolicy | None = None
     findings: FindingSettings = Field(default_factory=lambda: FindingSettings())
+    publication: Publication = Field(default_factory=lambda: Publication())
+    report: ReportSettings = Field(default_factory=lambda: ReportSettings())
+    publish: PublishSettings = Field(default_factory=lambda: PublishSettings())
     router: RouterSettings = Field(default_factory=lambda: RouterSettings())
 
     @model_validator(mode="after")
@@ -45,12 +56,19 @@ class Config(Table):
                     raise KeyFault(
                         message, "entry", index, "answers" if entry.answers else "suites"
                     )
-            if entry.base and entry.base not in (others := {*entries} - {entry.id}):
-                message = (
-                    f"there is no other entry {entry.base!r}. {suggestion(entry.base, others)}"
-                )
-                raise KeyFault(message, "entry", index, "base")
+            if entry.base == entry.id:
+                raise KeyFault("an entry cannot be its own base.", "entry", index, "base")
         return self
+
+    def named_entries(self) -> Iterator[tuple[str, tuple[str | int, ...]]]:
+        """Each entry id that a setting refers to, with its keys. It may be a submitted entry's."""
+        for index, entry in enumerate(self.entries):
+            if entry.base:
+                yield entry.base, ("entry", index, "base")
+        for name in self.registration.exploratory:
+            yield name, ("registration", "exploratory")
+        for pair in self.registration.comparisons:
+            yield from ((name, ("registration", "comparisons")) for name in pair)
 
     def suites_of(self, entry: Entry) -> list[Suite]:
         """Those that a recorded entry has a file for; for a live one, all unless it names some."""

@@ -103,8 +103,12 @@ def _recorded(project: Project, entry: Entry, suites: dict[str, ControlledSuite]
         scored = suites[suite.id].scored
         answers = [each._asdict() for each in recording.answers if each.problem_id in scored]
         digests = store_texts(project.warehouse, [answer.pop("text") for answer in answers])
+        whole = {"answers_digest": recording.digest}
         generated.rows += [
-            answer | _place(suite.id, scored[answer["problem_id"]]) | {"text_digest": digest}
+            answer
+            | _place(suite.id, scored[answer["problem_id"]])
+            | {"text_digest": digest}
+            | whole
             for answer, digest in zip(answers, digests, strict=True)
         ]
     return generated

@@ -9,6 +9,7 @@ from typing import Annotated, Any, NamedTuple, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from bench_pipeline.digests import digest, text_digest
 from bench_pipeline.errors import InputError, abbreviated, counted
 from bench_pipeline.files import read_jsonl, read_records, read_text, validated
 from bench_pipeline.languages.language import Form
@@ -61,6 +62,11 @@ class Recording:
     answers: list[RecordedAnswer]
     missing: list[str]
     unknown: list[str]
+
+    @property
+    def digest(self) -> str:
+        """Of the answers alone, so that the file's form and its other keys do not count."""
+        return digest(sorted([*each[:3], text_digest(each.text)] for each in self.answers))
 
     def warnings(self) -> list[str]:
         faults = (

@@ -4,8 +4,9 @@ from typing import Any
 
 import dagster as dg
 
+from bench_pipeline.evidence.night import bind_night
 from bench_pipeline.orchestration.partitions import Partitions, date_of
-from bench_pipeline.orchestration.resources import Materialized, ProjectResource, table
+from bench_pipeline.orchestration.resources import Materialized, ProjectResource, Reporter, table
 from bench_pipeline.publishing import figures
 from bench_pipeline.publishing.site import write_site
 from bench_pipeline.scoring.leaderboard import rank_night
@@ -58,14 +59,36 @@ def result_assets(partitions: Partitions) -> list[dg.AssetsDefinition]:
             rows = rank_night(opened, date_of(context.partition_key))
         return dg.MaterializeResult(metadata={"ranks": table([_standing(row) for row in rows])})
 
-    @dg.asset(partitions_def=partitions.by_date, deps=[leaderboard], group_name="results")
+    @dg.asset(
+        partitions_def=partitions.by_date,
+        deps=[leaderboard],
+        group_name="results",
+        kinds={"parquet"},
+    )
+    def registrations(
+        context: dg.AssetExecutionContext,
+        project: ProjectResource,
+        reporter: dg.ResourceParam[Reporter],
+    ) -> Materialized:
+        """One row is an entry: registered, withdrawn or exploratory. Opens retired problems."""
+        with project.open() as opened:
+            standing = bind_night(opened, date_of(context.partition_key))
+        if standing.departures:
+            reporter.warn(f"the night is not as registered: {'; '.join(standing.departures)}.")
+        shown = ("suite", "entry", "status", "is_late", "n_variants")
+        rows = [{name: row.get(name) for name in shown} for row in standing.entries]
+        return dg.MaterializeResult(metadata={"entries": table(rows)})
+
+    @dg.asset(
+        partitions_def=partitions.by_date, deps=[leaderboard, registrations], group_name="results"
+    )
     def site(context: dg.AssetExecutionContext, project: ProjectResource) -> Materialized:
         """The night's static site, with its JSON, CSV, badges and Markdown summary."""
         with project.open() as opened:
             page = write_site(opened, date_of(context.partition_key))
         return dg.MaterializeResult(metadata={"page": dg.MetadataValue.path(page)})
 
-    @dg.asset(deps=[leaderboard], group_name="results", kinds={"duckdb"})
+    @dg.asset(deps=[leaderboard, registrations], group_name="results", kinds={"duckdb"})
     def bench_duckdb(project: ProjectResource) -> Materialized:
         """warehouse/bench.duckdb: every table of every night, rebuilt from the Parquet files."""
         with project.open() as opened:
@@ -77,7 +100,7 @@ def result_assets(partitions: Partitions) -> list[dg.AssetsDefinition]:
             }
         )
 
-    return [scoreboard, leaderboard, site, bench_duckdb]
+    return [scoreboard, leaderboard, registrations, site, bench_duckdb]
 
 
 def _score(row: Row) -> Row:

@@ -28,6 +28,10 @@ class Board:
     errata_effects: list[Row] = field(default_factory=list)
     history: list[Row] = field(default_factory=list)
     language_comparisons: list[Row] = field(default_factory=list)
+    reliability: list[Row] = field(default_factory=list)
+    # Only a night's public board has these.
+    registration: Row | None = None
+    registrations: list[Row] = field(default_factory=list)
 
     def only(self, window_id: str) -> Self:
         if window_id not in (ids := {row["window_id"] for row in self.windows}):

@@ -105,6 +105,19 @@ def contamination_chart(checks: Sequence[Row]) -> Scatter | None:
     return Scatter(x, y, _labelled(marks), line)
 
 
+def reliability_chart(bins: Sequence[Row]) -> Scatter:
+    """An entry whose confidence is honest stays on the diagonal."""
+    axis, marks = rate_axis([1.0]), []
+    for each in bins:
+        said, rate = each["mean_confidence"], each["n_passed"] / each["n_samples"]
+        x, ends = axis.at(said), (100 - axis.at(each["ci_low"]), 100 - axis.at(each["ci_high"]))
+        title = f"At a confidence of {said:.0%}, {figures.passed(each)} passed"
+        marks.append(
+            Mark(x, 100 - axis.at(rate), figures.passed(each), title, True, [(x, x, *ends)])
+        )
+    return Scatter(axis, axis, marks, "M0,100L100,0")
+
+
 def _labelled(marks: list[Mark]) -> list[Mark]:
     """Keeps the labels that matter, each once, for as long as they do not collide."""
     kept: list[Mark] = []

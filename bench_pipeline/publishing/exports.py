@@ -18,6 +18,10 @@ def as_json(value: object, indent: int | None = 2) -> str:
     return json.dumps(_plain(value), indent=indent, default=str)
 
 
+def as_jsonl(rows: Iterable[object]) -> str:
+    return "".join(f"{as_json(row, None)}\n" for row in rows)
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, dict):
         return {str(key): _plain(each) for key, each in value.items()}
@@ -69,8 +73,13 @@ def board_of(text: str) -> Board:
 def board_csv(board: Board) -> str:
     return rows_csv(
         [
-            {name: value for name, value in row.items() if name != "pass_at_k"}
-            | {f"pass_at_{k}": rate for k, rate in row.get("pass_at_k", {}).items() if k != "1"}
+            {name: value for name, value in row.items() if not name.startswith("pass_at_k")}
+            | {
+                f"pass_at_{k}{end}": value
+                for end in ("", "_ci_low", "_ci_high")
+                for k, value in row.get(f"pass_at_k{end}", {}).items()
+                if k != "1"
+            }
             for row in board.rows
         ]
     )

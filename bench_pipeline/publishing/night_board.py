@@ -1,18 +1,22 @@
 """A night's board, from the warehouse. It holds nothing of a held-out problem but its id."""
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 
 from bench_pipeline.errors import InputError, abbreviated, counted
 from bench_pipeline.publishing.board import Board, filled, having
 from bench_pipeline.sandbox.contract import Platform
-from bench_pipeline.scoring.windows import ALL, Window
+from bench_pipeline.scoring.leaderboard import ranking_tables
+from bench_pipeline.scoring.windows import ALL, Window, stored_settings
+from bench_pipeline.verification.nightly import stored_suites
+from bench_pipeline.warehouse.schema import TableSpec
 from bench_pipeline.warehouse.store import Row, Warehouse
 from bench_pipeline.warehouse.tables import corpus, generation, scoring, verification
 
 HISTORY_NIGHTS = 90
 HISTORY_COLUMNS = (
-    *("run_date", "suite", "entry", "config_digest", "status"),
+    *("run_date", "suite", "entry", "config_digest", "answers_digest", "status"),
     *("n_problems", "pass_at_1", "ci_low", "ci_high"),
 )
 _EXCLUSIONS = {
@@ -45,69 +49,108 @@ def held_out_ids(warehouse: Warehouse, day: date) -> set[str]:
     }
 
 
-def load_board(warehouse: Warehouse, day: date | None, name: str | None = None) -> Board:
+def load_board(
+    warehouse: Warehouse, day: date | None, name: str | None = None, only: list[Row] | None = None
+) -> Board:
+    """`only` is rows of `scoreboard` to rank among themselves, in place of all the night's."""
     day = published_night(warehouse, day)
-    rows, controls = _rows(warehouse, day), warehouse.rows(verification.CONTROLS, day)
-    problems = warehouse.rows(corpus.PROBLEMS, day)
+    scoreboard = only or warehouse.rows(scoring.SCOREBOARD, day)
+    ranked = _ranked_again(warehouse, day, only) if only else {}
+    run = {(row["suite"], row["entry"]) for row in scoreboard if row["config"]}
+
+    def whole(table: TableSpec) -> list[Row]:
+        return ranked[table] if table in ranked else warehouse.rows(table, day)
+
+    def of_entries(table: TableSpec) -> list[Row]:
+        return [row for row in whole(table) if (row["suite"], row["entry"]) in run]
+
+    rows = _rows(scoreboard, of_entries(scoring.PASS_AT_K), whole(scoring.LEADERBOARD))
+    controls, problems = whole(verification.CONTROLS), whole(corpus.PROBLEMS)
     suites = [
         _suite(
             suite,
             having(rows, suite=suite, window_id=ALL),
             having(controls, suite=suite),
-            len(having(problems, suite=suite, is_regression=True)),
+            having(problems, suite=suite),
         )
         for suite in dict.fromkeys(row["suite"] for row in rows)
     ]
-    held_out, entries = held_out_ids(warehouse, day), {row["entry"] for row in rows}
-    effects = warehouse.rows(scoring.ERRATA_EFFECTS, day)
+    held_out, entries = held_out_ids(warehouse, day), {entry for _, entry in run}
+    effects = of_entries(scoring.ERRATA_EFFECTS) if only else whole(scoring.ERRATA_EFFECTS)
     last_affected = {row["suite"]: row["published_date"] for row in effects}
     no_example = {"example_problem_id": None, "example": None}
+    funnel = of_entries(scoring.FUNNEL)
     return Board(
         name,
         day,
         suites,
-        warehouse.rows(scoring.WINDOWS, day) or _whole_suites(suites, day),
+        whole(scoring.WINDOWS) or _whole_suites(suites, day),
         rows,
-        warehouse.rows(scoring.COMPARISONS, day),
-        warehouse.rows(scoring.CONTAMINATION, day),
-        warehouse.rows(scoring.FUNNEL, day),
+        whole(scoring.COMPARISONS),
+        whole(scoring.CONTAMINATION),
+        funnel,
         [
             row | no_example if row["example_problem_id"] in {None, *held_out} else row
-            for row in warehouse.rows(verification.FAILURE_CLASSES, day)
+            for row in _current(of_entries(verification.FAILURE_CLASSES), funnel)
         ],
-        [row for row in warehouse.rows(generation.NOTICES, day) if row["entry"] in entries],
+        [row for row in whole(generation.NOTICES) if row["entry"] in entries],
         [
             row | {"reason": None} if row["problem_id"] in held_out else row
-            for row in warehouse.rows(corpus.ERRATA, day)
+            for row in whole(corpus.ERRATA)
+            if having(suites, suite=row["suite"])
         ],
         [row for row in effects if row["published_date"] == last_affected[row["suite"]]],
-        _history(warehouse, day, entries, effects),
-        warehouse.rows(scoring.LANGUAGE_COMPARISONS, day),
+        _history(warehouse, day, {row["entry"].partition("@")[0] for row in rows}, effects),
+        whole(scoring.LANGUAGE_COMPARISONS),
+        of_entries(scoring.RELIABILITY),
     )
 
 
-def _rows(warehouse: Warehouse, day: date) -> list[Row]:
-    scores: dict[tuple[str, str], Row] = {
-        (row["suite"], row["entry"]): row | {"pass_at_k": {}}
-        for row in warehouse.rows(scoring.SCOREBOARD, day)
-    }
-    for row in warehouse.rows(scoring.PASS_AT_K, day):
-        scores[row["suite"], row["entry"]]["pass_at_k"][str(row["k"])] = row["pass_at_k"]
+def _ranked_again(
+    warehouse: Warehouse, day: date, scoreboard: list[Row]
+) -> dict[TableSpec, list[Row]]:
+    """Every other entry would take part in the corrections, and so change these ranks."""
+    windows = warehouse.rows(scoring.WINDOWS, day)
+    suites = stored_suites(warehouse, day, dict.fromkeys(row["suite"] for row in windows))
+    tables = ranking_tables(warehouse, day, scoreboard, suites, stored_settings(windows))
+    return {table: filled(table, rows, run_date=day) for table, rows in tables.items()}
+
+
+def _current(classes: list[Row], funnel: list[Row]) -> list[Row]:
+    """An entry whose later run of the night failed keeps the classes of the earlier one."""
+    unexplained = Counter[tuple[str, str]]()
+    for step in having(funnel, cause="compile_error"):
+        unexplained[step["suite"], step["entry"]] += step["n_lost"]
+    for row in (each for each in classes if each["share"] is not None):
+        unexplained[row["suite"], row["entry"]] -= row["n_answers"]
+    return [row for row in classes if not (funnel and unexplained[row["suite"], row["entry"]])]
+
+
+def _rows(scoreboard: list[Row], curves: list[Row], leaderboard: list[Row]) -> list[Row]:
+    scores = {(row["suite"], row["entry"]): row for row in scoreboard}
     rows = []
-    for row in warehouse.rows(scoring.LEADERBOARD, day):
-        if score := scores.get((row["suite"], row["entry"])):
+    for row in leaderboard:
+        if not (score := scores.get((row["suite"], row["entry"]))):
+            continue
+        if row["window_id"] == ALL:
             known = {name: value for name, value in row.items() if value is not None}
             known |= {name: row[name] for name in ("pass_at_1", "ci_low", "ci_high")}
+            own = having(curves, suite=row["suite"], entry=row["entry"])
             if row["n_problems"] != score["n_problems"]:  # pass@k is on the entry's own problems
-                known["pass_at_k"] = dict.fromkeys(score["pass_at_k"])
-            rows.append(row | score | known if row["window_id"] == ALL else row)
+                own = [each | dict.fromkeys(("pass_at_k", "ci_low", "ci_high")) for each in own]
+            known["pass_at_k"] = {str(each["k"]): each["pass_at_k"] for each in own}
+            for end in ("ci_low", "ci_high"):
+                known[f"pass_at_k_{end}"] = {str(each["k"]): each[end] for each in own}
+            row = row | score | known
+        rows.append(row)
     return rows
 
 
-def _suite(name: str, rows: list[Row], controls: list[Row], n_regression: int) -> Row:
+def _suite(name: str, rows: list[Row], controls: list[Row], problems: list[Row]) -> Row:
+    n_regression = len(having(problems, is_regression=True))
     return {
         "suite": name,
-        "language": rows[0]["language"],
+        "language": problems[0]["language"],
         "graded_with": str(Platform.of(controls[0])),
         "n_problems": sum(control["is_scored"] for control in controls),
         "caveats": [*_caveats(rows, controls, n_regression)],

@@ -10,9 +10,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from bench_pipeline.digests import text_digest
 from bench_pipeline.errors import counted
+from bench_pipeline.evidence.redactor import HIDDEN
 from bench_pipeline.publishing import charts, exports, figures, remarks
 from bench_pipeline.publishing.board import Board, having, within
-from bench_pipeline.publishing.redaction import HIDDEN
 from bench_pipeline.publishing.schema import leaderboard_schema
 from bench_pipeline.publishing.summary import markdown_summary
 from bench_pipeline.scoring.funnel import NOT_GRADED
@@ -47,7 +47,9 @@ def site_files(
     yield page("method.html", "method.html", board, is_archive)
     for entry in dict.fromkeys(row["entry"] for row in board.rows):
         rows = having(board.rows, entry=entry)
-        problems = answers_of(entry, rows[0]["config_digest"]) if answers_of else []
+        run = [row for row in rows if row.get("config")]
+        found = answers_of(entry, run[0]["config_digest"]) if answers_of and run else []
+        problems = [each for each in found if having(run, suite=each["suite"])]
         values = {"entry": entry, "rows": rows, "problems": problems}
         yield page(f"entries/{slug(entry)}.html", "entry.html", board, is_archive, **values)
     for window in reversed(board.windows):  # the front page last, when all that it links is there
@@ -79,22 +81,24 @@ def _badges(board: Board) -> Iterator[tuple[str, str]]:
     for suite in (each["suite"] for each in board.suites):
         rows = within(board.rows, having(board.windows, suite=suite)[0])
         for row in rows:
-            text = _badge_text(row)
+            text = _badge_text(row, board)
             yield (
                 f"badges/{slug(suite)}/{slug(row['entry'])}.svg",
                 badge.render(label=f"{suite} pass@1", text=text, is_ranked=row["rank_low"]),
             )
         if suite == board.suites[0]["suite"]:
             best = rows[0]
-            text = f"best {_badge_text(best)}" if best["rank_low"] else "unranked"
+            text = f"best {_badge_text(best, board)}" if best["rank_low"] else "unranked"
             yield "badge.svg", badge.render(label=board.name, text=text, is_ranked=best["rank_low"])
 
 
-def _badge_text(row: Row) -> str:
+def _badge_text(row: Row, board: Board) -> str:
     if not row["rank_low"]:
         return "unranked"
     unisolated = ", unisolated" if row["is_isolated"] is False else ""
-    return f"{figures.percent(row['pass_at_1'])} ({figures.interval(row)}){unisolated}"
+    is_exploratory = board.registration and board.registration["status"] == "exploratory"
+    marks = unisolated + (", exploratory" if is_exploratory else "")
+    return f"{figures.percent(row['pass_at_1'])} ({figures.interval(row)}){marks}"
 
 
 def _from_each_side(comparisons: Sequence[Row]) -> dict[tuple[str, str], Row]:

@@ -15,6 +15,7 @@ Schema = dict[str, Any]
 _AS_STORED = (
     *("windows", "comparisons", "contamination", "funnel"),
     *("failure_classes", "notices", "errata", "errata_effects", "language_comparisons"),
+    *("reliability", "registrations"),
 )
 _NEVER_NULL = {"suite", "entry", "window_id", "entry_a", "entry_b"}
 _SUITE_COLUMNS = [
@@ -23,6 +24,16 @@ _SUITE_COLUMNS = [
     Column("graded_with", TEXT, "The toolchain and sandbox; null if it was graded elsewhere."),
     Column("n_problems", WHOLE, "Its scored problems."),
     Column("caveats", pa.list_(TEXT), "What a reader must know before trusting its order."),
+]
+_REGISTRATION_COLUMNS = [
+    Column("status", TEXT, "registered, or exploratory."),
+    Column("departures", pa.list_(TEXT), "How the night differs from its registration."),
+    Column("signing_key", TEXT, "The log's Ed25519 public key, in hex."),
+    Column("log_head", TEXT, "The id of the last record that the night is bound to."),
+    Column("n_records", WHOLE, "Records up to that one."),
+    Column("n_amendments", WHOLE, "How often the plan or the hypothesis was changed."),
+    Column("hypothesis", TEXT, "As registered."),
+    Column("comparisons", pa.list_(pa.list_(TEXT)), "The pairs of entries that were planned."),
 ]
 
 
@@ -33,11 +44,13 @@ def leaderboard_schema() -> Schema:
         TABLES["leaderboard"].columns,
         scoreboard,
     )
-    rows["items"]["properties"]["pass_at_k"] = {
-        "description": "pass@k, by k.",
-        "type": "object",
-        "additionalProperties": {"type": ["number", "null"]},
-    }
+    for end, what in (("", "pass@k"), ("_ci_low", "Its low end"), ("_ci_high", "Its high end")):
+        rows["items"]["properties"][f"pass_at_k{end}"] = {
+            "description": f"{what}, by k.",
+            "type": "object",
+            "additionalProperties": {"type": ["number", "null"]},
+        }
+    registration = _rows("Null unless this is a night's public board.", _REGISTRATION_COLUMNS)
     history = [column for column in scoreboard if column.name in HISTORY_COLUMNS]
     history.append(Column("corrected_pass_at_1", REAL, "pass_at_1 under the errata made since."))
     properties = {
@@ -48,6 +61,7 @@ def leaderboard_schema() -> Schema:
         "rows": rows,
         **{name: _rows(TABLES[name].comment, TABLES[name].columns) for name in _AS_STORED},
         "history": _rows(f"An entry on one of the last {HISTORY_NIGHTS} nights.", history),
+        "registration": registration["items"] | {"type": ["object", "null"]},
     }
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

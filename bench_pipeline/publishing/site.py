@@ -6,13 +6,16 @@ from itertools import chain
 from pathlib import Path
 
 from bench_pipeline.errors import InputError
+from bench_pipeline.evidence.log import log_text
+from bench_pipeline.evidence.night import openings, standing_of
+from bench_pipeline.evidence.redactor import Redactor
 from bench_pipeline.project import Project
 from bench_pipeline.publishing.answers import PublicAnswers
-from bench_pipeline.publishing.board import Board
-from bench_pipeline.publishing.exports import board_json
-from bench_pipeline.publishing.night_board import load_board
+from bench_pipeline.publishing.board import Board, having
+from bench_pipeline.publishing.exports import as_jsonl, board_json
+from bench_pipeline.publishing.night_board import published_night
 from bench_pipeline.publishing.pages import GENERATOR, page, site_files
-from bench_pipeline.publishing.redaction import Redactor, redacted
+from bench_pipeline.publishing.public_board import public_board
 from bench_pipeline.warehouse.atomic import replacing
 from bench_pipeline.warehouse.tables.scoring import ERRATA_EFFECTS, LEADERBOARD
 
@@ -28,17 +31,26 @@ def write_site(project: Project, day: date) -> Path:
     """Returns the night's page. Only the latest night has answers, which keeps a year small."""
     warehouse = project.warehouse
     with warehouse.lock("site"):
-        board = redacted(load_board(warehouse, day, project.config.benchmark.name), project, day)
+        standing = standing_of(project, published_night(warehouse, day))
+        board = public_board(project, standing)
+        log = [("registry.jsonl", log_text(standing.records))] if standing.records else []
         document = board_json(board, indent=None)
-        _write(project.site / str(day), site_files(document, is_archive=True))
+        _write(project.site / str(day), chain(log, site_files(document, is_archive=True)))
         if page_of(project, day).parent == project.site:
             answers = PublicAnswers(warehouse, day, Redactor(project).known)
-            effects = warehouse.rows(ERRATA_EFFECTS, day)
+            effects = [
+                row
+                for row in warehouse.rows(ERRATA_EFFECTS, day)
+                if not standing.records
+                or having(board.rows, suite=row["suite"], entry=row["entry"])
+            ]
+            if log:
+                log.append(("openings.jsonl", as_jsonl(openings(project, standing))))
             kept = [
                 each for each in warehouse.dates(LEADERBOARD) if (project.site / str(each)).is_dir()
             ]
             nights = page("nights.html", "nights.html", board, False, effects=effects, nights=kept)
-            _write(project.site, chain([nights], site_files(document, answers.of)))
+            _write(project.site, chain(log, [nights], site_files(document, answers.of)))
     return page_of(project, day)
 
 

@@ -123,7 +123,7 @@ def _widest_that_fits(rows: list[Row], console: Console, is_detailed: bool) -> T
 
     extras: dict[str, Callable[[Row], str | Text]] = {"": _plot}
     for k in remarks.known_ks(rows):
-        extras[f"pass@{k}"] = lambda row, k=k: figures.percent(row["pass_at_k"][k])  # type: ignore[misc]
+        extras[f"pass@{k}"] = lambda row, k=k: figures.percent(row["pass_at_k"].get(k))  # type: ignore[misc]
     if "compile_rate" in rows[0]:
         extras["Compiles"] = lambda row: figures.percent(row["compile_rate"])
     if known("cost_usd"):

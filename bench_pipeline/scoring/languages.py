@@ -17,7 +17,7 @@ def language_comparisons(
     for a, b in combinations(results, 2):
         if suites[a].language == suites[b].language:
             continue
-        twins = _twins(suites[a], suites[b])
+        twins = twin_ids(suites[a], suites[b])
         in_b = {entry.id: entry for entry in results[b].entries}
         for entry in (each for each in results[a].entries if each.id in in_b):
             sides = (results[a], entry), (results[b], in_b[entry.id])
@@ -28,7 +28,7 @@ def language_comparisons(
     return [row | {"p_adjusted": p} for row, p in zip(rows, adjusted, strict=True)]
 
 
-def _twins(first: ControlledSuite, second: ControlledSuite) -> set[str]:
+def twin_ids(first: ControlledSuite, second: ControlledSuite) -> set[str]:
     """An id is not enough: unrelated suites may number their problems alike."""
     others = second.scored
     return {

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import date
+from typing import NamedTuple, Self
 
 import pandas as pd
 
@@ -10,7 +11,7 @@ from bench_pipeline.generation.identity import config_digest
 from bench_pipeline.project import Project
 from bench_pipeline.scoring.tally import Tally
 from bench_pipeline.verification.nightly import ControlledSuite
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.warehouse.store import Row, Warehouse
 from bench_pipeline.warehouse.tables.generation import GENERATIONS
 from bench_pipeline.warehouse.tables.scoring import USAGE
 from bench_pipeline.warehouse.tables.verification import VERDICTS
@@ -18,14 +19,38 @@ from bench_pipeline.warehouse.tables.verification import VERDICTS
 _SAME_ANSWER = ["suite", "problem_id", "sample", "text_digest", "config_digest"]
 
 
+class Pinned(NamedTuple):
+    """What decides which stored answers are an entry's."""
+
+    id: str
+    config_digest: str
+    samples: int
+    is_recorded: bool
+
+    @classmethod
+    def of(cls, entry: Entry) -> Self:
+        return cls(entry.id, config_digest(entry), entry.samples, entry.is_recorded)
+
+    @classmethod
+    def as_scored(cls, score: Row) -> Self:
+        """From a row of `scoreboard`, whatever bench.toml says by now."""
+        is_recorded = score["harness"] == "recorded"
+        return cls(score["entry"], score["config_digest"], score["samples"] or 1, is_recorded)
+
+
 def observations(
     project: Project, day: date, entry: Entry, name: str, suite: ControlledSuite
+) -> pd.DataFrame:
+    return stored_observations(project.warehouse, day, Pinned.of(entry), name, suite)
+
+
+def stored_observations(
+    warehouse: Warehouse, day: date, entry: Pinned, name: str, suite: ControlledSuite
 ) -> pd.DataFrame:
     """A row for each answer to a scored problem. `outcome` is null where it has no valid verdict.
 
     A failed or partial re-run leaves older files in place, so their digests are checked here.
     """
-    warehouse = project.warehouse
     answers = warehouse.read(GENERATIONS, day, entry.id).to_pandas(types_mapper=pd.ArrowDtype)
     columns = [*_SAME_ANSWER, "grading_digest", "outcome", "passed", "flags"]
     verdicts = warehouse.read(VERDICTS, day, entry.id, columns).to_pandas(
@@ -33,7 +58,7 @@ def observations(
     )
     answers = answers[
         (answers["suite"] == name)
-        & (answers["config_digest"] == config_digest(entry))
+        & (answers["config_digest"] == entry.config_digest)
         & answers["problem_digest"].isin([problem.digest for problem in suite.scored.values()])
     ]
     if not entry.is_recorded:
@@ -46,10 +71,10 @@ def observations(
 
 
 def pooled_observations(
-    project: Project, nights: Sequence[date], entry: Entry, name: str, suite: ControlledSuite
+    warehouse: Warehouse, nights: Sequence[date], entry: Pinned, name: str, suite: ControlledSuite
 ) -> pd.DataFrame:
     """The distinct answers of several nights that hold for the last night's problems and tests."""
-    *earlier, last = (observations(project, night, entry, name, suite) for night in nights)
+    *earlier, last = (stored_observations(warehouse, each, entry, name, suite) for each in nights)
     pooled = pd.concat([*(each[each["passed"].notna()] for each in earlier), last])
     identity = ["text_digest", "sample"] if entry.is_recorded else ["request_digest"]
     # Of an answer's showings, the latest that has a verdict is kept.

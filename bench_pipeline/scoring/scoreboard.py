@@ -1,6 +1,5 @@
 """Each entry's rates, usage and cost on each suite for a night."""
 
-import json
 import math
 from datetime import date
 
@@ -8,18 +7,27 @@ import pandas as pd
 
 from bench_pipeline.config.benchmark import Method
 from bench_pipeline.config.entries import Entry
+from bench_pipeline.digests import canonical
 from bench_pipeline.errors import abbreviated, counted
 from bench_pipeline.generation.identity import config_digest, harness, pinned_config
 from bench_pipeline.project import Project
+from bench_pipeline.scoring.confidence import calibration_of
 from bench_pipeline.scoring.funnel import funnel
 from bench_pipeline.scoring.observations import observations, problem_scores, tallies
 from bench_pipeline.scoring.tally import Tally, coverage, pass_rate, possible_range
 from bench_pipeline.verification.nightly import controlled_suites
 from bench_pipeline.warehouse.store import Row
 from bench_pipeline.warehouse.tables.generation import FAILURES
-from bench_pipeline.warehouse.tables.scoring import FUNNEL, PASS_AT_K, PROBLEM_SCORES, SCOREBOARD
+from bench_pipeline.warehouse.tables.scoring import (
+    FUNNEL,
+    PASS_AT_K,
+    PROBLEM_SCORES,
+    RELIABILITY,
+    SCOREBOARD,
+)
 
 _UNKNOWN = (None, None, None)
+_DECLARED = {"training_cutoff", "note", "samples", "conflict_of_interest", "submitted_by"}
 _NOT_RUN = "it has not been run on this snapshot with these settings"
 _UNGRADED = "no verdict under the night's controls for"
 _SANDBOX_FAILED = "the sandbox failed on"
@@ -35,15 +43,19 @@ def score_night(project: Project, day: date) -> list[Row]:
     suites = controlled_suites(project, day)
     failures = {row["entry"]: row["message"] for row in project.warehouse.rows(FAILURES, day)}
     method = project.config.benchmark
-    rows, curves, scores, steps = [], [], [], []
+    rows, curves, scores, steps, bins = [], [], [], [], []
     for entry in project.config.entries:
         for settings in project.config.suites_of(entry):
             suite = suites[settings.id]
             observed = observations(project, day, entry, settings.id, suite)
             counts = tallies(sorted(suite.scored), observed, observed["passed"], entry.samples)
             key = {"suite": settings.id, "entry": entry.id}
+            calibration, reliability = calibration_of(observed)
+            bins += [key | row for row in reliability]
             rows.append(
                 key
+                | {"answers_digest": next(iter(observed["answers_digest"].dropna()), None)}
+                | calibration
                 | {"language": suite.language, "is_subset": settings.problems is not None}
                 | _identity(entry)
                 | _status(counts, observed, failures.get(entry.id))
@@ -61,6 +73,7 @@ def score_night(project: Project, day: date) -> list[Row]:
             steps += [key | row for row in funnel(suite.control_rows.values(), n_planned, outcomes)]
     project.warehouse.write(PROBLEM_SCORES, scores, day)
     project.warehouse.write(FUNNEL, steps, day)
+    project.warehouse.write(RELIABILITY, bins, day)
     project.warehouse.write(PASS_AT_K, curves, day)
     project.warehouse.write(SCOREBOARD, rows, day)
     return rows
@@ -71,10 +84,8 @@ def _identity(entry: Entry) -> Row:
         "model": entry.model,
         "harness": harness(entry),
         "config_digest": config_digest(entry),
-        "config": json.dumps(pinned_config(entry), sort_keys=True, separators=(",", ":")),
-        "training_cutoff": entry.training_cutoff,
-        "note": entry.note,
-    }
+        "config": canonical(pinned_config(entry)),
+    } | entry.model_dump(include=_DECLARED)
 
 
 def _status(counts: dict[str, Tally], observed: pd.DataFrame, failure: str | None) -> Row:

@@ -72,6 +72,9 @@ def standings(
         "interval_method": method.interval,
         "seed": method.seed,
         "min_coverage": method.min_coverage,
+        "split": window.split,
+        "frozen_split": window.frozen_split,
+        "n_nights": window.nights,
     }
     if sensitivity:
         summary["detectable_gap"] = sensitivity.detectable_gap(n_shared)

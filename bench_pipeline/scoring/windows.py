@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from bench_pipeline.config.benchmark import WindowSettings
+from bench_pipeline.config.benchmark import Benchmark, WindowSettings, is_built_in
+from bench_pipeline.errors import BenchError
 from bench_pipeline.scoring.results import ProblemFacts, Results
+from bench_pipeline.warehouse.store import Row
 
 ALL = "all"
 _SPLITS = {"train": "training-eligible", "held_out": "held-out"}
@@ -67,8 +69,34 @@ def windows_of(results: Results, settings: Sequence[WindowSettings], day: date) 
     built_in += [Window(f"frozen-{name}", frozen_split=name) for name in frozen]
     yield Window(ALL)
     yield from (each for each in built_in if not all(map(each.exclusion, results.problems)))
-    for each in settings:
-        dates = (
-            (day - timedelta(each.days - 1), day) if each.days else (each.from_date, each.to_date)
+    yield from (window_on(day, each) for each in settings)
+
+
+def window_on(day: date, each: WindowSettings) -> Window:
+    dates = (day - timedelta(each.days - 1), day) if each.days else (each.from_date, each.to_date)
+    return Window(each.id, *dates, split=each.split, nights=each.nights)
+
+
+def stored_settings(windows: Sequence[Row]) -> Benchmark:
+    """The settings that a night was ranked with, from its rows of `windows`."""
+    if not windows or windows[0]["n_nights"] is None:
+        raise BenchError("an earlier release ranked this night, and kept too little. Run it again.")
+    own = {
+        row["window_id"]: WindowSettings.model_construct(
+            id=row["window_id"],
+            **{name: row[name] for name in ("from_date", "to_date", "split")},
+            nights=row["n_nights"],
         )
-        yield Window(each.id, *dates, split=each.split, nights=each.nights)
+        for row in windows
+        if not is_built_in(row["window_id"])
+    }
+    first = windows[0]
+    return Benchmark.model_construct(
+        name="",
+        start_date=first["run_date"],
+        interval=first["interval_method"],
+        seed=first["seed"],
+        min_coverage=first["min_coverage"],
+        gaps=tuple({each["gap"] for row in windows for each in row["problems_needed"] or ()}),
+        windows=tuple(own.values()),
+    )

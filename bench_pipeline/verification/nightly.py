@@ -1,6 +1,6 @@
 """A night's controls and verdicts, from the warehouse and back into it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from datetime import date
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.corpus.snapshots import load_snapshot
+from bench_pipeline.digests import digest
 from bench_pipeline.errors import BenchError
 from bench_pipeline.project import Project
 from bench_pipeline.sandbox.contract import Platform
@@ -18,12 +19,13 @@ from bench_pipeline.verification.controls import Control, require_enough, run_co
 from bench_pipeline.verification.grader import Grader, open_grader
 from bench_pipeline.verification.taxonomy import catch_all_warning, failure_classes
 from bench_pipeline.verification.verdicts import Verdict
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.warehouse.store import Row, Warehouse
 from bench_pipeline.warehouse.tables.generation import GENERATIONS, TEXTS
 from bench_pipeline.warehouse.tables.verification import (
     CONTROLS,
     DIAGNOSTICS,
     FAILURE_CLASSES,
+    VARIANTS,
     VERDICTS,
 )
 
@@ -94,10 +96,19 @@ def control_night(project: Project, day: date, progress: NamedProgress) -> tuple
 
 def controlled_suites(project: Project, day: date) -> dict[str, ControlledSuite]:
     """Every later stage starts here, because an asset check does not bind a run made alone."""
-    snapshot = load_snapshot(project.warehouse, day)
-    rows = project.warehouse.rows(CONTROLS, day)
+    suites = stored_suites(project.warehouse, day, [suite.id for suite in project.config.suites])
+    for name, suite in suites.items():
+        require_enough(name, suite.controls, project.config.benchmark.max_withheld)
+    return suites
+
+
+def stored_suites(
+    warehouse: Warehouse, day: date, names: Iterable[str]
+) -> dict[str, ControlledSuite]:
+    snapshot = load_snapshot(warehouse, day)
+    rows = warehouse.rows(CONTROLS, day)
     suites = {}
-    for name in (suite.id for suite in project.config.suites):
+    for name in names:
         if name not in snapshot:
             raise BenchError(f"{day}'s snapshot is from before {name}. Materialize it again.")
         suite = suites[name] = ControlledSuite(
@@ -109,7 +120,6 @@ def controlled_suites(project: Project, day: date) -> dict[str, ControlledSuite]
             raise BenchError(
                 f"{day}'s snapshot of {name} has no controls. Materialize controls first."
             )
-        require_enough(name, suite.controls, project.config.benchmark.max_withheld)
     return suites
 
 
@@ -146,6 +156,7 @@ def grade_entry(project: Project, day: date, entry: Entry, progress: NamedProgre
         answers = [answer for _, answer in stored]
         with project_grader(project, suite.language) as grader:
             _require_same_grading(grader, suite)
+            project.warehouse.add(VARIANTS, [_variant(entry, stored[0][0])])
             task = partial(progress, f"verdicts: {entry.id} on {name}")
             verdicts = grade_answers(grader, answers, suite.controls, task)
         n_graded += grader.n_graded
@@ -161,6 +172,13 @@ def grade_entry(project: Project, day: date, entry: Entry, progress: NamedProgre
     for table, found in ((DIAGNOSTICS, diagnostics), (FAILURE_CLASSES, classes), (VERDICTS, rows)):
         project.warehouse.write(table, found, day, entry.id)
     return Graded(rows, n_graded, classes, warnings)
+
+
+def _variant(entry: Entry, generation: Row) -> Row:
+    """Kept apart from the night's rows, which another run of the same date replaces."""
+    row = {name: generation[name] for name in ("suite", "config_digest", "answers_digest")}
+    first = {"run_date": generation["run_date"], "entry": entry.id, "model": entry.model}
+    return {"variant_digest": digest(row)} | row | first
 
 
 def _require_same_grading(grader: Grader, suite: ControlledSuite) -> None:

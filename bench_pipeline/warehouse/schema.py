@@ -39,6 +39,9 @@ SAMPLE = Column("sample", WHOLE, "Which of the entry's answers to the problem, f
 PROBLEM_DIGEST = Column("problem_digest", TEXT, "SHA-256 of the problem; see problem_versions.")
 TEXT_DIGEST = Column("text_digest", TEXT, "SHA-256 of the answer's raw text; see texts.")
 CONFIG_DIGEST = Column("config_digest", TEXT, "SHA-256 of the entry's model, harness and settings.")
+ANSWERS_DIGEST = Column(
+    "answers_digest", TEXT, "SHA-256 of a recorded entry's answers to the suite; null if live."
+)
 PLATFORM = [
     Column("sandbox", TEXT, "The back end: docker, local or none."),
     Column("is_isolated", BOOLEAN, "False if the sandbox was none."),

@@ -22,8 +22,9 @@ def test_the_graph():
         "verdicts": {"controls", "generations"},
         "scoreboard": {"verdicts"},
         "leaderboard": {"scoreboard"},
-        "site": {"leaderboard"},
-        "bench_duckdb": {"leaderboard"},
+        "registrations": {"leaderboard"},
+        "site": {"leaderboard", "registrations"},
+        "bench_duckdb": {"leaderboard", "registrations"},
     }
     assert all(spec.description for spec in specs.values())
     by_entry = {

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from bench_pipeline.corpus.snapshots import take_snapshot
 from bench_pipeline.errors import BenchError
+from bench_pipeline.evidence.night import bind_night
 from bench_pipeline.generation.nightly import failure_noted, generate_entry
 from bench_pipeline.project import Project
 from bench_pipeline.scoring.leaderboard import rank_night
@@ -95,6 +96,7 @@ def run_stages(folder, day=DAY, entries=None, sandbox=None):
             continue
     scores = score_night(project, day)
     ranks = {row["entry"]: row for row in rank_night(project, day)}
+    bind_night(project, day)
     return {row["entry"]: row | ranks[row["entry"]] for row in scores}
 
 

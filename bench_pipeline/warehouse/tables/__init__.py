@@ -6,6 +6,7 @@ from bench_pipeline.warehouse.tables import (
     evidence,
     findings,
     generation,
+    releases,
     routing,
     scoring,
     verification,
@@ -13,7 +14,7 @@ from bench_pipeline.warehouse.tables import (
 
 TABLES = {
     table.name: table
-    for stage in (corpus, generation, verification, scoring, evidence, findings, routing)
+    for stage in (corpus, generation, verification, scoring, evidence, findings, releases, routing)
     for table in vars(stage).values()
     if isinstance(table, TableSpec)
 }

@@ -3,6 +3,7 @@
 import pyarrow as pa
 
 from bench_pipeline.warehouse.schema import (
+    ANSWERS_DIGEST,
     CONFIG_DIGEST,
     DATE,
     ENTRY,
@@ -76,6 +77,7 @@ GENERATIONS = TableSpec(
         _REQUEST_DIGEST,
         CONFIG_DIGEST,
         PROBLEM_DIGEST,
+        ANSWERS_DIGEST,
     ],
 )
 

@@ -3,6 +3,7 @@
 import pyarrow as pa
 
 from bench_pipeline.warehouse.schema import (
+    ANSWERS_DIGEST,
     BOOLEAN,
     CONFIG_DIGEST,
     DATE,
@@ -81,6 +82,29 @@ SCOREBOARD = TableSpec(
         ),
         Column("is_subset", BOOLEAN, "Whether bench.toml picks only some of the suite's problems."),
         *PLATFORM,
+        ANSWERS_DIGEST,
+        Column("samples", WHOLE, "The least answers planned for a problem."),
+        Column("conflict_of_interest", TEXT, "As the entry declares it."),
+        Column("submitted_by", TEXT, "The outside party that sent the entry."),
+        Column("n_with_confidence", WHOLE, "Graded answers that have a confidence."),
+        Column("brier_score", REAL, "The mean squared gap between their confidence and verdict."),
+        Column("calibration_error", REAL, "Their expected calibration error, over 10 equal bins."),
+    ],
+)
+
+RELIABILITY = TableSpec(
+    "reliability",
+    "An entry's graded answers to a suite whose confidence falls in one tenth of the scale.",
+    [
+        RUN_DATE,
+        SUITE,
+        ENTRY,
+        Column("confidence_low", REAL, "The bin's least confidence."),
+        Column("confidence_high", REAL, "Where the next bin starts. The last includes 1."),
+        Column("mean_confidence", REAL, "Of the bin's answers."),
+        _N_SAMPLES,
+        Column("n_passed", WHOLE, "Graded answers that passed."),
+        *_INTERVAL,
     ],
 )
 
@@ -184,6 +208,9 @@ WINDOWS = TableSpec(
         Column("interval_method", TEXT, "clopper-pearson, wilson or bootstrap."),
         Column("seed", WHOLE, "The seed of every bootstrap."),
         Column("min_coverage", REAL, "The coverage that an entry needed for a rank."),
+        Column("split", TEXT, "train or held_out, if it takes only one."),
+        Column("frozen_split", TEXT, "The frozen named split that it takes."),
+        Column("n_nights", WHOLE, "How many of the latest run dates it pools."),
     ],
 )
 

@@ -3,6 +3,7 @@
 import pyarrow as pa
 
 from bench_pipeline.warehouse.schema import (
+    ANSWERS_DIGEST,
     BOOLEAN,
     CONFIG_DIGEST,
     ENTRY,
@@ -76,6 +77,20 @@ VERDICTS = TableSpec(
         _GRADING_DIGEST,
         TEXT_DIGEST,
         CONFIG_DIGEST,
+    ],
+)
+
+VARIANTS = TableSpec(
+    "variants",
+    "A configuration, or a file of answers, that was ever graded on a suite. Only ever added to.",
+    [
+        Column("variant_digest", TEXT, "SHA-256 of the suite and the two other digests."),
+        RUN_DATE._replace(comment="The night on which it was first graded."),
+        SUITE,
+        ENTRY._replace(comment="The id that it first had."),
+        Column("model", TEXT, "The model that the entry names."),
+        CONFIG_DIGEST,
+        ANSWERS_DIGEST,
     ],
 )
 

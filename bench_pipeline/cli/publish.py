@@ -1,0 +1,5 @@
+"""`publish`."""
+
+import typer
+
+app = typer.Typer()

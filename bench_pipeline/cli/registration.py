@@ -1,0 +1,98 @@
+"""`register` and `submission`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bench_pipeline.cli.console import complain, say
+from bench_pipeline.cli.options import HERE, JsonOption, ProjectOption
+from bench_pipeline.errors import InputError, abbreviated, counted
+
+app = typer.Typer()
+
+
+@app.command()
+def register(
+    folder: ProjectOption = HERE,
+    withdraw: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="Withdraw this entry. It stays on the board, marked."),
+    ] = None,
+    reason: Annotated[str | None, typer.Option(metavar="TEXT", help="Why it is withdrawn.")] = None,
+    key: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="An Ed25519 key in PEM.", show_default="registry/private/key.pem"
+        ),
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show it, and write nothing.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Sign the entries, problems and plan into the log, before any result exists.
+
+    A record cannot be taken back. Register again after changing an entry, a suite or the method.
+
+    Example: bench-pipeline register --withdraw old-model --reason "Its provider retired it."
+    """
+    from bench_pipeline.evidence import registering
+    from bench_pipeline.evidence.log import LOG_FILE
+    from bench_pipeline.project import Project
+    from bench_pipeline.publishing import exports, terminal
+
+    if bool(withdraw) != bool(reason and reason.strip()) or (withdraw and dry_run):
+        raise InputError("--withdraw and --reason go together, and without --dry-run.")
+    project = Project.load(folder)
+    if withdraw and reason:
+        record = registering.withdraw(project, withdraw, reason, key)
+        if as_json:
+            print(exports.as_json(record))
+        say(f"Withdrew {withdraw}. The next `bench-pipeline run` shows that on the board.")
+        return
+    record, is_new, new_key = registering.register(project, key, dry_run)
+    if as_json:
+        print(exports.as_json(record))
+    else:
+        rows = [
+            (e["suite"], e["entry"], e["model"], e["config_digest"][:12], _timing(e["is_late"]))
+            for e in record["entries"]
+        ]
+        terminal.print_rows(("Suite", "Entry", "Model", "Digest", "Registered"), rows)
+    if new_key:
+        say(f"\nMade a signing key. Back up {new_key.parent}: git ignores it.")
+    if not is_new:
+        say("\nThe log says all this already, so nothing was added.")
+    elif dry_run:
+        say("\nThis is what `register` would sign. Nothing was written.")
+    else:
+        n_problems = counted(sum(len(each["problems"]) for each in record["suites"]), "problem")
+        say(f"\nSigned record {record['id'][:16]}, which commits to {n_problems}.")
+        say(f"Publish {LOG_FILE} before you run, so that others can vouch for its date.")
+    if is_new and (late := sorted({e["entry"] for e in record["entries"] if e["is_late"]})):
+        complain(
+            "warning", f"results exist already for {abbreviated(late)}; the board will say so."
+        )
+
+
+def _timing(is_late: bool) -> str:
+    return "after its results" if is_late else "before its results"
+
+
+@app.command()
+def submission(
+    path: Annotated[Path, typer.Argument(metavar="FILE", help="A submitted entry, in TOML.")],
+    folder: ProjectOption = HERE,
+) -> None:
+    """Check an outside party's entry against the submission policy. Nothing is run.
+
+    Example: bench-pipeline submission submissions/their-model.toml
+    """
+    from bench_pipeline.evidence.submissions import check_submission
+    from bench_pipeline.project import Project
+
+    project = Project.load(folder)
+    entry = check_submission(project, path)
+    suites = ", ".join(suite.id for suite in project.config.suites_of(entry))
+    say(f"{entry.id} meets the policy: {entry.model} on {suites}, from {entry.submitted_by}.")
+    if not project.config.submissions:
+        say("To run the files in submissions/, add a [submissions] table to bench.toml.")

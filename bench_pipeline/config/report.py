@@ -1,0 +1,7 @@
+"""[report]: the manuscript."""
+
+from bench_pipeline.config.values import Table
+
+
+class ReportSettings(Table):
+    pass

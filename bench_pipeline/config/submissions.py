@@ -1,0 +1,123 @@
+"""[submissions]: entries that outside parties send as files, and the policy that they must meet."""
+
+import re
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import Field, StringConstraints, ValidationInfo, model_validator
+
+from bench_pipeline.config.entries import Entry
+from bench_pipeline.config.providers import SERVICES, ProviderName
+from bench_pipeline.config.values import Day, FilePath, Id, Table
+from bench_pipeline.errors import InputError, abbreviated, suggestion
+from bench_pipeline.files import KeyFault, read_text, read_toml, toml_line, validated
+
+SUBMISSIONS_FOLDER = "submissions"
+MAX_SUBMISSION_BYTES = 64_000
+
+_DAY = r"(?:0[1-9]|1[0-2])-?(?:0[1-9]|[12]\d|3[01])"
+_PIN = re.compile(rf"(?i)@(?:sha256:)?[0-9a-f]{{7,64}}$|[-_@](?:20\d\d-?)?{_DAY}(?![0-9a-z])")
+# These would let a file choose what runs here, what is read, or where a key and prompts are sent.
+_OPERATORS_ONLY = (
+    *("agent", "harness", "api_key_env", "base_url", "extra_body", "prompt_template", "context"),
+    *("prices", "budget_usd", "refresh", "concurrency"),
+)
+
+_Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
+
+
+class SubmissionPolicy(Table):
+    max_variants: int = Field(3, ge=1)
+    max_samples: int = Field(10, ge=1, le=1000)
+    providers: tuple[ProviderName, ...] = ()
+    budget_usd: float | None = Field(None, ge=0)
+
+
+class Submission(Table):
+    id: Id
+    model: str = Field(max_length=200)
+    submitted_by: _Line
+    training_cutoff: Day
+    note: _Line | None = None
+    conflict_of_interest: _Line | None = None
+    base: Id | None = None
+    stop: tuple[str, ...] = ()
+
+    answers: dict[str, FilePath] | None = None
+
+    provider: ProviderName | None = None
+    samples: int = 1
+    temperature: float | None = None
+    top_p: float | None = None
+    max_tokens: int | None = None
+    reasoning_effort: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _asks_nothing_of_the_host(cls, given: dict[str, Any]) -> dict[str, Any]:
+        if "entry" in given:
+            raise KeyFault("a submission is one entry's keys. Remove the [[entry]] line.", "entry")
+        for name in filter(given.__contains__, _OPERATORS_ONLY):
+            raise KeyFault(f"a submission cannot set `{name}`; only the operator can.", name)
+        return given
+
+    @model_validator(mode="after")
+    def _is_pinned(self) -> Self:
+        if not re.fullmatch(r"\w[\w.:/@+-]*", self.model, re.ASCII) or ".." in self.model:
+            raise KeyFault("write the model's id in letters, digits and . : / @ + - _", "model")
+        if "latest" in self.model.lower() or not _PIN.search(self.model):
+            fix = "Use a dated id such as NAME-2026-03-01, or NAME@COMMIT."
+            raise KeyFault(f"{self.model!r} does not pin a version. {fix}", "model")
+        return self
+
+    @model_validator(mode="after")
+    def _reads_its_own_files(self, info: ValidationInfo) -> Self:
+        folder = Path((info.context or {})["folder"]).resolve()
+        for path in (self.answers or {}).values():
+            if path.is_symlink() or not path.is_file() or folder not in path.resolve().parents:
+                fault = f"{path.name!r} is not a plain file in the submission's own folder."
+                raise KeyFault(f"{fault} Put the answers beside it.", "answers")
+        return self
+
+
+def model_family(model: str) -> str:
+    """Revisions of one model are its variants."""
+    return model.partition("@")[0].casefold()
+
+
+def submitted_entry(
+    path: Path, policy: SubmissionPolicy, suites: Collection[str], others: Sequence[Entry]
+) -> Entry:
+    if path.is_symlink() or (path.is_file() and path.stat().st_size > MAX_SUBMISSION_BYTES):
+        fault = f"a submission is a plain file of at most {MAX_SUBMISSION_BYTES:,} bytes."
+        raise InputError.at(path, None, fault)
+    given = read_toml(Submission, path)
+
+    def refuse(key: str, message: str) -> InputError:
+        return InputError.at(path, toml_line(read_text(path), [key]), message)
+
+    if given.id in (ids := {other.id for other in others}):
+        raise refuse("id", f"the id {given.id!r} is taken. Choose another.")
+    for name in (given.answers or {}).keys() - suites:
+        raise refuse("answers", f"there is no suite {name!r}. {suggestion(name, suites)}")
+    if given.base and given.base not in ids:
+        raise refuse("base", f"there is no entry {given.base!r}. {suggestion(given.base, ids)}")
+    allowed = [name for name in policy.providers if name in SERVICES]
+    if given.provider and given.provider not in allowed:
+        fix = f"Use {abbreviated(allowed)}." if allowed else "Send recorded `answers`."
+        raise refuse("provider", f"this benchmark does not call {given.provider} for others. {fix}")
+    if (given.answers is None) == (given.provider is None):
+        raise refuse("answers", "give either `answers` or `provider`, and only one.")
+    if given.samples > policy.max_samples:
+        raise refuse("samples", f"the policy allows {policy.max_samples} samples a problem.")
+    settings = given.model_dump(exclude_unset=True)
+    if given.answers:
+        settings["answers"] = {name: file.resolve() for name, file in given.answers.items()}
+    elif policy.budget_usd is not None:
+        settings["budget_usd"] = policy.budget_usd
+    return validated(Entry, settings, path, None)
+
+
+def submission_files(root: Path) -> list[Path]:
+    return sorted((root / SUBMISSIONS_FOLDER).glob("[!.]*.[tT][oO][mM][lL]"))

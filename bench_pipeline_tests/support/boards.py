@@ -1,5 +1,6 @@
 """Results made up for tests of scoring and of the site, with no sandbox in the way."""
 
+import random
 from datetime import date, timedelta
 
 import numpy as np
@@ -134,7 +135,14 @@ def _answer(problem, name, sample, letter, batch, level, entry):
         "flags": [{"kind": "lookup_table", "evidence": f"Evidence {mark}"}] * ("mark" in problem),
         "cost_usd": 0.001 * level**2 * (1 + int(problem["problem_id"][1:]) % 3),
         "output_tokens": 100 * level,
+        **(_stated(f"{name}{mark}{sample}", letter) if entry.confidence else {}),
     }
+
+
+def _stated(key, letter):
+    noise = random.Random(key)
+    confidence = round(noise.betavariate(*((4, 1.5) if letter == "1" else (2, 2))), 2)
+    return {"confidence": confidence, "latency_s": noise.random(), "input_tokens": 20}
 
 
 def _write(warehouse, name, rows, day, entry=None):

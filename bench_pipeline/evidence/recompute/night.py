@@ -78,7 +78,7 @@ class Night:
 
     def expect(self, place: str, published: Record, computed: Record) -> None:
         for name, value in computed.items():
-            self.n_checked += value is not None
+            self.n_checked += type(value) in (int, float) and name != "sample"
             if not is_same(published.get(name), value):
                 found = f"{name} is {published.get(name)!s:.80}, and the evidence gives"
                 self.faults.append(f"{place}: {found} {value!s:.80}")

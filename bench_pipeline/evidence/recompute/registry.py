@@ -137,7 +137,6 @@ def check_observations(night: Night) -> None:
     disclosed = [key for key in observed if problems[key[0]][key[2]]["content"] is not None]
     expected = [dict(zip(keys, key, strict=True)) for key in disclosed]
     night.expect_rows("answers.jsonl", keys, tables["answers"], expected)
-    night.n_checked -= len(keys) * len(expected)
     for (suite, entry), configuration in run.items():
         own = where(tables["answers"], suite=suite, entry=entry)
         listed = where(tables["problems"], suite=suite)
@@ -202,7 +201,6 @@ def check_release(night: Night) -> None:
     keys = ("suite", "problem_id")
     expected = [{name: row[name] for name in keys} for row in night.tables["problems"]]
     night.expect_rows("controls.jsonl", keys, controls, expected)
-    night.n_checked -= (len(keys) + 1) * len(expected)
     is_covered = True
     for suite in night.suites:
         least, problems = board["windows"][0]["min_coverage"], night.problems(suite)

@@ -5,13 +5,14 @@ from datetime import date
 
 from bench_pipeline.config.benchmark import WindowSettings
 from bench_pipeline.config.file import Config
-from bench_pipeline.generation.calls import RETRY_PAUSES_S, THROTTLED_PAUSES_S
 from bench_pipeline.scoring.windows import stored_settings, window_on
 from bench_pipeline.stats.intervals import ALPHA
 from bench_pipeline.warehouse.store import Row
 
 
 def plan_of(config: Config) -> Row:
+    from bench_pipeline.generation.calls import RETRY_PAUSES_S, THROTTLED_PAUSES_S  # slow to load
+
     benchmark = config.benchmark
     windows = [
         each.model_dump(mode="json", by_alias=True, exclude_defaults=True)

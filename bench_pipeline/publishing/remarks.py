@@ -75,8 +75,8 @@ def power(window: Row) -> str:
     gap, problems = window["detectable_gap"], counted(window["n_problems"], "problem")
     reach = (
         f"With {problems}, this board detects a gap of {gap * 100:.1f} points four times in five."
-        if gap
-        else f"With {problems}, this board cannot detect a gap of any size."
+        if gap and gap < 1
+        else f"With {problems}, this board cannot be relied on to detect a gap of any size."
     )
     needs = (
         f"{each['n_problems']:,} for {each['gap'] * 100:g} points"

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from bench_pipeline_tests.support.needs import CHECKOUT
-from bench_pipeline_tests.support.projects import cli, sql
+from bench_pipeline_tests.support.projects import cli, recompute, sql
 
 QUERIES = sorted((CHECKOUT / "warehouse/queries").glob("*.sql"))
 
@@ -42,7 +42,9 @@ def starter(tmp_path_factory):
     assert str(packages) in python("-c", "import bench_pipeline; print(bench_pipeline.__file__)")
     command = "-c", "from bench_pipeline.cli.main import main; main()"
     python(*command, "init", "my bench")
-    return folder / "my bench", python(*command, "run", "--project", "my bench")
+    output = python(*command, "run", "--project", "my bench")
+    python(*command, "bundle", "--draft", "--project", "my bench", "--out", "evidence")
+    return folder / "my bench", output
 
 
 def test_run_prints_the_leaderboard_and_its_page(starter):
@@ -53,6 +55,11 @@ def test_run_prints_the_leaderboard_and_its_page(starter):
     for row in scores:
         assert (row["n_problems"], row["harness"]) == (60, "recorded") and row["n_passed"] > 0
         assert re.search(rf"{row['entry']} +{row['n_passed']}/{row['n_samples']}", output)
+
+
+def test_its_bundle_recomputes_with_nothing_installed(starter):
+    assert "Exploratory" in starter[1] and not (starter[0] / "registry").exists()
+    assert recompute(starter[0].parent / "evidence").stdout.startswith("OK: ")
 
 
 def test_the_readme_shows_what_the_starter_prints(starter):

@@ -1,6 +1,5 @@
 import ast
 import random
-import subprocess
 import sys
 
 import pytest
@@ -10,6 +9,7 @@ from scipy import stats
 from bench_pipeline.evidence.recompute import estimates, numerics, script
 from bench_pipeline.evidence.recompute.signatures import is_signed
 from bench_pipeline_tests.evidence.nights import bundle_of, random_night, resealed
+from bench_pipeline_tests.support.projects import recompute
 
 # Settings that a night declares, and facts that are checked only against one another.
 NOT_DERIVED = {
@@ -111,11 +111,10 @@ def test_every_kind_of_published_number_is_recomputed(rich):
 
 def test_the_script_runs_alone_and_names_a_fault(rich, tmp_path):
     rich.write(tmp_path)
-    command = [sys._base_executable, "-I", "-S", tmp_path / "recompute.py"]
-    passed = subprocess.run(command, capture_output=True, text=True, cwd="/")
+    passed = recompute(tmp_path)
     assert passed.returncode == 0, passed.stdout + passed.stderr
     assert rich.digest in passed.stdout and "DRAFT" in passed.stdout
     assert "do not show that the verdicts are true" in passed.stdout
     (tmp_path / "pooled.jsonl").write_text("")
-    failed = subprocess.run(command, capture_output=True, text=True)
+    failed = recompute(tmp_path)
     assert (failed.returncode, failed.stderr) == (1, "") and "FAILED pooled.jsonl" in failed.stdout

@@ -108,6 +108,12 @@ def cli(*arguments, status=0, **options):
     return result
 
 
+def recompute(bundle):
+    """A bundle's own script, on a Python that can import nothing that was installed."""
+    command = [sys._base_executable, "-I", "-S", "recompute.py"]
+    return subprocess.run(command, capture_output=True, text=True, cwd=bundle)
+
+
 def start_cli(*arguments, **options):
     command = [*COMMAND, *map(str, arguments)]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bench_pipeline_tests.support.needs import ISOLATED, need_sandbox, public_data
-from bench_pipeline_tests.support.projects import cli, read_jsonl, sql
+from bench_pipeline_tests.support.projects import cli, read_jsonl, recompute, sql
 
 
 @pytest.mark.parametrize("sandbox", ISOLATED)
@@ -69,3 +69,6 @@ def test_a_project_of_nine_models_reproduces_their_verdicts(tmp_path, sandbox):
         passes = [passed for key, passed in found.items() if key[0] == score["entry"]]
         assert (score["n_passed"], score["n_samples"]) == (sum(passes), len(passes))
         assert score["pass_at_1"] == pytest.approx(sum(passes) / len(passes))
+
+    cli("bundle", "--draft", "--out", "evidence", cwd=tmp_path)
+    assert recompute(tmp_path / "evidence").stdout.startswith("OK: ")

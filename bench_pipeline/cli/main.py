@@ -23,11 +23,15 @@ from bench_pipeline.cli import (
     sandbox,
 )
 from bench_pipeline.cli.console import complain
+from bench_pipeline.cli.help import ByJob
 from bench_pipeline.errors import BenchError
 
 app = typer.Typer(
+    cls=ByJob,
     help="Measure how well models write code, and publish ranks that hold up.\n\n"
-    "Start with: bench-pipeline init my-bench && bench-pipeline run --project my-bench",
+    "\b\nExample:\n  bench-pipeline init my-bench\n  bench-pipeline run --project my-bench",
+    epilog="Each command's --help has an example. The exit status is 0 if it is done, 1 if a run "
+    "or a check failed, and 2 for bad input.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

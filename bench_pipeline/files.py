@@ -1,105 +1,251 @@
 """Reading the files that users bring, with errors that name the file, the line and the fix."""
 
 import gzip
+import io
 import json
+import os
 import re
+import reprlib
+import select
+import stat
+import tempfile
 import tomllib
+import unicodedata
 import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TextIO, TypeVar, get_args
+from typing import IO, Any, TextIO, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from bench_pipeline import limits
 from bench_pipeline.errors import InputError, suggestion
-
-MAX_LINE_CHARACTERS = 64_000_000
-MAX_FILE_CHARACTERS = 2_000_000_000
+from bench_pipeline.limits import FileLimits, Limit
 
 Model = TypeVar("Model", bound=BaseModel)
 KeyPath = Sequence[str | int]
+Records = Iterator[tuple[int, dict[str, Any]]]
+
+_CHUNK = 1 << 20
+_WRITER_WAIT_S = 2
+_ONE_A_LINE = "Write one whole JSON object on each line."
+_TOML_KEY = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+# tomllib takes quadratic time and memory over a dotted key, so this is looked for first.
+_DEEP_TOML_KEY = rf"(?m)(?:^|[\[{{,])(?:[ \t]*+{_TOML_KEY}[ \t]*+\.){{{limits.NESTING.most}}}"
+
+
+def resolved(path: Path) -> Path:
+    """Unlike `Path.resolve`, it leaves a loop of links for whoever opens the file to report."""
+    return Path(os.path.realpath(path))
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[TextIO]:
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
+def opened_bytes(path: Path, limit: Limit) -> Iterator[IO[bytes]]:
+    """A file that can be read twice. A pipe is copied for that, up to the limit."""
     try:
-        with opener(path, "rt", encoding="utf-8-sig") as file:
+        if stat.S_IFMT(path.stat().st_mode) in (stat.S_IFCHR, stat.S_IFBLK, stat.S_IFSOCK):
+            raise InputError.at(path, None, "it is a device or a socket. Name a file.")
+        with ExitStack() as stack:
+            # Or opening a pipe that has no writer would wait for ever.
+            file: IO[bytes] = stack.enter_context(
+                open(path, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NONBLOCK))
+            )
+            if not file.seekable():
+                file = _drained(path, file, stack.enter_context(tempfile.TemporaryFile()), limit)
             yield file
     except FileNotFoundError:
-        raise InputError.at(path, None, "there is no such file. Check the path.") from None
-    except UnicodeDecodeError:
-        fix = "Save it as UTF-8; a compressed file must be gzip and be named *.gz."
-        raise InputError.at(path, None, f"it is not UTF-8 text. {fix}") from None
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        fix = "Copy it again, or drop .gz from its name if it is plain text."
-        raise InputError.at(path, None, f"it is not a whole gzip file ({error}). {fix}") from None
+        raise InputError.at(path, None, f"there is no such file. {_nearest(path)}") from None
     except OSError as error:
-        raise InputError.at(path, None, f"it cannot be read: {error.strerror}.") from None
+        fault = f"it cannot be read: {error.strerror or error}. Check the path."
+        raise InputError.at(path, None, fault) from None
 
 
-def read_text(path: Path) -> str:
-    with _opened(path) as file:
-        text = file.read(MAX_LINE_CHARACTERS + 1)
-    if len(text) > MAX_LINE_CHARACTERS:
-        raise InputError.at(path, None, f"it has over {MAX_LINE_CHARACTERS:,} characters.")
-    return text
+def _drained(path: Path, pipe: IO[bytes], copy: IO[bytes], limit: Limit) -> IO[bytes]:
+    select.select([pipe], [], [], _WRITER_WAIT_S)
+    os.set_blocking(pipe.fileno(), True)
+    while copy.write(pipe.read(_CHUNK)):
+        limit.check(copy.tell(), path)
+    if not copy.tell():
+        raise InputError.at(path, None, "it is a pipe with nothing to read. Save it as a file.")
+    copy.seek(0)
+    return copy
 
 
-def read_jsonl(path: Path, most: int = MAX_LINE_CHARACTERS) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each object with its line number. A line may have up to `most` characters."""
-    total = 0
-    with _opened(path) as file:
-        for number, line in enumerate(iter(lambda: file.readline(most + 1), ""), start=1):
-            total += len(line)
-            if len(line) > most:
-                raise InputError.at(path, number, f"the line has over {most:,} characters.")
-            if total > MAX_FILE_CHARACTERS:
-                limit = f"the file has over {MAX_FILE_CHARACTERS:,} characters. Split it."
-                raise InputError.at(path, number, limit)
-            if line.strip():
-                yield number, _json_object(path, number, line)
+def _nearest(path: Path) -> str:
+    with suppress(OSError):
+        if path.is_symlink():
+            return f"It is a link to {path.readlink()}, which is gone."
+        names = {each.name.lower(): each.name for each in path.parent.iterdir()}
+        for name in get_close_matches(path.name.lower(), names, n=1, cutoff=0.75):
+            return f"Check the path, or rename {names[name]!r} if that is the one."
+    return "Check the path."
 
 
-def read_records(
-    path: Path, most: int = MAX_LINE_CHARACTERS
-) -> Iterator[tuple[int, dict[str, Any]]]:
-    """JSON lines, or one JSON array of objects in a file that is named *.json."""
-    if ".json" not in (suffix.lower() for suffix in path.suffixes[-2:]):
-        yield from read_jsonl(path, most)
-        return
-    text = read_text(path)
-    if not text.lstrip().startswith("["):
-        yield from read_jsonl(path, most)
-        return
+@contextmanager
+def _opened(path: Path, limit: Limit) -> Iterator[TextIO]:
+    with opened_bytes(path, limit) as file:
+        expanded: Any = gzip.open(file) if path.suffix.lower() == ".gz" else file  # noqa: SIM115
+        try:
+            with io.TextIOWrapper(expanded, encoding="utf-8-sig") as text:
+                yield text
+        except UnicodeDecodeError:
+            fix = "Save it as UTF-8; a compressed file must be gzip and be named *.gz."
+            raise InputError.at(path, None, f"it is not UTF-8 text. {fix}") from None
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            fix = "Copy it again, or drop .gz from its name if it is plain text."
+            fault = f"it is not a whole gzip file ({error})."
+            raise InputError.at(path, None, f"{fault} {fix}") from None
+
+
+def _measure(path: Path, file: TextIO, kind: FileLimits) -> int:
+    """Counting is a hundred times faster than parsing, and holds nothing, so it goes first."""
+    size = n_lines = length = 0
+    while chunk := file.read(min(_CHUNK, kind.line.most)):
+        size += len(chunk)
+        kind.size.check(size, path)
+        length += len(chunk.partition("\n")[0])
+        kind.line.check(length, path, n_lines + 1, "the line")
+        if n_ends := chunk.count("\n"):
+            n_lines, length = n_lines + n_ends, len(chunk.rpartition("\n")[2])
+        kind.lines.check(n_lines + bool(length), path)
+    file.seek(0)
+    return size
+
+
+def check_together(folder: Path, paths: Iterable[Path], kind: FileLimits) -> None:
+    """Files that stand for one have its limit on size between them."""
+    size = 0
+    for path in paths:
+        with _opened(path, kind.size) as file:
+            size += _measure(path, file, kind)
+        kind.size.check(size, folder)
+
+
+def read_start(path: Path) -> str:
+    with _opened(path, limits.PROBLEMS.size) as file:
+        return file.read(_CHUNK)
+
+
+def read_text(path: Path, limit: Limit = limits.TEXT, kind: FileLimits | None = None) -> str:
+    """`kind` limits its lines too."""
+    with _opened(path, limit) as file:
+        _measure(path, file, kind._replace(size=limit) if kind else FileLimits(*[limit] * 3))
+        return file.read()
+
+
+def read_jsonl(path: Path, kind: FileLimits = limits.PROBLEMS) -> Records:
+    """Each object with its line number."""
+    with _opened(path, kind.size) as file:
+        _measure(path, file, kind)
+        yield from _lines(path, file)
+
+
+def read_records(path: Path, kind: FileLimits = limits.PROBLEMS) -> Records:
+    """JSON lines, or one JSON array of objects, whatever the file is named."""
+    with _opened(path, kind.size) as file:
+        is_array = file.read(_CHUNK).lstrip().startswith("[")
+        file.seek(0)
+        if is_array:
+            # An array may be one line, or have a line for each key.
+            _measure(path, file, FileLimits(*[limits.TEXT] * 3))
+            yield from _items(path, file.read(), kind.lines._replace(unit="items"))
+        else:
+            _measure(path, file, kind)
+            yield from _lines(path, file)
+
+
+def _lines(path: Path, file: TextIO) -> Records:
+    for number, line in enumerate(file, start=1):
+        if line.isspace():
+            continue
+        try:
+            record = parse_json(line.removeprefix("\ufeff"), path, number)  # joined files have many
+        except json.JSONDecodeError as error:
+            raise InputError.at(path, number, f"{_not_json(error)} {_ONE_A_LINE}") from None
+        if not isinstance(record, dict):
+            raise InputError.at(path, number, f"this is not a JSON object. {_ONE_A_LINE}")
+        yield number, record
+
+
+def _items(path: Path, text: str, most: Limit) -> Records:
+    _check_values(text, path, None)
     position, line, counted_to = text.index("[") + 1, 1, 0
-    gap = re.compile(r"[\s,]*")
+    gap, decoder, items = re.compile(r"[\s,]*"), json.JSONDecoder(), []
     while not text.startswith("]", position := gap.match(text, position).end()):  # type: ignore[union-attr]
         line, counted_to = line + text.count("\n", counted_to, position), position
         try:
-            record, position = json.JSONDecoder().raw_decode(text, position)
-        except (ValueError, RecursionError) as error:
-            fault = f"this is not valid JSON ({getattr(error, 'msg', 'too deep or too long')})."
-            raise InputError.at(path, getattr(error, "lineno", line), fault) from None
+            record, position = decoder.raw_decode(text, position)
+        except json.JSONDecodeError as error:
+            raise InputError.at(path, error.lineno, f"{_not_json(error)} Mend it.") from None
+        except (RecursionError, ValueError) as error:
+            raise _past_pythons_limit(error, path, line) from None
         if not isinstance(record, dict):
-            raise InputError.at(path, line, "this item of the array is not a JSON object.")
+            raise InputError.at(path, line, f"this is not a JSON object. {_ONE_A_LINE}")
+        items.append((line, record))
+        most.check(len(items), path)
+    if text[position + 1 :].strip():
+        fault = "more follows the end of the array. Join it all into one array."
+        raise InputError.at(path, text.count("\n", 0, position) + 1, fault)
+    for line, record in items:
+        _check_nesting(record, path, line)
         yield line, record
 
 
-def _json_object(path: Path, number: int, line: str) -> dict[str, Any]:
-    fix = "Write one whole JSON object on each line."
+def parse_json(text: str, path: Path, line: int | None = None) -> Any:
+    """`json.loads` within the limits. It raises JSONDecodeError as that does."""
+    _check_values(text, path, line)
     try:
-        record = json.loads(line.removeprefix("\ufeff"))  # files that were joined have several
-    except json.JSONDecodeError as error:
-        fault = f"this is not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})"
-        raise InputError.at(path, number, f"{fault}. {fix}") from None
-    except (RecursionError, ValueError):
-        raise InputError.at(path, number, "a value is too deeply nested or too long.") from None
-    if not isinstance(record, dict):
-        raise InputError.at(path, number, f"this is not a JSON object. {fix}")
-    return record
+        value = json.loads(text)
+    except json.JSONDecodeError:
+        raise
+    except (RecursionError, ValueError) as error:
+        raise _past_pythons_limit(error, path, line) from None
+    if text.count("[") + text.count("{") > limits.NESTING.most:
+        _check_nesting(value, path, line)
+    return value
+
+
+def _not_json(error: json.JSONDecodeError) -> str:
+    return f"this is not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})."
+
+
+def _past_pythons_limit(error: Exception, path: Path, line: int | None) -> InputError:
+    limit = limits.NESTING if isinstance(error, RecursionError) else limits.JSON_DIGITS
+    return limit.error(path, line, "a value")
+
+
+def _check_values(text: str, path: Path, line: int | None) -> None:
+    """Parsed, `{},` takes 24 times its size, so a limit on characters does not bound memory."""
+    if len(text) <= limits.JSON_VALUES.most:
+        return
+    n_values, is_quoted, escape = 0, False, ""
+    for start in range(0, len(text), _CHUNK):
+        chunk = (escape + text[start : start + _CHUNK]).replace("\\\\", "")
+        parts = chunk.replace('\\"', "").split('"')
+        n_values += sum(map("".join(parts[is_quoted::2]).count, ",[{"))
+        limits.JSON_VALUES.check(n_values, path, line)
+        is_quoted ^= len(parts) % 2 == 0
+        escape = "\\" * chunk.endswith("\\")
+
+
+def _levels(value: Any) -> Iterator[list[Any]]:
+    """The value, then what it holds, then what those hold, and so on."""
+    level = [value]
+    while level:
+        yield level
+        level = [
+            item
+            for each in level
+            if isinstance(each, (list, dict))
+            for item in (each.values() if isinstance(each, dict) else each)
+        ]
+
+
+def _check_nesting(value: Any, path: Path, line: int | None) -> None:
+    limits.NESTING.check(sum(1 for _ in _levels(value)) - 1, path, line, "a value")
 
 
 def validated(model: type[Model], record: dict[str, Any], path: Path, line: int | None) -> Model:
@@ -110,23 +256,46 @@ def validated(model: type[Model], record: dict[str, Any], path: Path, line: int 
 
 
 def read_toml(model: type[Model], path: Path) -> Model:
-    text = read_text(path)
+    text = read_text(path, limits.SETTINGS)
     try:
-        return model.model_validate(tomllib.loads(text), context={"folder": path.parent})
-    except tomllib.TOMLDecodeError as error:
-        fault, _, place = str(error).partition(" (at ")
-        line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else text.count("\n")
-        fix = "Text needs quotes, and a key or a [table] may be given only once."
-        if "\\" in fault or "hex" in fault or "escape" in fault.lower():
-            fix = "Write a path with / or in 'single quotes'."
-        raise InputError.at(path, line, f"this is not valid TOML ({fault}). {fix}") from None
+        return model.model_validate(_parsed_toml(text, path), context={"folder": path.parent})
     except ValidationError as error:
-        fault_found = _most_telling(error)
-        cause = fault_found.get("ctx", {}).get("error")
-        keys = [*fault_found["loc"], *(cause.keys if isinstance(cause, KeyFault) else ())]
-        raise InputError.at(path, toml_line(text, keys), _explained(model, fault_found)) from None
-    except (RecursionError, ValueError):
-        raise InputError.at(path, None, "a value is too deeply nested or too long.") from None
+        fault = _most_telling(error)
+        cause = fault.get("ctx", {}).get("error")
+        keys = [*fault["loc"], *(cause.keys if isinstance(cause, KeyFault) else ())]
+        raise InputError.at(path, toml_line(text, keys), _explained(model, fault)) from None
+
+
+def _parsed_toml(text: str, path: Path) -> dict[str, Any]:
+    if deep := re.search(_DEEP_TOML_KEY, text):
+        raise limits.NESTING.error(path, text.count("\n", 0, deep.end()) + 1, "a key")
+    try:
+        document = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise _not_toml(str(error), text, path) from None
+    except RecursionError:
+        raise limits.NESTING.error(path, None, "a value") from None
+    except ValueError:
+        raise limits.TOML_DIGITS.error(path, None, "a value") from None
+    _check_nesting(document, path, None)
+    numbers = (each for level in _levels(document) for each in level if isinstance(each, int))
+    if max(map(abs, numbers), default=0) >= 10**limits.TOML_DIGITS.most:
+        raise limits.TOML_DIGITS.error(path, None, "a value")
+    return document
+
+
+def _not_toml(message: str, text: str, path: Path) -> InputError:
+    fault, _, place = message.partition(" (at ")
+    line, found = text.count("\n"), ""
+    if at := re.match(r"line (\d+), column (\d+)", place):
+        line = int(at[1])
+        found = text.split("\n")[line - 1][int(at[2]) - 1 :][:1]
+    fix = "Text needs quotes, and a key or a [table] may be given only once."
+    if "\\" in fault or "hex" in fault or "escape" in fault.lower():
+        fix = "Write a path with / or in 'single quotes'."
+    elif found == "`" or not found.isascii():  # pasted from a page, and often invisible
+        fix = f"Remove or retype the {unicodedata.name(found, 'character').lower()} there."
+    return InputError.at(path, line, f"this is not valid TOML ({fault}). {fix}")
 
 
 class KeyFault(ValueError):
@@ -169,7 +338,7 @@ def _explained(model: type[BaseModel], fault: ErrorDetails) -> str:
     key = next(
         (part for part in reversed(fault["loc"]) if isinstance(part, str) and part != "[key]"), None
     )
-    given = repr(fault["input"])[:60]
+    given = _shortened(fault["input"])
     match fault["type"]:
         case "extra_forbidden":
             return f"unknown key {key!r}. {suggestion(str(key), _keys(model, fault['loc'][:-1]))}"
@@ -186,6 +355,11 @@ def _explained(model: type[BaseModel], fault: ErrorDetails) -> str:
         case kind if kind.startswith("date_"):
             return f"{key!r} is {given}. Write the date as year-month-day, such as 2026-03-01."
     return f"{key!r} is {given}, but {fault['msg'].replace('Input', 'it', 1)}."
+
+
+def _shortened(value: object) -> str:
+    # YAML's aliases can make a value whose whole text would fill the memory.
+    return (reprlib.repr(value) if isinstance(value, list | dict) else repr(value))[:60]
 
 
 def _keys(model: type[BaseModel], path: KeyPath) -> list[str]:

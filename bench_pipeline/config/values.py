@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationInfo
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
 
 from bench_pipeline.errors import suggestion
 
@@ -58,6 +58,13 @@ def _utc_day(value: object) -> object:
     return value
 
 
+def _task_id(value: object) -> object:
+    """An id that has passed through a data frame comes back as 12.0."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return str(value).strip() if type(value) in (str, int, float) else value
+
+
 def folded(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
@@ -79,6 +86,7 @@ FilePath = Annotated[Path, BeforeValidator(_named), AfterValidator(_beside_file)
 VariableName = Annotated[str, AfterValidator(_checked_variable)]
 Url = Annotated[str, AfterValidator(_checked_url)]
 Name = Annotated[str, BeforeValidator(folded)]
+TaskId = Annotated[str, Field(min_length=1), BeforeValidator(_task_id)]
 
 
 class Table(BaseModel):

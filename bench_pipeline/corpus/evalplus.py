@@ -5,8 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from pydantic import Field
+
+from bench_pipeline.config.values import TaskId
 from bench_pipeline.corpus.problems import OracleTests, Problem, Record
-from bench_pipeline.files import read_jsonl, validated
+from bench_pipeline.files import read_records, validated
 
 # MBPP+ keeps its inputs as JSON, and leaves it to the reader to know which lists were something
 # else. For each argument: its type, then its items' type, and so on. "tuples" is at every depth.
@@ -47,17 +50,17 @@ _ALSO_ACCEPTED = {
 
 
 class _Task(Record):
-    task_id: str
+    task_id: TaskId
     prompt: str
     entry_point: str
     canonical_solution: str
     base_input: list[Any]
     plus_input: list[Any] | dict[str, Any]  # an empty object where there are none
-    atol: float = 0.0
+    atol: float = Field(0.0, ge=0, allow_inf_nan=False)
 
 
 def read(path: Path, with_plus: bool) -> Iterator[tuple[int, Problem]]:
-    for line, record in read_jsonl(path):
+    for line, record in read_records(path):
         task = validated(_Task, record, path, line)
         accepted = _ALSO_ACCEPTED.get(task.entry_point, "").format(tolerance=task.atol)
         tests = OracleTests(

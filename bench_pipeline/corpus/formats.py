@@ -1,9 +1,11 @@
 """Loading a suite in any format."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Protocol
 
+from bench_pipeline import limits
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.corpus import (
     evalplus,
@@ -16,7 +18,7 @@ from bench_pipeline.corpus import (
 )
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.errors import InputError, abbreviated, suggestion
-from bench_pipeline.files import read_records
+from bench_pipeline.files import read_records, read_start
 
 # A file's format, by the first of these keys that its first record has.
 _TELLING_KEYS = {
@@ -41,7 +43,9 @@ def recognise(path: Path) -> str:
         return "humaneval-vox"
     if path.is_dir():
         return "native"
-    line, record = next(read_records(path, livecodebench.MAX_CHARACTERS), (None, {}))
+    is_large = re.search(r'"(question_id|private_test_cases)"', read_start(path))
+    records = read_records(path, limits.LIVECODEBENCH if is_large else limits.PROBLEMS)
+    line, record = next(records, (None, {}))
     for key, name in _TELLING_KEYS.items():
         if key in record:
             return name
@@ -64,6 +68,11 @@ def load_suite(suite: Suite, languages: KnownLanguages) -> list[Problem]:
         raise InputError.at(suite.path, None, f"its problems are in {' and '.join(found)}. {fix}")
     languages.extension_of(found[0])
     return subset(suite, problems)
+
+
+def unread_files(suite: Suite) -> list[str]:
+    """Warnings about files that look as if they were part of the suite, and are not."""
+    return native.unread_files(suite.path) if suite.format == "native" else []
 
 
 def upstream_hash(suite: Suite, problems: Iterable[Problem]) -> str | None:

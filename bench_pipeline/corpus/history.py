@@ -1,6 +1,7 @@
 """A corpus's history: what was decided about its problems, a line a decision, oldest first."""
 
 import json
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -41,7 +42,7 @@ class Event(Table):
 
 
 def read_history(path: Path) -> list[Event]:
-    if not path.exists():
+    if not os.path.lexists(path):  # a link to a disk that is not mounted is no empty history
         return []
     return [validated(Event, record, path, line) for line, record in read_jsonl(path)]
 

@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
-from bench_pipeline.config.values import Day
+from bench_pipeline.config.values import Day, TaskId
 from bench_pipeline.corpus.problems import Problem, PythonTests, Record
 from bench_pipeline.files import read_records, validated
 
 
 class _Task(Record):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
-    task_id: str = Field(min_length=1)
+    task_id: TaskId
     prompt: str
     entry_point: str = Field(pattern=r"^[^\W\d]\w*$")
     test: str

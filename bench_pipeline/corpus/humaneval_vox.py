@@ -4,21 +4,23 @@ import hashlib
 import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
+from typing import Any
 
 from pydantic import Field
 
-from bench_pipeline.config.values import Day
+from bench_pipeline import limits
+from bench_pipeline.config.values import Day, FilePath
 from bench_pipeline.corpus.problems import Problem, Record, SameProgramTests
 from bench_pipeline.errors import InputError
-from bench_pipeline.files import read_text, read_toml, validated
+from bench_pipeline.files import read_text, read_toml, resolved, validated
 
 MANIFEST = "manifest.v1.yaml"
 
 
 class _Files(Record):
-    spec: Path
-    reference: Path
-    tests: Path
+    spec: FilePath
+    reference: FilePath
+    tests: FilePath
 
 
 class _Fixture(Record):
@@ -85,11 +87,12 @@ def _fixtures(manifest: Path) -> Iterator[tuple[int, _Fixture]]:
 
     try:
         # Every scalar stays text, or an unquoted id such as 041 would be an octal number.
-        loader = yaml.BaseLoader(read_text(manifest))
+        loader = yaml.BaseLoader(read_text(manifest, limits.SETTINGS))
         root = loader.get_single_node()
+        document: Any = root and loader.construct_document(root)
     except (yaml.YAMLError, RecursionError) as error:
         line = mark.line + 1 if (mark := getattr(error, "problem_mark", None)) else None
-        fault = getattr(error, "problem", None) or "it cannot be read"
+        fault = getattr(error, "problem", None) or "it is too deeply nested, or not text"
         raise InputError.at(manifest, line, f"this is not valid YAML ({fault}).") from None
     tables = (
         {key.value: value for key, value in root.value if isinstance(key.value, str)}
@@ -99,10 +102,10 @@ def _fixtures(manifest: Path) -> Iterator[tuple[int, _Fixture]]:
     if not isinstance(tables.get("fixtures"), yaml.SequenceNode) or not tables["fixtures"].value:
         fix = "It was an empty stub until late May 2026; use a later checkout."
         raise InputError.at(manifest, None, f"it lists no `fixtures`. {fix}")
-    for node in tables["fixtures"].value:
+    for node, record in zip(tables["fixtures"].value, document["fixtures"], strict=True):
         line = node.start_mark.line + 1
-        fixture = validated(_Fixture, loader.construct_document(node), manifest, line)
-        files = {name: (manifest.parent / file).resolve() for name, file in fixture.files}
+        fixture = validated(_Fixture, record, manifest, line)
+        files = {name: resolved(manifest.parent / file) for name, file in fixture.files}
         if not all(file.is_relative_to(manifest.parent.resolve()) for file in files.values()):
             raise InputError.at(manifest, line, "a path in `files` leaves the corpus's folder.")
         yield line, fixture.model_copy(update={"files": _Files(**files)})

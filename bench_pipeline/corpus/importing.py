@@ -1,5 +1,6 @@
 """Bringing a corpus into a project: from a path, or by name against a pinned digest."""
 
+import filecmp
 import hashlib
 import http.client
 import json
@@ -10,6 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bench_pipeline.errors import BenchError, InputError, suggestion
+from bench_pipeline.files import resolved
+from bench_pipeline.warehouse.atomic import replacing
 
 _MOST_BYTES = 200_000_000
 _GITHUB = "https://raw.githubusercontent.com"
@@ -50,7 +53,7 @@ KNOWN_SETS = {
 
 
 def suite_id_for(source: str) -> str:
-    name = re.sub(r"(\.jsonl?)?(\.gz)?$", "", Path(source).resolve().name.lower())
+    name = re.sub(r"(\.jsonl?)?(\.gz)?$", "", resolved(Path(source)).name.lower())
     return re.sub(r"[^a-z0-9_]+", "-", name).strip("-_")[:100] or "imported"
 
 
@@ -89,10 +92,10 @@ def bring_in(source: Path, root: Path) -> Path:
     if source.is_dir() or source.suffix == ".yaml":
         return source
     target = root / "corpus" / source.name
-    if target.exists() and target.read_bytes() != source.read_bytes():
+    if target.exists() and not filecmp.cmp(target, source, shallow=False):
         raise InputError(f"{target} is there already, and differs. Move it away first.")
-    target.parent.mkdir(exist_ok=True)
-    shutil.copyfile(source, target)
+    with replacing(target) as draft:
+        shutil.copyfile(source, draft)
     return target.relative_to(root)
 
 

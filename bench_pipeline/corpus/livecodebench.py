@@ -1,21 +1,22 @@
 """LiveCodeBench's code generation problems: dated, and by standard input or by a method."""
 
 import base64
-import json
 import pickletools
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from pydantic import ConfigDict
-
-from bench_pipeline.config.values import Day
+from bench_pipeline import limits
+from bench_pipeline.config.values import Day, Name, TaskId
 from bench_pipeline.corpus.problems import Case, CaseTests, Problem, Record, StdioTests, Tests
 from bench_pipeline.errors import InputError
-from bench_pipeline.files import read_jsonl, validated
+from bench_pipeline.files import parse_json, read_records, validated
 
-MAX_CHARACTERS = 256_000_000  # for a line, and for its hidden tests once expanded
+_INFLATED_AT_ONCE = 1 << 14  # zlib expands a thousandfold at most
 _TIME_LIMIT_S = 6.0
 _FLOAT_TOLERANCE = 1e-5  # LeetCode's
 
@@ -30,45 +31,78 @@ _PRELUDE = (
 )
 
 
-class _Task(Record):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
+_Parse = Callable[[str], Any]
 
-    question_id: str
+
+class _Task(Record):
+    question_id: TaskId
     question_content: str
     contest_date: Day
     public_test_cases: str | list[Any]
     private_test_cases: str | list[Any]
     question_title: str | None = None
-    platform: str | None = None
-    difficulty: str | None = None
+    platform: Name | None = None
+    difficulty: Name | None = None
     starter_code: str = ""
     metadata: str | dict[str, Any] = ""
 
 
 def read(path: Path, language: str) -> Iterator[tuple[int, Problem]]:
     """Only the problems by standard input can be posed in a language other than Python."""
-    for line, record in read_jsonl(path, MAX_CHARACTERS):
-        task = validated(_Task, record, path, line)
-        try:
-            problem = _problem(task, language)
-        except (
-            ValueError,
-            LookupError,
-            TypeError,
-            AttributeError,
-            RecursionError,
-            zlib.error,
-        ) as error:
-            fault = f"the tests of {task.question_id} cannot be read ({error!s:.200})"
-            raise InputError.at(path, line, f"{fault}. Download the file again.") from None
+    _check_expansion(path)
+    for line, task in _tasks(path):
+        with _reading_tests(task, path, line):
+            problem = _problem(task, language, partial(parse_json, path=path, line=line))
         if problem.is_stdio or language == "python":
             yield line, problem
 
 
-def _problem(task: _Task, language: str) -> Problem:
-    method = _unpacked(task.metadata or "{}").get("func_name")
+def _tasks(path: Path) -> Iterator[tuple[int, _Task]]:
+    for line, record in read_records(path, limits.LIVECODEBENCH):
+        yield line, validated(_Task, record, path, line)
+
+
+@contextmanager
+def _reading_tests(task: _Task, path: Path, line: int) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError, zlib.error) as error:
+        fault = f"the tests of {task.question_id} cannot be read ({error!s:.200})"
+        raise InputError.at(path, line, f"{fault}. Download the file again.") from None
+
+
+def _check_expansion(path: Path) -> None:
+    """A pass of its own that keeps nothing, so that too much is refused before it is held."""
+    total = 0
+    for line, task in _tasks(path):
+        size = 0
+        fields = (task.metadata or "{}", task.public_test_cases, task.private_test_cases)
+        with _reading_tests(task, path, line):
+            for chunk in (
+                each for field in filter(_is_packed, fields) for each in _inflated(field)
+            ):
+                size += len(chunk)
+                limits.PACKED_TESTS.check(size, path, line, task.question_id)
+                limits.ALL_PACKED_TESTS.check(total + size, path)
+        total += size
+
+
+def _is_packed(field: Any) -> bool:
+    return isinstance(field, str) and not field.lstrip().startswith(("[", "{"))
+
+
+def _inflated(field: Any) -> Iterator[bytes]:
+    inflater, packed = zlib.decompressobj(), base64.b64decode(field)
+    for start in range(0, len(packed), _INFLATED_AT_ONCE):
+        yield inflater.decompress(packed[start : start + _INFLATED_AT_ONCE])
+    if not inflater.eof:
+        raise ValueError("they are cut short")
+
+
+def _problem(task: _Task, language: str, parse: _Parse) -> Problem:
+    method = _unpacked(task.metadata or "{}", parse).get("func_name")
     public, private = (
-        [_case(test, bool(method)) for test in _unpacked(tests)]
+        [_case(test, bool(method), parse) for test in _unpacked(tests, parse)]
         for tests in (task.public_test_cases, task.private_test_cases)
     )
     tests: Tests = (
@@ -94,30 +128,21 @@ def _problem(task: _Task, language: str) -> Problem:
     )
 
 
-def _case(test: dict[str, str], is_call: bool) -> Case:
+def _case(test: dict[str, str], is_call: bool, parse: _Parse) -> Case:
     if not is_call:
         return Case(args=[test["input"]], expected=test["output"])
-    args = [json.loads(line) for line in test["input"].strip().split("\n")]
-    return Case(args=args, expected=json.loads(test["output"]))
+    args = [parse(line) for line in test["input"].strip().split("\n")]
+    return Case(args=args, expected=parse(test["output"]))
 
 
-def _unpacked(field: Any) -> Any:
+def _unpacked(field: Any, parse: _Parse) -> Any:
     """JSON, as it is or as the lite release has it: one pickled string, in zlib, in base64."""
-    if not isinstance(field, str):
-        return field
-    if field.lstrip().startswith(("[", "{")):
-        return json.loads(field)
-    inflater = zlib.decompressobj()
-    pickled = inflater.decompress(base64.b64decode(field), MAX_CHARACTERS)
-    if not inflater.eof:
-        raise ValueError(f"they are cut short, or expand to over {MAX_CHARACTERS:,} bytes")
+    if not _is_packed(field):
+        return parse(field) if isinstance(field, str) else field
     # Disassembled and never loaded, because loading a pickle can run any code.
     framing = ("PROTO", "FRAME", "MEMOIZE", "BINPUT", "PUT", "STOP")
-    match [
-        (code.name, text)
-        for code, text, _ in pickletools.genops(pickled)
-        if code.name not in framing
-    ]:
+    codes = islice(pickletools.genops(b"".join(_inflated(field))), 2 * len(framing))
+    match [(code.name, text) for code, text, _ in codes if code.name not in framing]:
         case [(name, str(text))] if "UNICODE" in name:
-            return json.loads(text)
+            return parse(text)
     raise ValueError("their pickle holds more than one string")

@@ -4,17 +4,16 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from pydantic import AliasChoices, ConfigDict, Field
+from pydantic import AliasChoices, Field
 
+from bench_pipeline.config.values import TaskId
 from bench_pipeline.corpus.problems import Problem, PythonTests, Record
 from bench_pipeline.errors import InputError
 from bench_pipeline.files import read_records, validated
 
 
 class _Task(Record):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
-    task_id: str
+    task_id: TaskId
     text: str = Field(validation_alias=AliasChoices("text", "prompt"))
     code: str
     test_list: list[str] = Field(min_length=1)

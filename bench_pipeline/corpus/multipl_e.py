@@ -6,14 +6,15 @@ from pathlib import Path
 
 from pydantic import AliasChoices, Field
 
+from bench_pipeline.config.values import Name, TaskId
 from bench_pipeline.corpus.problems import Problem, Record, SameProgramTests
 from bench_pipeline.errors import InputError
 from bench_pipeline.files import read_records, validated
 
 
 class _Task(Record):
-    name: str = Field(validation_alias=AliasChoices("task_id", "name"))
-    language: str
+    name: TaskId = Field(validation_alias=AliasChoices("task_id", "name"))
+    language: Name
     prompt: str
     tests: str = Field(validation_alias=AliasChoices("tests", "test"))
 

@@ -1,18 +1,26 @@
 """The native format: a folder a problem, the same for every language but for its references."""
 
+import os
+import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from bench_pipeline import limits
 from bench_pipeline.config.values import Day, Name, Table
 from bench_pipeline.corpus.problems import Case, CaseTests, Problem, StdioTests
 from bench_pipeline.corpus.signatures import Signature, parse_signature
-from bench_pipeline.errors import InputError, counted
-from bench_pipeline.files import read_jsonl, read_text, read_toml, validated
+from bench_pipeline.errors import InputError, abbreviated, counted
+from bench_pipeline.files import read_records, read_text, read_toml, validated
 
 SETTINGS_FILE = "problem.toml"
+_FILES = (SETTINGS_FILE, "statement.md", "cases.jsonl", "examples.jsonl", "checker.py")
+_SOURCE_FILE = re.compile(r"(reference|starter)\.(?!txt$|md$)([a-z0-9_]+|[A-Z])")
+_SET_ASIDE = (".", "_")
 
 
 def checked_signature(text: str) -> str:
@@ -58,12 +66,40 @@ def read(
     if found and not ready:
         fix = f"Remove the `draft` line from the {SETTINGS_FILE} of one that is finished."
         raise InputError.at(path, None, f"it holds only drafts. {fix}")
+    names = (*_FILES, f"reference.{extension}", f"starter.{extension}")
+    files = (folder / name for folder, _ in ready for name in names)
+    limits.NATIVE_SUITE.check(sum(file.stat().st_size for file in files if file.exists()), path)
     for folder, settings in ready:
         yield _problem(folder, settings, language, extension)
 
 
 def drafts(path: Path) -> list[str]:
     return [folder.name for folder, settings in _folders(path) if settings.draft]
+
+
+def unread_files(path: Path) -> list[str]:
+    """A warning for each name, because a misnamed checker.py or starter changes the scores."""
+    places = defaultdict(list)
+    for folder in _subfolders(path):
+        for file in sorted(folder.iterdir()):
+            is_read = file.name in _FILES or _SOURCE_FILE.fullmatch(file.name)
+            if not is_read and not file.name.startswith(_SET_ASIDE):
+                places[file.name].append(folder.name)
+    warnings = []
+    for name, folders in places.items():
+        extension = name.lower().removesuffix(".txt").partition(".")[2] or "py"
+        known = [*_FILES, f"reference.{extension}", f"starter.{extension}"]
+        nearest = get_close_matches(name.lower(), known, n=1)
+        rename = f"Rename it to {nearest[0]}, or start" if nearest else "Start"
+        fix = f"{rename} its name with _ if it is not part of the problem."
+        warnings.append(f"{path}: {name} in {abbreviated(folders, 3)} is not read. {fix}")
+    return warnings
+
+
+def _subfolders(path: Path) -> list[Path]:
+    """A broken link counts as one, or its problem would drop out of the suite unnoticed."""
+    visible = (each for each in sorted(path.iterdir()) if not each.name.startswith(_SET_ASIDE))
+    return [each for each in visible if each.is_dir() or not each.exists()]
 
 
 def _folders(path: Path) -> Iterator[tuple[Path, _Settings]]:
@@ -73,9 +109,8 @@ def _folders(path: Path) -> Iterator[tuple[Path, _Settings]]:
             f"a native suite is a folder. {fix}" if path.exists() else "there is no such folder."
         )
         raise InputError.at(path, None, fault)
-    for folder in sorted(path.iterdir()):
-        if folder.is_dir() and not folder.name.startswith((".", "_")):
-            yield folder, read_toml(_Settings, folder / SETTINGS_FILE)
+    for folder in _subfolders(path):
+        yield folder, read_toml(_Settings, folder / SETTINGS_FILE)
 
 
 def _problem(folder: Path, settings: _Settings, language: str, extension: str) -> Problem:
@@ -93,7 +128,7 @@ def _problem(folder: Path, settings: _Settings, language: str, extension: str) -
         language=language,
         entry_point=signature.name if signature else "",
         statement=statement,
-        examples=_cases(examples, signature) if examples.exists() else [],
+        examples=_cases(examples, signature) if os.path.lexists(examples) else [],
         starter_code=_text_if_any(folder / f"starter.{extension}"),
         tests=kind(
             cases=cases, tolerance=settings.tolerance, checker=_text_if_any(folder / "checker.py")
@@ -104,16 +139,16 @@ def _problem(folder: Path, settings: _Settings, language: str, extension: str) -
 
 
 def _text_if_any(path: Path) -> str | None:
-    return read_text(path) if path.exists() else None
+    return read_text(path) if os.path.lexists(path) else None
 
 
 def _cases(path: Path, signature: Signature | None) -> list[Case]:
     if not signature:
-        lines = (validated(_StdioLine, record, path, line) for line, record in read_jsonl(path))
+        lines = (validated(_StdioLine, record, path, line) for line, record in read_records(path))
         return [Case(args=[each.stdin], expected=each.stdout) for each in lines]
     cases = []
     kinds = [kind for _, kind in signature.parameters]
-    for line, record in read_jsonl(path):
+    for line, record in read_records(path):
         given = validated(_CaseLine, record, path, line)
         try:
             if len(given.args) != len(kinds):

@@ -15,13 +15,14 @@ from bench_pipeline.corpus.history import Event, read_history
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.corpus.splits import placed
 from bench_pipeline.errors import InputError, abbreviated, suggestion
+from bench_pipeline.files import resolved
 
 _HISTORY_FILE = "history.jsonl"
 
 
 def home_of(suite: Suite) -> Path:
     """The same for a folder and for the manifest in it."""
-    path = suite.path.resolve()
+    path = resolved(suite.path)
     return path.parent if path.suffix == ".yaml" else path
 
 

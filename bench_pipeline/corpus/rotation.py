@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
+from bench_pipeline.corpus.formats import unread_files
 from bench_pipeline.corpus.history import Event
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.corpus.rolling import Corpus, distinct
@@ -53,6 +54,7 @@ def upkeep_warnings(corpora: Iterable[Corpus], day: date) -> Iterator[str]:
     for corpus in distinct(corpora):
         if overdue := _overdue(corpus, day):
             yield f"{corpus.suite.id}: the monthly addition is overdue. {overdue}"
+        yield from unread_files(corpus.suite)
         if strays := sorted({each.problem for each in corpus.events} - corpus.problems.keys()):
             yield (
                 f"{corpus.history} names {abbreviated(strays)}, which the corpus does not have. "

@@ -9,12 +9,13 @@ from typing import Annotated, Any, NamedTuple, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from bench_pipeline import limits
+from bench_pipeline.config.values import TaskId
 from bench_pipeline.digests import digest, text_digest
 from bench_pipeline.errors import InputError, abbreviated, counted
-from bench_pipeline.files import read_jsonl, read_records, read_text, validated
+from bench_pipeline.files import check_together, read_jsonl, read_records, read_text, validated
 from bench_pipeline.languages.language import Form
 
-MAX_LINE_CHARACTERS = 8_000_000
 _FORMS: tuple[Form, ...] = get_args(Form)
 
 
@@ -26,7 +27,7 @@ def _storable(text: object) -> object:
 class _Line(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
 
-    task_id: str
+    task_id: TaskId
     completion: Annotated[str | None, BeforeValidator(_storable)] = None
     solution: Annotated[str | None, BeforeValidator(_storable)] = None
     response: Annotated[str | None, BeforeValidator(_storable)] = None
@@ -90,14 +91,13 @@ def read_recording(
     # MBPP numbers its tasks, and EvalPlus calls the same ones Mbpp/2 and so on.
     aliases = {name.removeprefix("Mbpp/"): name for name in known}
     records = (
-        _files_in(path, known, extension)
-        if path.is_dir()
-        else read_records(path, MAX_LINE_CHARACTERS)
+        _files_in(path, known, extension) if path.is_dir() else read_records(path, limits.ANSWERS)
     )
-    for number, record in records:
+    for n_read, (number, record) in enumerate(records, start=1):
+        limits.ANSWERS.lines.check(n_read, path)  # a folder has no lines to count beforehand
         line = validated(_Line, record, path, number)
         form = _form(record, path, number)
-        name = line.task_id.strip()
+        name = line.task_id
         name = name if name in known else aliases.get(name.removeprefix("Mbpp/"), name)
         if name in known:
             usage = (getattr(line, field) for field in RecordedAnswer._fields[4:])
@@ -119,7 +119,10 @@ def _files_in(
 ) -> Iterator[tuple[int, dict[str, Any]]]:
     """As Vox's runner takes them, ID.EXT or ID-NAME.EXT, or as MultiPL-E writes them."""
     taken: dict[str, Path] = {}
-    for path in sorted(folder.glob(f"[!.]*.{extension}")):
+    sources = sorted(folder.glob(f"[!.]*.{extension}"))
+    packed = sorted({*folder.glob("*.json.gz")} - {*folder.glob("*.results.json.gz")})
+    check_together(folder, [*sources, *packed], limits.ANSWERS)
+    for path in sources:
         parts = path.stem.split("-")
         names = ("-".join(parts[:count]) for count in range(len(parts), 0, -1))
         name = next(filter(known.__contains__, names), path.stem)
@@ -128,8 +131,8 @@ def _files_in(
         text = read_text(path)
         form = "response" if re.search(r"^[ \t]*```", text, re.MULTILINE) else "solution"
         yield 0, {"task_id": name, form: text}
-    for path in sorted({*folder.glob("*.json.gz")} - {*folder.glob("*.results.json.gz")}):
-        for line, record in read_jsonl(path):
+    for path in packed:
+        for line, record in read_jsonl(path, limits.ANSWERS):
             task = validated(_Completions, record, path, line)
             yield from (
                 (0, {"task_id": task.name, "completion": each}) for each in task.completions

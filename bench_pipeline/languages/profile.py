@@ -14,7 +14,7 @@ PROFILE_FILE = "profile.toml"
 def _checked_pattern(pattern: str) -> str:
     try:
         re.compile(pattern)
-    except re.error as error:
+    except (re.error, OverflowError, RecursionError) as error:
         raise ValueError(f"this is not a regular expression: {error}.") from None
     return pattern
 
@@ -24,7 +24,7 @@ def _checked_template(text: str) -> str:
 
     try:
         jinja2.Environment().parse(text)
-    except jinja2.TemplateSyntaxError as error:
+    except (jinja2.TemplateSyntaxError, RecursionError) as error:
         raise ValueError(f"this is not a Jinja template: {error}") from None
     return text
 

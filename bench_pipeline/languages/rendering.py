@@ -12,8 +12,10 @@ import jinja2
 
 from bench_pipeline.corpus.signatures import Signature, Type
 from bench_pipeline.errors import InputError
+from bench_pipeline.files import read_text
 from bench_pipeline.languages.profile import DEFAULT_LITERALS, PROFILE_FILE, Profile
 
+_MISTAKES = (jinja2.TemplateError, TypeError, ValueError, ArithmeticError, RecursionError)
 _ZERO: dict[str, Any] = {"int": 0, "float": 0.0, "bool": False, "str": "", "list": [], "dict": {}}
 
 
@@ -48,7 +50,9 @@ def _decimal(number: float) -> str:
 def _environment(folder: Path) -> jinja2.Environment:
     # These make source code, not pages, so nothing is escaped unless a template says how.
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(folder, encoding="utf-8-sig"),
+        loader=jinja2.FunctionLoader(
+            lambda name: read_text(folder / name) if (folder / name).exists() else None
+        ),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -73,7 +77,7 @@ class Renderer:
     def snippet(self, text: str, **values: Any) -> str:
         try:
             return _snippet(self._folder, text).render(values)
-        except (jinja2.TemplateError, TypeError, ValueError, ArithmeticError) as error:
+        except _MISTAKES as error:
             raise InputError.at(
                 self._folder / PROFILE_FILE, None, f"in {text!r}: {error}"
             ) from None
@@ -89,7 +93,7 @@ class Renderer:
             raise InputError.at(
                 self._folder / name, None, "there is no such template. Add it."
             ) from None
-        except (jinja2.TemplateError, TypeError, ValueError, ArithmeticError) as error:
+        except _MISTAKES as error:
             raise InputError.at(
                 self._folder / name, getattr(error, "lineno", None), str(error)
             ) from None

@@ -13,9 +13,8 @@ from typing import Any
 
 from bench_pipeline.sandbox import contract
 from bench_pipeline.sandbox.contract import Backend, Guest, Platform, SandboxError
+from bench_pipeline.sandbox.guest.namespaces import NOBODY
 from bench_pipeline.sandbox.toolchain import RELOCATED, RootFiles, Toolchain, inside
-
-_NOBODY = 65534
 
 
 class ProcessGuest(Guest):
@@ -81,8 +80,8 @@ class LocalBackend(Backend):
             | self._toolchain.variables()
             | {"LD_LIBRARY_PATH": root.library_path},
             "scratch": contract.SCRATCH_FOLDERS,
-            "scratch_options": contract.scratch_options(_NOBODY),
-            **dict.fromkeys(["judge_uid", "warden_uid", "answer_uid"], _NOBODY),
+            "scratch_options": contract.scratch_options(NOBODY),
+            **dict.fromkeys(["judge_uid", "warden_uid", "answer_uid"], NOBODY),
         }
         guest = ProcessGuest(self._toolchain.python.resolve())
         guest.boot(package, settings)

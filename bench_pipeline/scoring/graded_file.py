@@ -10,7 +10,7 @@ from typing import Any
 from bench_pipeline.config.benchmark import Benchmark
 from bench_pipeline.config.sandbox import Sandbox
 from bench_pipeline.config.suites import Suite
-from bench_pipeline.corpus.formats import load_suite, upstream_hash
+from bench_pipeline.corpus.formats import load_suite, unread_files, upstream_hash
 from bench_pipeline.errors import counted
 from bench_pipeline.generation.recorded import Recording, read_recording
 from bench_pipeline.languages.registry import Languages
@@ -122,7 +122,7 @@ def grade_file(
     problems = {problem.id: problem for problem in load_suite(suite, languages)}
     extension = languages.extension_of(next(iter(problems.values())).language)
     recording = read_recording(answers_path, problems, extension=extension)
-    for warning in recording.warnings():
+    for warning in [*unread_files(suite), *recording.warnings()]:
         warn(warning)
     answers = [
         Answer(problems[each.problem_id], each.form, each.text, each.finish_reason)

@@ -7,8 +7,8 @@ from datetime import date
 
 import pytest
 
+from bench_pipeline import limits
 from bench_pipeline.config.suites import Suite
-from bench_pipeline.corpus import livecodebench
 from bench_pipeline.corpus.formats import load_suite, recognise
 from bench_pipeline.errors import InputError
 from bench_pipeline.languages.registry import Languages
@@ -145,10 +145,10 @@ def test_livecodebench_never_runs_a_pickle_and_bounds_what_it_expands(tmp_path, 
         def __reduce__(self):
             return os.mkdir, (str(tmp_path / "ran"),)
 
-    monkeypatch.setattr(livecodebench, "MAX_CHARACTERS", 10_000)
+    monkeypatch.setattr(limits, "PACKED_TESTS", limits.PACKED_TESTS._replace(most=10_000))
     for hostile, message in (
         (Trap(), "more than one string"),
-        (" " * 20_000, "expand to over 10,000"),
+        (" " * 20_000, "over 10,000 bytes when expanded"),
     ):
         path = write_jsonl(
             tmp_path / "test.jsonl",

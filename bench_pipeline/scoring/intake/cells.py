@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime
@@ -22,7 +23,11 @@ _ISO = "Write dates as year-month-day, such as 2026-03-01."
 def text_of(value: object) -> str:
     if isinstance(value, float):  # a column of ids that has passed through a data frame
         value = None if math.isnan(value) else int(value) if value.is_integer() else value
-    return "" if value is None else " ".join(str(value).split())
+    text = "" if value is None else " ".join(str(value).split())
+    if text.isascii():
+        return text
+    # macOS stores an accent apart from its letter, and JSON can hold half of an emoji.
+    return unicodedata.normalize("NFC", text.encode(errors="replace").decode())
 
 
 def truth(text: str) -> float | None:

@@ -1,18 +1,18 @@
 """Rows of results, checked against each other and gathered by entry and problem."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from statistics import fmean
 from typing import NamedTuple
 
+from bench_pipeline import limits
 from bench_pipeline.errors import InputError, abbreviated, counted, suggestion
 from bench_pipeline.scoring.intake.rows import ResultRow
 from bench_pipeline.scoring.intake.tables import column_name
 from bench_pipeline.scoring.results import ProblemFacts, Results
 from bench_pipeline.warehouse.store import Row
 
-MOST_ENTRIES = 300
 MOST_SLICE_VALUES = 50
 _LONGEST_SLICE_NAME = 60
 # If one of these changes within an entry, its rows are probably not of one entry.
@@ -29,15 +29,11 @@ class Gathered(NamedTuple):
 
 def gather(given: Iterable[ResultRow], by: str | None, warn: Callable[[str], None]) -> Gathered:
     """The slices are those of the column `by`, or else of every column that describes problems."""
-    rows = _with_one_spelling([*given], warn)
+    rows = _with_one_spelling([*_within_limits(given)], warn)
     by_entry, by_both = defaultdict(list), defaultdict(list)
     for row in rows:
         by_entry[row.entry].append(row)
         by_both[row.entry, row.problem_id].append(row)
-    if len(by_entry) > MOST_ENTRIES:
-        raise InputError(
-            f"there are {len(by_entry):,} entries, and at most {MOST_ENTRIES} are ranked."
-        )
     for column in sorted(_PARTS_OF_AN_ENTRY & {name for row in rows[:1] for name in row.slices}):
         mixed = [
             name
@@ -57,6 +53,17 @@ def gather(given: Iterable[ResultRow], by: str | None, warn: Callable[[str], Non
     is_counted = all(not row.is_whole_problem and row.credit in (None, 0, 1) for row in rows)
     results = Results.of(problems, cutoffs, map(_problem_score, by_both.values()), is_counted)
     return Gathered(results, sorted({name for names in slices.values() for name in names}))
+
+
+def _within_limits(rows: Iterable[ResultRow]) -> Iterator[ResultRow]:
+    """Every entry gets a place for every problem, however few of them it has rows for."""
+    entries, problems = set(), set()
+    for row in rows:
+        entries.add(row.entry.casefold())
+        problems.add(row.problem_id)
+        limits.ENTRIES.check(len(entries), row.path, row.line, "the ranking")
+        limits.ENTRY_PROBLEMS.check(len(entries) * len(problems), row.path, row.line, "the ranking")
+        yield row
 
 
 def _with_one_spelling(rows: list[ResultRow], warn: Callable[[str], None]) -> list[ResultRow]:

@@ -1,23 +1,27 @@
 """Logs of Inspect AI, as .eval archives or as JSON. An epoch is a sample."""
 
-import json
 import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import pyarrow as pa
 
+from bench_pipeline import limits
 from bench_pipeline.errors import InputError
-from bench_pipeline.files import MAX_FILE_CHARACTERS
+from bench_pipeline.files import opened_bytes, parse_json
 from bench_pipeline.scoring.intake import cells
 from bench_pipeline.scoring.intake.rows import ResultRow, chosen_metric
 
 _GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 _ZSTANDARD = 93
 _LOCAL_HEADER = struct.Struct("<26xHH")
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, struct.error),
+    *(EOFError, OSError, RuntimeError, TypeError, ValueError),
+)
 _USAGE = {
     "cost_usd": "total_cost",
     "input_tokens": "input_tokens",
@@ -27,28 +31,32 @@ _USAGE = {
 
 def read_archive(path: Path) -> dict[str, Any]:
     """The log in the shape of a JSON one, with each sample's summary for the sample."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            header, samples = (_member(path, archive, name) for name in ("header", "summaries"))
+    with opened_bytes(path, limits.RESULTS.size) as file:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                header, samples = (
+                    parse_json(_member(path, file, archive, name).decode(), path)
+                    for name in ("header.json", "summaries.json")
+                )
             return {**header, "samples": samples}
-    except KeyError:
-        raise InputError.at(path, None, "this Inspect run has not finished. Let it end.") from None
-    except (zipfile.BadZipFile, zlib.error, struct.error, ValueError, TypeError, OSError) as error:
-        raise InputError.at(path, None, f"it is not a whole Inspect log ({error}).") from None
+        except KeyError:
+            fault = "this Inspect run has not finished. Let it end."
+        except _DAMAGE as error:
+            fault = f"it is not a whole Inspect log ({error}). Copy it again."
+    raise InputError.at(path, None, fault)
 
 
-def _member(path: Path, archive: zipfile.ZipFile, name: str) -> Any:
-    member = archive.getinfo(f"{name}.json")
-    if member.file_size > MAX_FILE_CHARACTERS:
-        raise InputError.at(path, None, f"it has over {MAX_FILE_CHARACTERS:,} characters.")
+def _member(path: Path, file: IO[bytes], archive: zipfile.ZipFile, name: str) -> bytes:
+    member = archive.getinfo(name)
+    limits.INSPECT_SUMMARIES.check(max(member.file_size, member.compress_size), path, None, name)
     if member.compress_type != _ZSTANDARD:
-        return json.loads(archive.read(member))
+        with archive.open(member) as opened:
+            return opened.read(member.file_size + 1)  # and no more, if that size is false
     # Inspect compresses with Zstandard, which zipfile reads only from Python 3.14.
-    with path.open("rb") as file:
-        file.seek(member.header_offset)
-        file.seek(sum(_LOCAL_HEADER.unpack(file.read(_LOCAL_HEADER.size))), 1)
-        packed = file.read(member.compress_size)
-    return json.loads(pa.decompress(packed, member.file_size, "zstd", asbytes=True))
+    file.seek(member.header_offset)
+    file.seek(sum(_LOCAL_HEADER.unpack(file.read(_LOCAL_HEADER.size))), 1)
+    packed = file.read(member.compress_size)
+    return bytes(pa.decompress(packed, member.file_size, "zstd", asbytes=True))
 
 
 def inspect_rows(path: Path, log: dict[str, Any], metric: str | None) -> Iterator[ResultRow]:

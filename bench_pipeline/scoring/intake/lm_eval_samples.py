@@ -1,13 +1,12 @@
 """The sample files that lm-evaluation-harness writes with --log_samples."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from bench_pipeline.errors import InputError
-from bench_pipeline.files import read_text
+from bench_pipeline.files import parse_json, read_text
 from bench_pipeline.scoring.intake import cells
 from bench_pipeline.scoring.intake.rows import ResultRow, chosen_metric
 from bench_pipeline.scoring.intake.tables import Records
@@ -47,6 +46,6 @@ def _scores(record: Mapping[str, Any]) -> dict[str, Any]:
 def _model(path: Path, run: str) -> str:
     """Samples do not name their model. The run's summary does, and else their folder."""
     for summary in path.parent.glob(f"*_{run}.json"):
-        if name := json.loads(read_text(summary)).get("model_name"):
+        if name := parse_json(read_text(summary), summary).get("model_name"):
             return str(name)
     return path.resolve().parent.name

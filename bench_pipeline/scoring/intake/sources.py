@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
+from bench_pipeline import limits
 from bench_pipeline.errors import InputError
-from bench_pipeline.files import read_jsonl, read_text
+from bench_pipeline.files import parse_json, read_records, read_start, read_text, resolved
 from bench_pipeline.scoring.intake import inspect_logs, lm_eval_samples, tables
 from bench_pipeline.scoring.intake.rows import ResultRow
 
@@ -15,7 +16,7 @@ _LOG_NAMES = ("*.eval", "[0-9][0-9][0-9][0-9]-*_*.json", "samples_*.jsonl")
 
 
 def result_rows(paths: Sequence[Path], metric: str | None) -> Iterator[ResultRow]:
-    files = {file.resolve(): file for path in paths for file in _files(path)}
+    files = {resolved(file): file for path in paths for file in _files(path)}
     for file in files.values():
         try:
             yield from _rows(file, metric)
@@ -49,7 +50,7 @@ def _rows(path: Path, metric: str | None) -> Iterator[ResultRow]:
 
 
 def _jsonl_rows(path: Path, metric: str | None) -> Iterator[ResultRow]:
-    records = read_jsonl(path)
+    records = read_records(path, limits.RESULTS)
     first = [each] if (each := next(records, None)) else []
     if first and lm_eval_samples.is_sample(first[0][1]):
         return lm_eval_samples.sample_rows(path, chain(first, records), metric)
@@ -57,12 +58,12 @@ def _jsonl_rows(path: Path, metric: str | None) -> Iterator[ResultRow]:
 
 
 def _json_rows(path: Path, metric: str | None) -> Iterator[ResultRow]:
-    try:
-        value = json.loads(read_text(path))
-    except (ValueError, RecursionError):  # JSON Lines is often named .json
+    if read_start(path).lstrip().startswith("["):
         return _jsonl_rows(path, metric)
-    if isinstance(value, list):
-        return tables.table_rows(path, enumerate(value, start=1))
+    try:
+        value = parse_json(read_text(path), path)
+    except json.JSONDecodeError:  # JSON Lines is often named .json
+        return _jsonl_rows(path, metric)
     if "eval" in value:
         return inspect_logs.inspect_rows(path, value, metric)
     if "model_name" in value and "results" in value:

@@ -1,24 +1,24 @@
 """A table of results in CSV, JSON Lines or Parquet."""
 
 import csv
-import io
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
+from bench_pipeline import limits
 from bench_pipeline.errors import InputError, abbreviated
 from bench_pipeline.files import read_text
-from bench_pipeline.scoring.intake import cells
+from bench_pipeline.scoring.intake import cells, parquet
 from bench_pipeline.scoring.intake.rows import ResultRow
 from bench_pipeline.warehouse.tables.scoring import USAGE
 
 Records = Iterable[tuple[int, Mapping[str, Any]]]
 Value = TypeVar("Value")
 
-MOST_ROWS = 2_000_000
 _DATES = ("added_at", "training_cutoff")
 _KNOWN = {"entry", "problem_id", "passed", "score", *_DATES, *USAGE}
 _OTHER_NAMES = {"entry": "model", "problem_id": "task_id"}
@@ -26,7 +26,7 @@ _NEEDED = "Name the columns entry, problem_id, and passed or score."
 _MOST_TITLE_LINES = 50
 
 
-@cache
+@lru_cache(maxsize=4096)
 def column_name(text: str) -> str:
     name = re.sub(r"\W+", "_", text.lower()).strip("_")
     return next((each for each in _KNOWN if each.replace("_", "") == name), name)
@@ -34,27 +34,30 @@ def column_name(text: str) -> str:
 
 def delimited_records(path: Path) -> Records:
     """The header is the first line that names the problems' column, with whatever separator."""
-    text = read_text(path)
-    file = io.StringIO(text)
-    for skipped, line in enumerate(islice(file, _MOST_TITLE_LINES)):
+    text = read_text(path, limits.TEXT, limits.RESULTS)
+    for skipped, line in enumerate(islice(_lines(text), _MOST_TITLE_LINES)):
         for separator in ",;\t|":
-            names = [column_name(name) for name in line[:10_000].split(separator)]
+            names = [column_name(name) for name in line[:100_000].split(separator)]
             if len(names) > 1 and {"problem_id", "task_id"} & set(names):
-                return _delimited(
-                    path, islice(io.StringIO(text), skipped, None), separator, skipped
-                )
+                limits.COLUMNS.check(line.count(separator) + 1, path, skipped + 1)
+                limits.CELLS.check(text.count(separator), path)
+                return _delimited(path, islice(_lines(text), skipped, None), separator, skipped)
     fault = "no line is a header with problem_id" if text.strip() else "it is empty"
     raise InputError.at(path, None, f"{fault}. {_NEEDED}")
 
 
+def _lines(text: str) -> Iterator[str]:
+    """StringIO would copy the text at four bytes a character."""
+    return (found[0] for found in re.finditer(r".*\n|.+", text))
+
+
 def _delimited(path: Path, lines: Iterable[str], separator: str, skipped: int) -> Records:
-    csv.field_size_limit(1 << 30)  # a column may hold whole answers
+    csv.field_size_limit(limits.CSV_CELL.most)  # a column may hold whole answers
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    line = skipped
+    line = skipped + 1
     try:
         names = [column_name(name) for name in next(reader)]
-        if twice := [name for name in names if name and names.count(name) > 1]:
-            raise InputError.at(path, skipped + 1, f"two columns are named {twice[0]}. Rename one.")
+        _require_distinct(names, path, line)
         for row in reader:
             line = skipped + reader.line_num
             if any(cell.strip() for cell in row[len(names) :]):
@@ -64,33 +67,44 @@ def _delimited(path: Path, lines: Iterable[str], separator: str, skipped: int) -
                 continue  # files that were joined end to end
             yield line, dict(zip(names, row, strict=False))
     except csv.Error as error:
+        if "field limit" in str(error):
+            raise limits.CSV_CELL.error(path, line + 1, "a cell") from None
         raise InputError.at(path, line + 1, f"it is not CSV: {error}. Check its quotes.") from None
 
 
 def parquet_records(path: Path) -> Records:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
+    return enumerate(parquet.read_rows(path), start=1)
 
-    try:
-        file = pq.ParquetFile(path)
-        if file.metadata.num_rows > MOST_ROWS:
-            raise InputError.at(path, None, f"it has over {MOST_ROWS:,} rows.")
-        return enumerate(file.read().to_pylist(), start=1)
-    except (pa.ArrowException, OSError) as error:
-        raise InputError.at(path, None, f"it cannot be read as Parquet: {error}") from None
+
+def _texts(path: Path, records: Records) -> tuple[list[str], list[tuple[int, dict[str, str]]]]:
+    """The columns, and the rows that are not empty."""
+    columns: dict[str, str] = {}
+    rows, entries = [], set()
+    for line, record in records:
+        limits.COLUMNS.check(len(record), path, line)
+        # Most cells repeat, so one copy of each takes a fraction of the memory.
+        row = {column_name(name): sys.intern(cells.text_of(each)) for name, each in record.items()}
+        if len(row) < len(record):
+            _require_distinct([*map(column_name, record)], path, line)
+        if any(row.values()):
+            rows.append((line, row))
+            columns |= row
+            entries.add((row.get("entry") or row.get("model", "")).casefold())
+            limits.COLUMNS.check(len(columns), path, line)
+            limits.CELLS.check(len(rows) * len(columns), path)
+            limits.ENTRIES.check(len(entries), path, line)
+    return [name for name in columns if name], rows
+
+
+def _require_distinct(names: list[str], path: Path, line: int) -> None:
+    if twice := [name for name in names if name and names.count(name) > 1]:
+        raise InputError.at(path, line, f"two columns are named {twice[0]}. Rename one.")
 
 
 def table_rows(path: Path, records: Records) -> Iterator[ResultRow]:
-    rows = []
-    for line, record in records:
-        row = {column_name(name): cells.text_of(value) for name, value in record.items()}
-        if any(row.values()):
-            rows.append((line, row))
-        if len(rows) > MOST_ROWS:
-            raise InputError.at(path, line, f"it has over {MOST_ROWS:,} rows.")
+    columns, rows = _texts(path, records)
     if not rows:
         raise InputError.at(path, None, "it has no rows of results.")
-    columns = [*dict.fromkeys(name for _, row in rows for name in row if name)]
     if "cutoff" in columns and "training_cutoff" not in columns:
         raise InputError.at(path, None, "rename cutoff to training_cutoff, or to something else.")
     if "score" in columns and not any(row.get("passed") for _, row in rows):

@@ -1,0 +1,84 @@
+"""How large the files that users bring may be. docs/limits.md has the same table."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from bench_pipeline.errors import InputError
+
+
+class Limit(NamedTuple):
+    most: int
+    unit: str
+    subject: str
+    fix: str
+
+    def check(self, amount: int, path: Path, line: int | None = None, of: str = "it") -> None:
+        if amount > self.most:
+            raise self.error(path, line, of)
+
+    def error(self, path: Path, line: int | None = None, of: str = "it") -> InputError:
+        fault = f"{of} has over {self.most:,} {self.unit}, the limit for {self.subject}."
+        return InputError.at(path, line, f"{fault} {self.fix}")
+
+
+class FileLimits(NamedTuple):
+    """For a kind of text file, after gzip is expanded. Blank lines count."""
+
+    size: Limit
+    lines: Limit
+    line: Limit
+
+    @classmethod
+    def of(cls, subject: str, size: int, lines: int, line: int, fix: str) -> "FileLimits":
+        return cls(
+            Limit(size, "characters", subject, fix),
+            Limit(lines, "lines", subject, fix),
+            Limit(line, "characters", f"a line of {subject}", "Shorten it, or remove it."),
+        )
+
+
+_MILLION = 1_000_000
+_SPLIT_SUITE = "Split it into several suites."
+_FEWER_COLUMNS = "Leave out the columns that are not needed."
+_SPLIT_TABLE = "Leave out the columns that are not needed, or split it into several files."
+
+SETTINGS = Limit(_MILLION, "characters", "a TOML or YAML file", "Check that it is the right file.")
+TEXT = Limit(64 * _MILLION, "characters", "a file that is read whole", "Shorten it, or split it.")
+
+PROBLEMS = FileLimits.of("problems", 256 * _MILLION, 200_000, 64 * _MILLION, _SPLIT_SUITE)
+LIVECODEBENCH = FileLimits.of(
+    "LiveCodeBench problems", 2000 * _MILLION, 200_000, 256 * _MILLION, _SPLIT_SUITE
+)
+PACKED_TESTS = Limit(
+    256 * _MILLION, "bytes when expanded", "a problem's packed tests", "Remove the problem."
+)
+ALL_PACKED_TESTS = Limit(
+    4000 * _MILLION, "bytes when expanded", "all the packed tests of a file", _SPLIT_SUITE
+)
+NATIVE_SUITE = Limit(1000 * _MILLION, "bytes", "the files of a native suite", _SPLIT_SUITE)
+
+ANSWERS = FileLimits.of(
+    "answers", 500 * _MILLION, _MILLION, 8 * _MILLION, "Keep fewer samples, or drop unused keys."
+)
+
+RESULTS = FileLimits.of("results", 500 * _MILLION, 2 * _MILLION, 64 * _MILLION, _SPLIT_TABLE)
+EXPANDED_PARQUET = Limit(500 * _MILLION, "bytes when expanded", "a Parquet file", _SPLIT_TABLE)
+INSPECT_SUMMARIES = Limit(
+    128 * _MILLION, "bytes when expanded", "a part of an Inspect log", "Run the task in parts."
+)
+ROWS = Limit(2 * _MILLION, "rows", "a table", "Split it into several files.")
+COLUMNS = Limit(1000, "columns", "a table", _FEWER_COLUMNS)
+CELLS = Limit(20 * _MILLION, "cells", "a table", _SPLIT_TABLE)
+CSV_CELL = Limit(8 * _MILLION, "characters", "a cell of CSV", "Check its quotes, or shorten it.")
+ENTRIES = Limit(300, "entries", "a ranking", "Leave some out.")
+ENTRY_PROBLEMS = Limit(
+    5 * _MILLION, "entries times problems", "a ranking", "Give a problem one id for all entries."
+)
+
+JSON_VALUES = Limit(
+    10 * _MILLION, "commas and opening brackets", "one JSON value", "Split it over several lines."
+)
+NESTING = Limit(100, "levels of nesting", "JSON and TOML", "It is too deeply nested; flatten it.")
+# Python's own, beyond which reading a number takes quadratic time.
+JSON_DIGITS = Limit(4300, "digits", "a whole number in JSON", "Write it as text.")
+TOML_DIGITS = Limit(20, "digits", "a whole number in TOML", "Use a smaller one.")

@@ -21,6 +21,13 @@ class InputError(BenchError):
         return cls(f"{path}, line {line}: {message}" if line else f"{path}: {message}")
 
 
+def unwritable(path: Path, cause: Exception | str) -> BenchError:
+    reason = getattr(cause, "strerror", None) or cause
+    fix = "Make room on its disk, or check its permissions, and run the command again."
+    kept = ", and is as it was" if path.is_file() else ""
+    return BenchError(f"{path} could not be written{kept}: {reason}. {fix}")
+
+
 def suggestion(given: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, or else lists them."""
     choices = sorted(known)

@@ -88,6 +88,7 @@ def export(
     """
     from bench_pipeline.corpus.training import training_set
     from bench_pipeline.project import Project
+    from bench_pipeline.warehouse.atomic import replacing
 
     project = Project.load(folder)
     if out and (out.exists() or not out.parent.is_dir()):
@@ -105,7 +106,8 @@ def export(
         facts = problem.model_dump(mode="json", include={"group", "added_at", "provenance"})
         lines.append(json.dumps(record | {"solution": problem.reference} | facts) + "\n")
     if out:
-        out.write_text("".join(lines), encoding="utf-8")
+        with replacing(out) as draft:
+            draft.write_text("".join(lines), encoding="utf-8")
     else:
         print(*lines, sep="", end="")
     for cause, ids in left_out.items():

@@ -1,6 +1,8 @@
 """`grade`: verification alone, with no project and no Dagster."""
 
 import json
+from collections.abc import Iterable
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -69,7 +71,7 @@ def grade(
         language=language,
         tests=tests and tests.value,
     )
-    languages = Languages({}, Path("languages").absolute())
+    languages = Languages.without_project()
     if project:
         from bench_pipeline.project import Project
 
@@ -79,8 +81,7 @@ def grade(
             suite, answers, languages, settings, progress, partial(complain, "warning")
         )
     if out:
-        with out.open("w", encoding="utf-8") as file:
-            file.writelines(json.dumps(row) + "\n" for row in graded.rows())
+        _write_lines(out, graded.rows())
     summary = graded.summary(ks)
     print(json.dumps(summary, indent=2) if as_json else graded.in_words(summary))
     if faults := summary["n_infra_errors"]:
@@ -94,8 +95,19 @@ def _whole_numbers(text: str) -> list[int]:
     return sorted(set(map(int, parts)))
 
 
+def _write_lines(out: Path, rows: Iterable[object]) -> None:
+    from bench_pipeline.warehouse.atomic import replacing
+
+    is_stream = out.is_symlink() or (out.exists() and not out.is_file())  # such as /dev/stdout
+    with (
+        nullcontext(out) if is_stream else replacing(out) as path,
+        path.open("w", encoding="utf-8") as file,
+    ):
+        file.writelines(json.dumps(row) + "\n" for row in rows)
+
+
 def _require_writable(out: Path, inputs: list[Path]) -> None:
-    if out.resolve() in [path.resolve() for path in inputs]:
+    if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
         raise InputError(f"--out would overwrite {out}. Name another file.")
     if out.is_dir() or not out.parent.is_dir():
         raise InputError(f"--out is {out}. Name a file in a folder that exists.")

@@ -1,5 +1,6 @@
 """`corpus import`."""
 
+import shutil
 import tempfile
 from pathlib import Path
 from typing import Annotated
@@ -39,6 +40,7 @@ def import_corpus(
     from bench_pipeline.corpus import formats, importing
     from bench_pipeline.files import validated
     from bench_pipeline.project import Project
+    from bench_pipeline.warehouse.atomic import replacing
 
     project = Project.load(folder)
     settings = {"id": suite_id or importing.suite_id_for(source)}
@@ -65,8 +67,10 @@ def import_corpus(
             if chosen
         }
         settings["path"] = importing.bring_in(path, project.root).as_posix()
-    with (project.root / CONFIG_FILE).open("a", encoding="utf-8") as config:
-        config.write(importing.suite_table(settings))
+    config = (project.root / CONFIG_FILE).resolve()
+    with replacing(config) as draft:  # half a table would break the whole file
+        draft.write_bytes(config.read_bytes() + importing.suite_table(settings).encode())
+        shutil.copymode(config, draft)
     found = f"{counted(len(problems), 'problem')} in {problems[0].language}, format {suite.format}"
     say(f"Added the suite {suite.id!r} to {CONFIG_FILE}: {found}.")
     for name, value in hashes.items():

@@ -2,35 +2,62 @@
 
 import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import dagster as dg
 import yaml
 
-from bench_pipeline.errors import InputError
+from bench_pipeline import limits
+from bench_pipeline.errors import InputError, unwritable
 from bench_pipeline.files import read_text
 from bench_pipeline.orchestration.automation import COMMAND_TAG
 from bench_pipeline.project import Project
 from bench_pipeline.scaffold import starter_folder
 from bench_pipeline.warehouse.atomic import replacing
 
+_DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")
 
-def open_instance(project: Project) -> dg.DagsterInstance:
-    home, settings = project.root / ".dagster", project.root / "dagster.yaml"
+
+@contextmanager
+def open_instance(project: Project) -> Iterator[dg.DagsterInstance]:
+    home = project.root / ".dagster"
+    with _disk_faults_explained(home), _instance(project, home) as instance:
+        # Dagster prints such a fault whole, with its SQL, each time that it fails to log an event.
+        explained = _disk_faults_explained(home)(instance.handle_new_event)
+        instance.handle_new_event = explained  # type: ignore[method-assign]
+        _fail_abandoned_runs(instance)
+        yield instance
+
+
+@contextmanager
+def _disk_faults_explained(home: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        cause = getattr(error, "orig", error)  # within SQLAlchemy's error
+        if not getattr(cause, "sqlite_errorname", "").startswith(_DISK_FAULTS):
+            raise
+        raise unwritable(home, cause) from None
+
+
+def _instance(project: Project, home: Path) -> dg.DagsterInstance:
+    settings = project.root / "dagster.yaml"
     with project.warehouse.lock("dagster"):
         if not home.exists():
             _create(home)
         try:
-            own = yaml.safe_load(read_text(settings)) if settings.exists() else None
+            own = (
+                yaml.safe_load(read_text(settings, limits.SETTINGS)) if settings.exists() else None
+            )
             with replacing(home / settings.name) as copy:
                 copy.write_text(yaml.safe_dump(_defaults() | (own or {})), "utf-8")
-            instance = dg.DagsterInstance.from_config(str(home))
-        except (yaml.YAMLError, TypeError, dg.DagsterError) as error:
+            return dg.DagsterInstance.from_config(str(home))
+        except (yaml.YAMLError, TypeError, ValueError, RecursionError, dg.DagsterError) as error:
             fault = " ".join(str(error).split())[:400]
             raise InputError.at(settings, None, f"{fault} Mend it, or remove the file.") from None
-    _fail_abandoned_runs(instance)
-    return instance
 
 
 def _defaults() -> dict[str, Any]:

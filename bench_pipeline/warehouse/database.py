@@ -5,7 +5,9 @@ open shell neither blocks a run nor sees half of one. A rebuild starts from a co
 and loads only the files that have changed since.
 """
 
+import errno
 import json
+import os
 import shutil
 import tempfile
 from collections import defaultdict
@@ -19,7 +21,7 @@ import pyarrow as pa
 import pyarrow.dataset as ds
 
 from bench_pipeline.digests import digest
-from bench_pipeline.errors import BenchError, InputError
+from bench_pipeline.errors import BenchError, InputError, unwritable
 from bench_pipeline.warehouse.atomic import replacing
 from bench_pipeline.warehouse.schema import RUN_DATE, TableSpec
 from bench_pipeline.warehouse.store import Warehouse
@@ -31,7 +33,8 @@ _OFFLINE: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
 }
-_READS = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
+# A PIVOT is MULTI, as it first lists its columns in a temporary type. The file is read-only anyway.
+_READS = ("SELECT", "EXPLAIN", "MULTI")
 _MEMORY_LIMIT = "700MB"
 _FILES_AT_ONCE = 100
 
@@ -59,6 +62,8 @@ def rebuild(warehouse: Warehouse) -> dict[str, int]:
             with replacing(record) as draft:
                 draft.write_text(json.dumps({"file": _stamp(path), "tables": sources}))
     except (duckdb.Error, pa.ArrowInvalid) as error:
+        if (no_room := os.strerror(errno.ENOSPC)) in str(error):
+            raise unwritable(path, no_room) from None
         raise BenchError(f"{path} could not be rebuilt, and is as it was: {error}") from None
     return counts
 
@@ -139,7 +144,7 @@ def query(warehouse: Warehouse, sql: str) -> tuple[list[str], list[tuple[Any, ..
     with _reader(warehouse) as connection:
         try:
             statements = connection.extract_statements(sql)
-            if len(statements) != 1 or statements[0].type not in _READS:
+            if len(statements) != 1 or statements[0].type.name not in _READS:
                 raise InputError("`sql` runs one query that only reads, such as SELECT.")
             result = connection.execute(sql)
             return [column[0] for column in result.description], result.fetchall()

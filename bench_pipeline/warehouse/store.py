@@ -50,8 +50,9 @@ class Warehouse:
         self._write(table, [{**row, **key} for row in rows], path)
 
     def remove(self, table: TableSpec, day: date, entry: str) -> None:
-        for path in self.files(table, day, entry):
-            path.unlink(missing_ok=True)
+        """Its file is emptied and not deleted, because another run may have just listed it."""
+        if self.files(table, day, entry):
+            self.write(table, [], day, entry)
 
     def add(self, table: TableSpec, rows: Iterable[Row]) -> int:
         """Store the rows whose first column is new to the table. Returns how many those are."""
@@ -127,15 +128,12 @@ class Warehouse:
         if undeclared := {name for row in rows for name in row} - set(table.schema.names):
             raise ValueError(f"{table.name} has no column {sorted(undeclared)}")
         data = pa.Table.from_pylist(rows, table.schema)
-        try:
-            with self.lock("write"):
-                if not self._format_file.exists():
-                    with replacing(self._format_file) as draft:
-                        draft.write_text(json.dumps({"format_version": FORMAT_VERSION}) + "\n")
-                with replacing(path) as draft:
-                    pq.write_table(data, draft, compression="zstd")
-        except OSError as error:
-            raise BenchError(f"{path} could not be written, and is as it was: {error}") from None
+        with self.lock("write"):
+            if not self._format_file.exists():
+                with replacing(self._format_file) as draft:
+                    draft.write_text(json.dumps({"format_version": FORMAT_VERSION}) + "\n")
+            with replacing(path) as draft:
+                pq.write_table(data, draft, compression="zstd")
 
     def _require_known_format(self) -> None:
         version = next(read_jsonl(self._format_file), (0, {}))[1].get("format_version")

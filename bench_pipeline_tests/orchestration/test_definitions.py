@@ -48,8 +48,8 @@ def test_dagster_yaml_is_laid_over_the_defaults_and_a_typo_is_named(tmp_path):
     with open_instance(project) as instance:
         assert not instance.telemetry_enabled and not instance.run_monitoring_enabled
     (tmp_path / "dagster.yaml").write_text("concurency: 3\n")
-    with pytest.raises(InputError, match=r"dagster.yaml: .*concurency"):
-        open_instance(project)
+    with pytest.raises(InputError, match=r"dagster.yaml: .*concurency"), open_instance(project):
+        pass
 
 
 def test_a_night_is_published_when_the_latest_run_of_each_entry_has_ended():

@@ -109,12 +109,26 @@ def test_a_shell_that_holds_and_writes_the_database_blocks_nothing(warehouse):
         "EXPLAIN ANALYZE COPY verdicts TO '{}'",
         "SELECT 1; SELECT 2",
         "SELEC",
+        "CREATE TABLE wide AS PIVOT verdicts ON entry",
+        "COPY (PIVOT verdicts ON entry) TO '{}'",
     ],
 )
 def test_sql_only_reads(warehouse, tmp_path, statement):
     with pytest.raises(InputError):
         query(warehouse, statement.format(tmp_path / "out.csv"))
     assert not (tmp_path / "out.csv").exists()
+
+
+def test_sql_runs_a_pivot(warehouse):
+    columns, rows = query(warehouse, "PIVOT (SELECT 'a' AS x, 2 AS n) ON x USING sum(n)")
+    assert (columns, rows) == (["a"], [(2,)])
+
+
+def test_a_partition_that_is_removed_can_still_be_read_by_whoever_listed_it(warehouse):
+    warehouse.write(VERDICTS, [{"sample": 9}], FOURTH, "456")
+    (listed,) = warehouse.files(VERDICTS, FOURTH, "456")
+    warehouse.remove(VERDICTS, FOURTH, "456")
+    assert listed.exists() and warehouse.rows(VERDICTS, FOURTH, "456") == []
 
 
 def test_a_rebuild_loads_only_what_changed_and_equals_a_fresh_one(warehouse, monkeypatch):
@@ -133,7 +147,7 @@ def test_a_rebuild_loads_only_what_changed_and_equals_a_fresh_one(warehouse, mon
         "dataset",
         lambda files, *rest, **options: dataset(opened.extend(files) or files, *rest, **options),
     )
-    assert rebuild(warehouse)["verdicts"] == 3 and len(opened) == 2
+    assert rebuild(warehouse)["verdicts"] == 3 and len(opened) == 3
     updated = contents()
 
     with duckdb.connect(database_path(warehouse)) as client:

@@ -1,0 +1,111 @@
+"""A real disk that fills. The module runs itself, where a tmpfs is mounted for it alone."""
+
+import subprocess
+import sys
+from collections import Counter
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from bench_pipeline.errors import BenchError
+from bench_pipeline.generation.nightly import generate_entry
+from bench_pipeline.project import Project
+from bench_pipeline.publishing.site import write_site
+from bench_pipeline.scoring.leaderboard import rank_night
+from bench_pipeline.scoring.scoreboard import score_night
+from bench_pipeline.verification.nightly import control_night, grade_entry
+from bench_pipeline.warehouse.database import query, rebuild
+from bench_pipeline_tests.support.needs import CHECKOUT, lacking, need_program
+from bench_pipeline_tests.support.projects import DAY, live, make_project, quietly
+from bench_pipeline_tests.support.servers import ModelServer
+
+MOUNTED = 'mount -t tmpfs -o size=40m disk "$0" && exec "$@"'
+
+
+def test_a_disk_that_fills_loses_nothing_and_doubles_nothing(tmp_path):
+    private = [need_program("unshare"), "--mount", "sh", "-c", MOUNTED, tmp_path]
+    if subprocess.run([*private, "true"], capture_output=True, check=False).returncode:
+        lacking("mount", "this user may not mount a tmpfs")
+    command = [*private, sys.executable, "-m", __name__, tmp_path]
+    result = subprocess.run(command, cwd=CHECKOUT, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stderr
+    assert "Traceback" not in result.stderr and "SQL" not in result.stderr
+    assert not [*tmp_path.iterdir()]
+
+
+def fill(disk):
+    with suppress(OSError), (disk / "filling").open("ab", buffering=0) as file:
+        while True:
+            file.write(bytes(1 << 20))
+
+
+@contextmanager
+def stopped_by_a_full_disk(disk):
+    with pytest.raises(BenchError, match=r"could not be written.*Make room") as raised:
+        yield
+    assert raised.value.exit_status == 1 and "Traceback" not in str(raised.value)
+    (disk / "filling").unlink()
+
+
+def new_project(folder, server):
+    folder.mkdir()
+    server.requests.clear()
+    return Project.load(make_project(folder, "abc", live("x", server, samples=4)), "none")
+
+
+def assert_each_reply_is_paid_for_and_stored_once(project, server):
+    assert [*Counter(server.prompts).values()] == [4, 4, 4]
+    rebuild(project.warehouse)
+    for table in ("replies", "generations", "ledger", "ledger WHERE status = 'ok'"):
+        assert query(project.warehouse, f"SELECT count(*) FROM {table}")[1] == [(12,)], table
+
+
+def fills_at_each_stage_of_a_night(disk, server):
+    from bench_pipeline.orchestration.night import run_night
+    from bench_pipeline.orchestration.resources import Reporter
+
+    project = new_project(disk / "night", server)
+
+    def night(stage):
+        def progress(task, done, total):
+            if task.partition(":")[0] == stage and done == total:
+                fill(disk)
+
+        if faults := run_night(project, DAY, ["x"], Reporter(progress, quietly)):
+            raise BenchError("\n".join(faults))
+
+    fill(disk)
+    for stage in ("at once", "controls", "verdicts"):
+        with stopped_by_a_full_disk(disk):
+            night(stage)
+    night("never")
+    assert query(project.warehouse, "SELECT n_samples, n_passed FROM scoreboard")[1] == [(12, 12)]
+    assert_each_reply_is_paid_for_and_stored_once(project, server)
+    return project
+
+
+def is_full_when_a_stage_writes_again(disk, project):
+    def stored():
+        folders = (project.warehouse.root, project.site)
+        paths = (path for folder in folders for path in folder.rglob("*") if path.is_file())
+        return {path: path.read_bytes() for path in paths if ".cache" not in path.parts}
+
+    before, entry = stored(), project.entry("x")
+    for stage in (
+        partial(control_night, project, DAY, quietly),
+        partial(generate_entry, project, DAY, entry, quietly),
+        partial(grade_entry, project, DAY, entry, quietly),
+        *(partial(each, project, DAY) for each in (score_night, rank_night, write_site)),
+        partial(rebuild, project.warehouse),
+    ):
+        fill(disk)
+        with stopped_by_a_full_disk(disk):
+            stage()
+        assert stored() == before, stage
+
+
+if __name__ == "__main__":
+    disk, server = Path(sys.argv[1]), ModelServer()
+    is_full_when_a_stage_writes_again(disk, fills_at_each_stage_of_a_night(disk, server))

@@ -101,15 +101,21 @@ def _opened(path: Path, limit: Limit) -> Iterator[TextIO]:
 
 
 def _measure(path: Path, file: TextIO, kind: FileLimits) -> int:
-    """Counting is a hundred times faster than parsing, and holds nothing, so it goes first."""
+    """Counting is far faster than parsing, and holds nothing, so it goes first."""
+    if not (is_gzip := isinstance(file.buffer, gzip.GzipFile)):
+        kind.size.check(os.fstat(file.fileno()).st_size, path)
     size = n_lines = length = 0
-    while chunk := file.read(min(_CHUNK, kind.line.most)):
+    while chunk := file.buffer.read(min(_CHUNK, kind.line.most)):
         size += len(chunk)
         kind.size.check(size, path)
-        length += len(chunk.partition("\n")[0])
+        if is_gzip:
+            limits.GZIP.check(size, path)
+        end = b"\n" if b"\n" in chunk else b"\r"
+        first = chunk.find(end)
+        length += len(chunk) if first < 0 else first
         kind.line.check(length, path, n_lines + 1, "the line")
-        if n_ends := chunk.count("\n"):
-            n_lines, length = n_lines + n_ends, len(chunk.rpartition("\n")[2])
+        if first >= 0:
+            n_lines, length = n_lines + chunk.count(end), len(chunk) - chunk.rfind(end) - 1
         kind.lines.check(n_lines + bool(length), path)
     file.seek(0)
     return size
@@ -132,7 +138,7 @@ def read_start(path: Path) -> str:
 def read_text(path: Path, limit: Limit = limits.TEXT, kind: FileLimits | None = None) -> str:
     """`kind` limits its lines too."""
     with _opened(path, limit) as file:
-        _measure(path, file, kind._replace(size=limit) if kind else FileLimits(*[limit] * 3))
+        _measure(path, file, kind._replace(size=limit) if kind else FileLimits.on_size(limit))
         return file.read()
 
 
@@ -149,8 +155,7 @@ def read_records(path: Path, kind: FileLimits = limits.PROBLEMS) -> Records:
         is_array = file.read(_CHUNK).lstrip().startswith("[")
         file.seek(0)
         if is_array:
-            # An array may be one line, or have a line for each key.
-            _measure(path, file, FileLimits(*[limits.TEXT] * 3))
+            _measure(path, file, FileLimits.on_size(limits.TEXT))
             yield from _items(path, file.read(), kind.lines._replace(unit="items"))
         else:
             _measure(path, file, kind)
@@ -218,7 +223,7 @@ def _past_pythons_limit(error: Exception, path: Path, line: int | None) -> Input
 
 
 def _check_values(text: str, path: Path, line: int | None) -> None:
-    """Parsed, `{},` takes 24 times its size, so a limit on characters does not bound memory."""
+    """Parsed, `{},` takes 24 times its size, so a limit on size does not bound memory."""
     if len(text) <= limits.JSON_VALUES.most:
         return
     n_values, is_quoted, escape = 0, False, ""

@@ -31,10 +31,15 @@ class FileLimits(NamedTuple):
     @classmethod
     def of(cls, subject: str, size: int, lines: int, line: int, fix: str) -> "FileLimits":
         return cls(
-            Limit(size, "characters", subject, fix),
+            Limit(size, "bytes", subject, fix),
             Limit(lines, "lines", subject, fix),
-            Limit(line, "characters", f"a line of {subject}", "Shorten it, or remove it."),
+            Limit(line, "bytes", f"a line of {subject}", "Shorten it, or remove it."),
         )
+
+    @classmethod
+    def on_size(cls, size: Limit) -> "FileLimits":
+        """No file has more lines, or a longer line, than it has bytes."""
+        return cls(size, size, size)
 
 
 _MILLION = 1_000_000
@@ -42,8 +47,9 @@ _SPLIT_SUITE = "Split it into several suites."
 _FEWER_COLUMNS = "Leave out the columns that are not needed."
 _SPLIT_TABLE = "Leave out the columns that are not needed, or split it into several files."
 
-SETTINGS = Limit(_MILLION, "characters", "a TOML or YAML file", "Check that it is the right file.")
-TEXT = Limit(64 * _MILLION, "characters", "a file that is read whole", "Shorten it, or split it.")
+SETTINGS = Limit(_MILLION, "bytes", "a TOML or YAML file", "Check that it is the right file.")
+TEXT = Limit(64 * _MILLION, "bytes", "a file that is read whole", "Shorten it, or split it.")
+GZIP = Limit(500 * _MILLION, "bytes when expanded", "a gzip file", "Expand it yourself first.")
 
 PROBLEMS = FileLimits.of("problems", 256 * _MILLION, 200_000, 64 * _MILLION, _SPLIT_SUITE)
 LIVECODEBENCH = FileLimits.of(

@@ -11,9 +11,14 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from bench_pipeline.errors import suggestion
 
 
+def id_like(text: str) -> str:
+    """Empty if nothing of the text can be in an id."""
+    return re.sub(r"[^a-z0-9_]+", "-", text.lower()).strip("-_")[:100]
+
+
 def _checked_id(text: str) -> str:
     if not re.fullmatch(r"[a-z0-9][a-z0-9._-]{0,99}", text) or ".." in text:
-        usable = re.sub(r"[^a-z0-9_]+", "-", text.lower()).strip("-_")[:100] or "my-model"
+        usable = id_like(text) or "my-model"
         raise ValueError(
             f"{text!r} cannot be an id. Use lower-case letters, digits, '.', '_' and '-', "
             f"such as {usable!r}."

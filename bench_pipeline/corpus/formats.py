@@ -38,6 +38,10 @@ class KnownLanguages(Protocol):
     def called(self, label: str) -> str: ...
 
 
+def bare_name(file_name: str) -> str:
+    return re.sub(r"(\.jsonl?)?(\.gz)?$", "", file_name)
+
+
 def recognise(path: Path) -> str:
     if path.suffix == ".yaml" or (path / humaneval_vox.MANIFEST).exists():
         return "humaneval-vox"

@@ -4,12 +4,13 @@ import filecmp
 import hashlib
 import http.client
 import json
-import re
 import shutil
 import urllib.request
 from pathlib import Path
 from typing import NamedTuple
 
+from bench_pipeline.config.values import id_like
+from bench_pipeline.corpus.formats import bare_name
 from bench_pipeline.errors import BenchError, InputError, suggestion
 from bench_pipeline.files import resolved
 from bench_pipeline.warehouse.atomic import replacing
@@ -53,8 +54,8 @@ KNOWN_SETS = {
 
 
 def suite_id_for(source: str) -> str:
-    name = re.sub(r"(\.jsonl?)?(\.gz)?$", "", resolved(Path(source)).name.lower())
-    return re.sub(r"[^a-z0-9_]+", "-", name).strip("-_")[:100] or "imported"
+    name = bare_name(resolved(Path(source)).name.lower())
+    return id_like(name) or "imported"
 
 
 def download(name: str, folder: Path, mirror: str | None = None) -> Path:

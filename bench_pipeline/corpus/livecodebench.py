@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -78,9 +78,7 @@ def _check_expansion(path: Path) -> None:
         size = 0
         fields = (task.metadata or "{}", task.public_test_cases, task.private_test_cases)
         with _reading_tests(task, path, line):
-            for chunk in (
-                each for field in filter(_is_packed, fields) for each in _inflated(field)
-            ):
+            for chunk in chain.from_iterable(map(_inflated, filter(_is_packed, fields))):
                 size += len(chunk)
                 limits.PACKED_TESTS.check(size, path, line, task.question_id)
                 limits.ALL_PACKED_TESTS.check(total + size, path)

@@ -89,7 +89,7 @@ def unread_files(path: Path) -> list[str]:
     for name, folders in places.items():
         extension = name.lower().removesuffix(".txt").partition(".")[2] or "py"
         known = [*_FILES, f"reference.{extension}", f"starter.{extension}"]
-        nearest = get_close_matches(name.lower(), known, n=1)
+        nearest = get_close_matches(name.lower(), known, n=1, cutoff=0.75)
         rename = f"Rename it to {nearest[0]}, or start" if nearest else "Start"
         fix = f"{rename} its name with _ if it is not part of the problem."
         warnings.append(f"{path}: {name} in {abbreviated(folders, 3)} is not read. {fix}")

@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.corpus.wording import Run, runs, solution_of, statement_of, tests_of, words
 from bench_pipeline.errors import InputError
+from bench_pipeline.files import resolved
 
 RUN_WORDS = 8
 _LEAST_SHARE = 0.5
@@ -57,9 +58,9 @@ def files_under(places: Sequence[Path]) -> list[Path]:
 
 def _files(place: Path, visited: set[Path]) -> Iterator[Path]:
     """Links are followed, since data sets are often kept as links, but each only once."""
-    if place.resolve() in visited:
+    if resolved(place) in visited:
         return
-    visited.add(place.resolve())
+    visited.add(resolved(place))
     if place.is_file():
         yield place
     elif place.is_dir():

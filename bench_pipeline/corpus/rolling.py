@@ -1,6 +1,5 @@
 """A corpus with its history. Suites that have the same path are views of one corpus."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from pathlib import Path
 from bench_pipeline.config.file import CONFIG_FILE
 from bench_pipeline.config.suites import CORPUS_SETTINGS, Suite
 from bench_pipeline.corpus import native
-from bench_pipeline.corpus.formats import KnownLanguages, load_suite, subset
+from bench_pipeline.corpus.formats import KnownLanguages, bare_name, load_suite, subset
 from bench_pipeline.corpus.history import Event, read_history
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.corpus.splits import placed
@@ -41,9 +40,8 @@ def with_corpus_settings(suite: Suite, suites: Sequence[Suite], root: Path) -> S
 def _settled(suite: Suite, suites: Sequence[Suite], root: Path) -> Suite:
     home = home_of(suite)
     views = [each for each in (suite, *suites) if home_of(each) == home]
-    name = re.sub(r"(\.jsonl?)?(\.gz)?$", "", home.name)
     # A foreign corpus is someone else's file or checkout, so nothing is written there.
-    foreign = root / "corpus" / f"{name}.{_HISTORY_FILE}"
+    foreign = root / "corpus" / f"{bare_name(home.name)}.{_HISTORY_FILE}"
     settings = {"history": home / _HISTORY_FILE if suite.format == "native" else foreign}
     for key in CORPUS_SETTINGS:
         given = {getattr(each, key): each.id for each in views if key in each.model_fields_set}

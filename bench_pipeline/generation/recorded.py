@@ -1,5 +1,6 @@
 """Answers recorded elsewhere, in a JSON lines file or a folder."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 from bench_pipeline import limits
 from bench_pipeline.config.values import TaskId
@@ -17,11 +18,17 @@ from bench_pipeline.files import check_together, read_jsonl, read_records, read_
 from bench_pipeline.languages.language import Form
 
 _FORMS: tuple[Form, ...] = get_args(Form)
+_NUMBERS = ("input_tokens", "output_tokens", "latency_s", "cost_usd", "confidence")
 
 
 def _storable(text: object) -> object:
     """A model cut off in the middle of an emoji leaves half of one, which UTF-8 cannot hold."""
     return text.encode(errors="replace").decode() if isinstance(text, str) else text
+
+
+def _known(number: object) -> object:
+    """pandas and Python's json write NaN for a number that is missing."""
+    return None if isinstance(number, float) and math.isnan(number) else number
 
 
 class _Line(BaseModel):
@@ -37,6 +44,8 @@ class _Line(BaseModel):
     latency_s: float | None = Field(None, ge=0)
     cost_usd: float | None = Field(None, ge=0)
     confidence: float | None = Field(None, ge=0, le=1)
+
+    _nan_is_unknown = field_validator(*_NUMBERS, mode="before")(_known)
 
 
 class _Completions(BaseModel):

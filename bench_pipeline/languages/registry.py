@@ -21,6 +21,11 @@ class Languages:
         self._own = own
         self._loaded: dict[str, Language] = {}
 
+    @classmethod
+    def without_project(cls) -> "Languages":
+        """The shipped ones, and those under the current folder."""
+        return cls({}, Path("languages").absolute())
+
     @cached_property
     def _folders(self) -> dict[str, Path]:
         places = [_SHIPPED, self._own] if self._own else [_SHIPPED]

@@ -6,14 +6,19 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationInfo
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
 
 from bench_pipeline.errors import suggestion
 
 
+def id_like(text: str) -> str:
+    """Empty if nothing of the text can be in an id."""
+    return re.sub(r"[^a-z0-9_]+", "-", text.lower()).strip("-_")[:100]
+
+
 def _checked_id(text: str) -> str:
     if not re.fullmatch(r"[a-z0-9][a-z0-9._-]{0,99}", text) or ".." in text:
-        usable = re.sub(r"[^a-z0-9_]+", "-", text.lower()).strip("-_")[:100] or "my-model"
+        usable = id_like(text) or "my-model"
         raise ValueError(
             f"{text!r} cannot be an id. Use lower-case letters, digits, '.', '_' and '-', "
             f"such as {usable!r}."
@@ -58,6 +63,13 @@ def _utc_day(value: object) -> object:
     return value
 
 
+def _task_id(value: object) -> object:
+    """An id that has passed through a data frame comes back as 12.0."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return str(value).strip() if type(value) in (str, int, float) else value
+
+
 def folded(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
@@ -79,6 +91,7 @@ FilePath = Annotated[Path, BeforeValidator(_named), AfterValidator(_beside_file)
 VariableName = Annotated[str, AfterValidator(_checked_variable)]
 Url = Annotated[str, AfterValidator(_checked_url)]
 Name = Annotated[str, BeforeValidator(folded)]
+TaskId = Annotated[str, Field(min_length=1), BeforeValidator(_task_id)]
 
 
 class Table(BaseModel):

@@ -39,7 +39,7 @@ def project_at(folder: Path) -> "Project | None":
 
 def languages_at(folder: Path) -> Languages:
     project = project_at(folder)
-    return project.languages if project else Languages({}, Path("languages").absolute())
+    return project.languages if project else Languages.without_project()
 
 
 def parse_date(text: str) -> date:

@@ -76,3 +76,6 @@ def main() -> None:
     except OSError as error:  # a full disk, a folder that cannot be written
         complain("error", str(error))
         sys.exit(1)
+    except MemoryError:
+        complain("error", "there is not enough memory. Give it more, or split the input.")
+        sys.exit(1)

@@ -1,6 +1,7 @@
 """Working through the samples that the warehouse does not have yet."""
 
 import asyncio
+import errno
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
@@ -61,6 +62,7 @@ def ask_model(
     async def ask_all() -> Asked:
         spender = Spender(entry, day, ledger, journal)
         async with AsyncExitStack() as stack:
+            stack.enter_context(spender.room_kept(project.warehouse.root, n_at_once))
             harness: Harness
             spare = 0
             if entry.agent:
@@ -68,7 +70,7 @@ def ask_model(
             else:
                 harness = _chat(project, entry, requests, limits, spender, journal, stack)
                 spare = n_at_once // 4  # to use the places of samples that are waiting to retry
-            faults = await _work(harness, in_order, n_at_once + spare, spender.stop, progress)
+            faults = await _work(harness, in_order, n_at_once + spare, spender, progress)
         return Asked(spender.n_calls, faults)
 
     with ledger.opened():
@@ -113,7 +115,7 @@ async def _work(
     harness: Harness,
     requests: Sequence[Request],
     n_workers: int,
-    stop: asyncio.Event,
+    spender: Spender,
     progress: Progress,
 ) -> list[Fault]:
     waiting = iter(requests)
@@ -131,13 +133,18 @@ async def _work(
                 await harness(request)
             except Stopped:
                 continue  # a later sample may need no call
+            except OSError as error:
+                if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                    raise
+                spender.stop_for(error)
+                continue
             except Fault as fault:
                 faults.append(fault)
                 lost.add(request.problem.digest)
                 if fault.status != "too_long":
                     lost_in_a_row.add(request.problem.digest)
                 if fault.stops_entry or len(lost_in_a_row) >= MOST_PROBLEMS_LOST_IN_A_ROW:
-                    stop.set()
+                    spender.stop.set()
                 continue
             lost_in_a_row.clear()
             n_done += 1

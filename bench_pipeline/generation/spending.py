@@ -1,10 +1,15 @@
 """The one way in which money is spent: reserve, call, save, account."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+import os
+import tempfile
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from datetime import date
+from pathlib import Path
 
 from bench_pipeline.config.entries import Entry
+from bench_pipeline.errors import unwritable
 from bench_pipeline.generation.faults import Fault, Stopped
 from bench_pipeline.generation.journal import Journal
 from bench_pipeline.generation.ledger import Ledger
@@ -12,6 +17,8 @@ from bench_pipeline.generation.limits import POLL_S, pause
 from bench_pipeline.generation.prices import Prices
 from bench_pipeline.warehouse.schema import TableSpec
 from bench_pipeline.warehouse.store import Row
+
+_ROOM_BYTES_A_CALL = 1 << 19
 
 
 class Spender:
@@ -23,6 +30,34 @@ class Spender:
         self._journal = journal
         self._prices = Prices(entry)
         self._line = asyncio.Lock()
+        self._room = ExitStack()
+        self._disk_fault: OSError | None = None
+
+    @contextmanager
+    def room_kept(self, folder: Path, n_calls: int) -> Iterator[None]:
+        """Sets disk space aside, so that the replies in flight can be saved if the disk fills."""
+        with tempfile.TemporaryFile(dir=folder, buffering=0) as spare:
+            self._room.callback(spare.close)
+            try:
+                for _ in range(min(n_calls, 128)):  # random, or it could be compressed away
+                    spare.write(os.urandom(_ROOM_BYTES_A_CALL))
+            except OSError as error:
+                self.stop_for(error)
+            yield
+        if self._disk_fault:
+            raise unwritable(folder, self._disk_fault)
+
+    def stop_for(self, disk_fault: OSError) -> None:
+        self._disk_fault = disk_fault
+        self.stop.set()
+        self._room.close()
+
+    def _record(self, write: Callable[..., None], *arguments: object) -> None:
+        try:
+            write(*arguments)
+        except OSError as error:
+            self.stop_for(error)
+            write(*arguments)
 
     async def buy(
         self, table: TableSpec, facts: Row, input_tokens: int, call: Callable[[], Awaitable[Row]]
@@ -33,13 +68,14 @@ class Spender:
         try:
             result = await call()
         except Fault as fault:
-            self._ledger.end(number, fault.facts | self._cost_of(fault) | {"status": fault.status})
+            ended = fault.facts | self._cost_of(fault) | {"status": fault.status}
+            self._record(self._ledger.end, number, ended)
             raise
         result = facts | result | self._prices.cost_of(result) | {"generated_on": self._day}
         kept = (*table.schema.names, "text", "transcript")
         row = {name: result[name] for name in kept if name in result}
-        self._journal.save(table, row)
-        self._ledger.end(number, result | {"status": "ok"})
+        self._record(self._journal.save, table, row)
+        self._record(self._ledger.end, number, result | {"status": "ok"})
         return row
 
     async def _reserve(self, facts: Row, input_tokens: int) -> int:

@@ -34,7 +34,7 @@ class ProjectResource(dg.ConfigurableResource):  # type: ignore[type-arg]
         """Our own errors reach Dagster as their message, which is all that a user needs."""
         try:
             yield Project.load(Path(self.folder), self.sandbox)
-        except BenchError as error:
+        except (BenchError, OSError) as error:
             raise dg.Failure(str(error)) from None
 
 

@@ -138,19 +138,20 @@ def test_kills_at_every_stage_leave_the_same_tables(tmp_path):
         assert all(run.is_finished for run in instance.get_runs())
 
 
-def test_three_nights_at_once_with_a_shell_open(tmp_path, server):
+def test_three_nights_and_a_repeat_at_once_with_a_shell_open(tmp_path, server):
     make_project(tmp_path, "ab", live("m", server))
     sql(tmp_path, "SELECT 1")
     with duckdb.connect(tmp_path / "warehouse/bench.duckdb") as shell:
         runs = [
-            start_cli("run", "--project", tmp_path, "--date", f"2026-05-0{day}") for day in "345"
+            start_cli("run", "--project", tmp_path, "--date", f"2026-05-0{day}") for day in "3345"
         ]
         while any(run.poll() is None for run in runs):
             assert len(warehouse_of(tmp_path).rows(TABLES["verdicts"])) % 2 == 0
             time.sleep(0.2)
         assert shell.sql("SELECT count(*) FROM verdicts").fetchall() == [(0,)]
-    assert [run.returncode for run in runs] == [0, 0, 0]
+    assert [run.returncode for run in runs] == [0, 0, 0, 0]
     assert sql(tmp_path, "SELECT count(*) AS n FROM leaderboard") == [{"n": 3}]
+    assert sql(tmp_path, "SELECT count(*) AS n FROM ledger") == [{"n": len(server.requests)}]
     assert len(server.requests) == 2
 
 

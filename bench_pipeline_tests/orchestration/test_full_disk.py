@@ -17,9 +17,10 @@ from bench_pipeline.scoring.leaderboard import rank_night
 from bench_pipeline.scoring.scoreboard import score_night
 from bench_pipeline.verification.nightly import control_night, grade_entry
 from bench_pipeline.warehouse.database import query, rebuild
+from bench_pipeline_tests.generation.nights import controlled
 from bench_pipeline_tests.support.needs import CHECKOUT, lacking, need_program
-from bench_pipeline_tests.support.projects import DAY, live, make_project, quietly
-from bench_pipeline_tests.support.servers import ModelServer
+from bench_pipeline_tests.support.projects import DAY, GOOD, live, make_project, quietly
+from bench_pipeline_tests.support.servers import ModelServer, completion
 
 MOUNTED = 'mount -t tmpfs -o size=40m disk "$0" && exec "$@"'
 
@@ -106,6 +107,25 @@ def is_full_when_a_stage_writes_again(disk, project):
         assert stored() == before, stage
 
 
+def fills_while_replies_are_in_flight(disk, server):
+    project = new_project(disk / "calls", server)
+    controlled(project.root)
+
+    def reply(request):
+        if len(server.requests) >= 4 and not filled:
+            filled.append(True)
+            fill(disk)
+        return completion(f"```python\n{GOOD}```" + " " * 20_000)
+
+    server.reply, filled = reply, []
+    with stopped_by_a_full_disk(disk):
+        generate_entry(project, DAY, project.entry("x"), quietly)
+    assert len(server.requests) < 12
+    generate_entry(project, DAY, project.entry("x"), quietly)
+    assert_each_reply_is_paid_for_and_stored_once(project, server)
+
+
 if __name__ == "__main__":
     disk, server = Path(sys.argv[1]), ModelServer()
     is_full_when_a_stage_writes_again(disk, fills_at_each_stage_of_a_night(disk, server))
+    fills_while_replies_are_in_flight(disk, server)

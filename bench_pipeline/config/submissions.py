@@ -14,7 +14,6 @@ from bench_pipeline.errors import InputError, abbreviated, suggestion
 from bench_pipeline.files import KeyFault, read_text, read_toml, toml_line, validated
 
 SUBMISSIONS_FOLDER = "submissions"
-MAX_SUBMISSION_BYTES = 64_000
 
 _DAY = r"(?:0[1-9]|1[0-2])-?(?:0[1-9]|[12]\d|3[01])"
 _PIN = re.compile(rf"(?i)@(?:sha256:)?[0-9a-f]{{7,64}}$|[-_@](?:20\d\d-?)?{_DAY}(?![0-9a-z])")
@@ -89,9 +88,8 @@ def model_family(model: str) -> str:
 def submitted_entry(
     path: Path, policy: SubmissionPolicy, suites: Collection[str], others: Sequence[Entry]
 ) -> Entry:
-    if path.is_symlink() or (path.is_file() and path.stat().st_size > MAX_SUBMISSION_BYTES):
-        fault = f"a submission is a plain file of at most {MAX_SUBMISSION_BYTES:,} bytes."
-        raise InputError.at(path, None, fault)
+    if path.is_symlink():
+        raise InputError.at(path, None, "it is a link, and a submission is a plain file.")
     given = read_toml(Submission, path)
 
     def refuse(key: str, message: str) -> InputError:

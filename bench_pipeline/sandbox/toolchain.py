@@ -5,9 +5,11 @@ import json
 import os
 import re
 import subprocess
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from bench_pipeline.digests import digest
@@ -55,6 +57,12 @@ class RootFiles:
 
     @classmethod
     def of(cls, toolchain: Toolchain) -> "RootFiles":
+        """Looking at every file takes longer than grading a small entry, so it holds a minute."""
+        return cls._as_of(toolchain, int(time.monotonic() // 60))
+
+    @classmethod
+    @lru_cache(maxsize=16)
+    def _as_of(cls, toolchain: Toolchain, minute: int) -> "RootFiles":
         root = cls(hidden=toolchain.hidden)
         root.add([toolchain.python, *toolchain.programs, *toolchain.paths])
         own_files = list(root._contents())

@@ -21,6 +21,7 @@ from bench_pipeline.verification.controls import Control, require_enough, run_co
 from bench_pipeline.verification.grader import open_grader
 from bench_pipeline.verification.taxonomy import catch_all_warning, failure_classes
 from bench_pipeline.verification.verdicts import OUTCOMES, Verdict
+from bench_pipeline.warehouse.tables.scoring import USAGE
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,9 @@ class GradedFile:
         for answer, verdict in zip(self.recording.answers, self.verdicts, strict=True):
             key = {"task_id": answer.problem_id, "sample": answer.sample}
             diagnostics = {"diagnostics": [each._asdict() for each in verdict.diagnostics]}
-            yield key | verdict.columns() | diagnostics | platform
+            usage = {name: getattr(answer, name) for name in (*USAGE, "confidence")}
+            known = {name: value for name, value in usage.items() if value is not None}
+            yield key | verdict.columns() | diagnostics | known | platform
 
     def summary(self, ks: Sequence[int]) -> dict[str, Any]:
         withheld = {name: each.reason for name, each in self.controls.items() if not each.is_scored}

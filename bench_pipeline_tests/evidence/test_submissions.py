@@ -82,7 +82,7 @@ def test_a_live_submission_gets_the_operators_budget_and_address(folder):
         ({"training_cutoff": "2999-01-01"}, "has not come yet"),
         ({"submitted_by": '" "'}, "submitted_by"),
         ({"id": '"x"'}, "'x' is taken"),
-        ({"note": f'"{"x" * 70_000}"'}, "at most 64,000 bytes"),
+        ({"note": f'"{"x" * 1_000_000}"'}, "over 1,000,000 bytes"),
     ],
 )
 def test_the_policy(folder, changes, fault):

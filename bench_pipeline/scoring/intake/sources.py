@@ -1,15 +1,18 @@
 """Telling which reader a file needs."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from bench_pipeline import limits
 from bench_pipeline.errors import InputError
 from bench_pipeline.files import parse_json, read_records, read_start, read_text, resolved
 from bench_pipeline.scoring.intake import inspect_logs, lm_eval_samples, tables
 from bench_pipeline.scoring.intake.rows import ResultRow
+from bench_pipeline.warehouse.tables.scoring import USAGE
 
 # Both tools begin or end a log's name with the time, and keep other files beside it.
 _LOG_NAMES = ("*.eval", "[0-9][0-9][0-9][0-9]-*_*.json", "samples_*.jsonl")
@@ -54,7 +57,29 @@ def _jsonl_rows(path: Path, metric: str | None) -> Iterator[ResultRow]:
     first = [each] if (each := next(records, None)) else []
     if first and lm_eval_samples.is_sample(first[0][1]):
         return lm_eval_samples.sample_rows(path, chain(first, records), metric)
+    if first and _is_one_graded_file(first[0][1]):
+        return tables.table_rows(path, _named_after(path, chain(first, records)))
     return tables.table_rows(path, chain(first, records))
+
+
+def _is_one_graded_file(record: dict[str, Any]) -> bool:
+    """As `grade --out` and human-eval write them: one entry's verdicts, which do not name it."""
+    keys = record.keys()
+    return (
+        {"task_id", "passed"} <= keys
+        and bool({"outcome", "result"} & keys)
+        and not {"entry", "model"} & keys
+    )
+
+
+def _named_after(path: Path, records: tables.Records) -> tables.Records:
+    entry = re.sub(r"(?i)(\.jsonl_results)?\.(jsonl?|ndjson)(\.gz)?$", "", path.name)
+    entry = resolved(path).parent.name if entry.lower() in ("samples", "verdicts") else entry
+    for line, record in records:
+        # A problem that failed its controls is no gap in an entry's answers.
+        if not str(record.get("detail")).startswith("withheld: "):
+            kept = {name: record[name] for name in ("task_id", "passed", *USAGE) if name in record}
+            yield line, kept | {"entry": entry}
 
 
 def _json_rows(path: Path, metric: str | None) -> Iterator[ResultRow]:

@@ -1,5 +1,61 @@
 """`calibrate`."""
 
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from bench_pipeline.cli.console import complain
+from bench_pipeline.cli.options import JsonOption
+from bench_pipeline.errors import InputError
+
 app = typer.Typer()
+
+
+@app.command()
+def calibrate(
+    path: Annotated[
+        Path,
+        typer.Argument(
+            metavar="RESULTS",
+            help="CSV, JSONL or Parquet with passed, confidence and partition (gate or test).",
+        ),
+    ],
+    precision: Annotated[
+        str, typer.Option(metavar="P", help="The share of admitted answers that must be right.")
+    ] = "0.98",
+    min_accepted: Annotated[
+        int, typer.Option(metavar="N", min=1, help="The fewest that a threshold must admit.")
+    ] = 30,
+    as_json: JsonOption = False,
+) -> None:
+    """Say how far an entry's confidence can be trusted, and from what threshold."""
+    from bench_pipeline.publishing import admission_report, exports
+    from bench_pipeline.scoring.admission import HEADLINE, Policy, diagnose
+    from bench_pipeline.scoring.confidence_file import read_cases
+
+    policy = Policy(_precision(precision), min_accepted)
+    entries = read_cases(path, partial(complain, "warning"))
+    reports = [
+        diagnose(entries[name], policy) | {"entry": name} for name in sorted(entries, key=str)
+    ]
+    if not as_json:
+        admission_report.print_reports(reports, policy)
+        return
+    # Confidences of different entries share no scale, so they are never pooled.
+    top = dict.fromkeys(HEADLINE) | (reports[0] if len(reports) == 1 else {})
+    print(exports.as_json(top | {"policy": policy._asdict(), "entries": reports}))
+
+
+def _precision(text: str) -> float:
+    from bench_pipeline.scoring.intake.cells import fraction
+
+    try:
+        value = None if text.isalpha() else fraction(text)
+    except ValueError:
+        value = None
+    if not value:
+        fix = "Write a number above 0 and up to 1, such as 0.98 or 98%."
+        raise InputError(f"--precision is {text!r}. {fix}")
+    return value

@@ -1,5 +1,48 @@
 """`findings`."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from bench_pipeline.cli.console import say
+from bench_pipeline.cli.options import HERE, JsonOption, NightOption, ProjectOption
+from bench_pipeline.errors import InputError, counted
+
 app = typer.Typer()
+
+
+@app.command()
+def findings(
+    folder: ProjectOption = HERE,
+    night: NightOption = None,
+    everything: Annotated[bool, typer.Option("--all", help="Those of every night.")] = False,
+    export: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Also write each as Vox's finding-candidate.v1."),
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List what is new: entries that changed or pulled apart, and what broke."""
+    from bench_pipeline.project import parse_date, warehouse_of
+    from bench_pipeline.publishing import exports, finding_list, finding_records
+    from bench_pipeline.publishing.night_board import published_night
+    from bench_pipeline.scoring.findings.nightly import stored_findings
+
+    if night and everything:
+        raise InputError("give either --date or --all, not both.")
+    if export and export.exists() and not export.is_dir():
+        raise InputError(f"--export takes a folder, and {export} is a file. Name another.")
+    warehouse = warehouse_of(folder)
+    day = None if everything else published_night(warehouse, parse_date(night) if night else None)
+    rows = stored_findings(warehouse, day)
+    if as_json:
+        print(exports.as_json([*map(finding_records.public, rows)]))
+    else:
+        finding_list.print_findings(rows)
+    n_others = len(stored_findings(warehouse)) - len(rows)
+    others = f" --all also lists {n_others:,} of other nights." if n_others else ""
+    say(f"{counted(len(rows), 'finding')} {f'new on {day}' if day else 'in all'}.{others}")
+    if export and rows:
+        finding_records.write_candidates(rows, export)
+        say(f"Wrote {counted(len(rows), 'file')} to {export}.")

@@ -7,7 +7,7 @@ import signal
 import sys
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -21,7 +21,12 @@ from bench_pipeline.cli.options import (
     SandboxOption,
 )
 from bench_pipeline.cli.query import show_board
-from bench_pipeline.errors import BenchError
+from bench_pipeline.errors import BenchError, counted
+
+if TYPE_CHECKING:
+    import datetime
+
+    from bench_pipeline.project import Project
 
 
 def init(
@@ -72,21 +77,42 @@ def run(
     if day in project.warehouse.dates(LEADERBOARD)[:-1]:
         complain("warning", f"{day} is published. It is scored again with today's {CONFIG_FILE}.")
     entries = [*map(project.entry, entry)] if entry else project.config.entries
-    check_inputs(project, entries)
+    try:
+        check_inputs(project, entries)
+        faults = _run_night(project, day, [each.id for each in entries], keep_snapshot=bool(entry))
+    except Exception:
+        _announce(project, day, [None])
+        raise
+    if faults:
+        _announce(project, day, [fault.partition(":")[0] for fault in faults])
 
+    from bench_pipeline.publishing.site import page_of
+    from bench_pipeline.scoring.findings.nightly import stored_findings
+
+    show_board(project.warehouse, day, output)
+    (print if output == Format.TABLE else say)(f"\nPage: {page_of(project, day)}")
+    if news := stored_findings(project.warehouse, day):
+        say(f"{counted(len(news), 'new finding')}: see `bench-pipeline findings`.")
+    if faults:
+        raise BenchError("\n".join(faults))
+
+
+def _run_night(
+    project: "Project", day: "datetime.date", entries: list[str], keep_snapshot: bool
+) -> list[str]:
     from bench_pipeline.orchestration.night import run_night
     from bench_pipeline.orchestration.resources import Reporter
-    from bench_pipeline.publishing.site import page_of
 
     with progress_bars() as progress:
         reporter = Reporter(progress, partial(complain, "warning"))
-        faults = run_night(
-            project, day, [each.id for each in entries], reporter, keep_snapshot=bool(entry)
-        )
-    show_board(project.warehouse, day, output)
-    (print if output == Format.TABLE else say)(f"\nPage: {page_of(project, day)}")
-    if faults:
-        raise BenchError("\n".join(faults))
+        return run_night(project, day, entries, reporter, keep_snapshot)
+
+
+def _announce(project: "Project", day: "datetime.date", failed: list[str | None]) -> None:
+    if project.config.findings.webhook_url_env:  # or a typo would wait for the imports
+        from bench_pipeline.publishing.webhook import announce
+
+        announce(project, day, failed, partial(complain, "warning"))
 
 
 def ui(

@@ -58,11 +58,14 @@ def replay(
     image: Annotated[str | None, typer.Option(metavar="NAME", help="A Docker image.")] = None,
     toolchain: ToolchainOption = None,
     language: LanguageOption = None,
+    record: Annotated[
+        bool, typer.Option("--record", help="Store a finding if two builds disagree.")
+    ] = False,
     output: FormatOption = Format.TABLE,
 ) -> None:
     """Grade a night's answers again, and list the verdicts that differ.
 
-    Nothing is stored, and no cached verdict is used. The exit status is 1 if any differs.
+    No verdict is stored, and no cached one is used. The exit status is 1 if any differs.
     Example: bench-pipeline sandbox replay --toolchain /usr/bin/python3.12
     """
     from bench_pipeline.cli.query import show_rows
@@ -82,10 +85,17 @@ def replay(
             other if image or toolchain else None,
             progress,
         )
-    for first, second in replayed.platforms:
+    for first, second in replayed.platforms.values():
         say(f"First graded with {first}\nReplayed with     {second}")
     if replayed.disagreements or output != Format.TABLE:
         show_rows(Disagreement._fields, replayed.disagreements, output)
+    if record:
+        from bench_pipeline.scoring.findings.nightly import record_replay
+        from bench_pipeline.warehouse.database import rebuild
+
+        if found := record_replay(project.warehouse, replayed):
+            rebuild(project.warehouse)
+        say(f"Recorded {counted(len(found), 'new finding')}.")
     total = counted(replayed.n_verdicts, "verdict")
     if replayed.disagreements:
         raise BenchError(f"{len(replayed.disagreements):,} of {total} differ.")

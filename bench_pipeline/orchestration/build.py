@@ -5,7 +5,7 @@ import dagster as dg
 from bench_pipeline.orchestration import automation
 from bench_pipeline.orchestration.corpus_assets import corpus_assets
 from bench_pipeline.orchestration.entry_assets import entry_assets
-from bench_pipeline.orchestration.finding_assets import finding_assets
+from bench_pipeline.orchestration.finding_assets import failure_sensors, finding_assets
 from bench_pipeline.orchestration.partitions import Partitions
 from bench_pipeline.orchestration.resources import ProjectResource, Reporter
 from bench_pipeline.orchestration.result_assets import result_assets
@@ -30,7 +30,7 @@ def build_definitions(
         assets=[asset for stage in _STAGES for asset in stage(partitions)],
         jobs=[automation.SNAPSHOT, automation.EVALUATE, automation.PUBLISH],
         schedules=[schedule],
-        sensors=automation.sensors(project.config),
+        sensors=[*automation.sensors(project.config), *failure_sensors(project)],
         resources={
             "project": ProjectResource(folder=str(project.root), sandbox=sandbox),
             "reporter": reporter or Reporter.to_run_log(),

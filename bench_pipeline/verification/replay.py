@@ -33,9 +33,11 @@ class Disagreement(NamedTuple):
 
 @dataclass
 class Replayed:
+    day: date
     n_verdicts: int = 0
     disagreements: list[Disagreement] = field(default_factory=list)
-    platforms: list[tuple[Platform, Platform]] = field(default_factory=list)
+    # For each suite, where it was first graded and where it was replayed.
+    platforms: dict[str, tuple[Platform, Platform]] = field(default_factory=dict)
 
 
 def replay_night(
@@ -60,11 +62,11 @@ def replay_night(
         raise InputError(f"no suite of {day} is in {language}.")
     if other and len({suite.language for suite in suites.values()}) > 1:
         raise InputError("the night has several languages. Say which to replay with --language.")
-    replayed = Replayed()
+    replayed = Replayed(day)
     for name, suite in suites.items():
         languages = project.languages.using(suite.language, other) if other else project.languages
         with open_grader(languages[suite.language], project.config.sandbox) as grader:
-            replayed.platforms.append((suite.platform, grader.platform))
+            replayed.platforms[name] = suite.platform, grader.platform
             _replay_suite(project, day, name, suite, grader, progress, replayed)
     return replayed
 

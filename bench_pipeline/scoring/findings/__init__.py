@@ -1,0 +1,1 @@
+"""News in the nightly results: what changed, who pulled ahead, and what broke."""

@@ -1,0 +1,102 @@
+"""Findings about models: an entry that changed, and one that stands apart from another."""
+
+import math
+from collections.abc import Iterator, Mapping
+from datetime import date
+from itertools import combinations
+
+import numpy as np
+
+from bench_pipeline.errors import counted
+from bench_pipeline.scoring.findings.night import SuiteNight, n_looks, set_links, tested
+from bench_pipeline.scoring.findings.series import WINDOW, earliest, latest
+from bench_pipeline.stats.looks import change, standing_threshold, watch_threshold
+from bench_pipeline.stats.paired import Difference, compare
+from bench_pipeline.warehouse.store import Row
+
+# A server's good and bad nights move every problem at once, which a paired test takes for a change.
+LEAST_DELTA = 0.025
+
+
+def changes(night: SuiteNight, n_tests: int) -> Iterator[Row]:
+    """Each problem's latest observations against its first since the entry last changed."""
+    for entry, series in night.series.items():
+        subject = night.subject("change", [entry])
+        last, following = night.around(subject)
+        start = last["run_date"] if last else date.min
+        observed = series.since(start)
+        sizes = np.minimum(observed.sum(axis=0) // 2, WINDOW)
+        problems = np.flatnonzero(sizes)
+        if series.sets[-1].run_date != night.day or not observed[-1, problems].any():
+            continue
+        before, now = (series.pool(pick(observed, sizes), problems) for pick in (earliest, latest))
+        state = "rose" if now.rate > before.rate else "fell"
+        # Fewer nights average out less of that wobble.
+        least = LEAST_DELTA * math.sqrt(WINDOW / sizes[problems].mean())
+        if abs(now.rate - before.rate) < least or (following and following["state"] == state):
+            continue
+        look = max(1, n_looks([night.history[entry]], start) - 1)
+        found, threshold = change(now[:2], before[:2]), watch_threshold(look, n_tests)
+        if found.p_value < threshold:
+            summary = (
+                f"{entry} {state} from {before.rate:.1%} to {now.rate:.1%} on {night.suite} since "
+                f"{before.sets[0].run_date}: {_evidence(found, len(problems))}."
+            )
+            ids = night.ids_of(series.problem_keys[problems].tolist())
+            sets = {each.run_date: each for each in (*before.sets, *now.sets)}
+            links = set_links(entry, sets.values())
+            row = night.finding("change", subject, state, summary, [entry], ids, links)
+            yield row | found._asdict() | tested(found.p_value, threshold, look, n_tests)
+
+
+def separations(
+    night: SuiteNight, n_tests: int, bases: Mapping[str, str | None], min_coverage: float
+) -> Iterator[Row]:
+    """Each pair on the problems that they share, pooling the latest observations of each."""
+    recent = {
+        entry: latest(series.is_observed, WINDOW)
+        for entry, series in night.series.items()
+        if night.board[entry]["coverage"] >= min_coverage - 1e-12
+    }
+    pools = {
+        entry: night.series[entry].pool(chosen, np.arange(chosen.shape[1]))
+        for entry, chosen in recent.items()
+    }
+    for pair in combinations(sorted(recent), 2):
+        first, second = (night.series[entry].problem_keys for entry in pair)
+        keys, *columns = np.intersect1d(first, second, assume_unique=True, return_indices=True)
+        if not len(keys):
+            continue
+        shared = dict(zip(pair, columns, strict=True))
+        samples = {entry: pools[entry].samples[shared[entry]] for entry in pair}
+        scores = {entry: pools[entry].passed[shared[entry]] / samples[entry] for entry in pair}
+        better, worse = sorted(pair, key=lambda entry: -scores[entry].mean())
+        subject = night.subject("separation", pair)
+        if (scores[better] - scores[worse]).mean() < LEAST_DELTA or night.is_known(subject, better):
+            continue
+        found = compare(scores[better], scores[worse], np.union1d(*samples.values()).tolist())
+        look = n_looks(night.history[entry] for entry in pair)
+        if found.p_value >= (threshold := standing_threshold(look, n_tests)):
+            continue
+        base = next((bases[entry] for entry in pair if bases.get(entry) in pair), None)
+        kind = "base_separation" if base else "separation"
+        claim = f"{better} is ahead of {'its base model ' * (base == worse)}{worse}"
+        if base == better:
+            claim = f"{better} is ahead of {worse}, which is built on it,"
+        summary = f"{claim} on {night.suite}: {_evidence(found, len(keys))}."
+        links = [
+            each
+            for entry in (better, worse)
+            for each in set_links(
+                entry, night.series[entry].pool(recent[entry], shared[entry]).sets
+            )
+        ]
+        ids = night.ids_of(keys.tolist())
+        row = night.finding(kind, subject, better, summary, [better, worse], ids, links)
+        row["base_entry"] = base
+        yield row | found._asdict() | tested(found.p_value, threshold, look, n_tests)
+
+
+def _evidence(found: Difference, n_problems: int) -> str:
+    delta, low, high = (f"{100 * figure:+.1f}" for figure in found[:3])
+    return f"{delta} points on {counted(n_problems, 'problem')} (95% interval {low} to {high})"

@@ -15,22 +15,28 @@ STEADY = [0.7] * 90
 # Each with the share of the histories that it is given.
 SCENARIOS = {
     "unchanged, 90 nights": (partial(simulate, rates=STEADY), 1),
-    "10-point drop after night 7": (partial(finds_drop, after=7), 1),
+    "10-point drop after night 7": (partial(finds_drop, after=7), 0.5),
     "10-point drop after night 45": (partial(finds_drop, after=45), 1),
-    "10-point drop after night 83": (partial(finds_drop, after=83), 1),
-    "10-point drop after night 358": (partial(finds_drop, after=358), 0.2),
-    "10-point drop after night 45, among 20 entries": (partial(finds_drop, after=45, others=19), 1),
+    "10-point drop after night 83": (partial(finds_drop, after=83), 0.5),
+    "10-point drop after night 358": (partial(finds_drop, after=358), 0.1),
+    "10-point drop after night 45, among 20 entries": (
+        partial(finds_drop, after=45, others=19),
+        0.5,
+    ),
     "5-point drop after night 45": (partial(finds_drop, after=45, drop=0.05), 0.2),
     "the same, 10 samples": (partial(finds_drop, after=45, drop=0.05, samples=10), 0.2),
-    "10-point drop after night 45, 31 problems": (partial(finds_drop, after=45, n_problems=31), 0.2),
-    "reused answers, 90 nights": (partial(simulate, rates=STEADY, every=90), 1),
+    "10-point drop after night 45, 31 problems": (
+        partial(finds_drop, after=45, n_problems=31),
+        0.2,
+    ),
+    "reused answers, 90 nights": (partial(simulate, rates=STEADY, every=90), 0.2),
     "unchanged, weekly answers, 90 nights": (partial(simulate, rates=STEADY, every=7), 0.2),
     "unchanged, 1-point wobble, 10 samples": (
         partial(simulate, rates=STEADY, samples=10, wobble=0.01),
         0.2,
     ),
-    "three equal entries, 90 nights": (partial(simulate, rates=STEADY, entries=3), 0.2),
-    "unchanged, 365 nights": (partial(simulate, rates=[0.7] * 365), 0.1),
+    "three equal entries, 90 nights": (partial(simulate, rates=STEADY, entries=3), 0.1),
+    "unchanged, 365 nights": (partial(simulate, rates=[0.7] * 365), 0.05),
 }
 
 
@@ -39,7 +45,10 @@ def main(n_histories: int) -> None:
         total = max(1, round(n_histories * share))
         count = sum(bool(history(seed)) for seed in range(total))
         low, high = clopper_pearson(count, total)
-        print(f"{name:50}{count:5}/{total:<5}{count / total:7.1%} ({low:.1%} to {high:.1%})", flush=True)
+        print(
+            f"{name:50}{count:5}/{total:<5}{count / total:7.1%} ({low:.1%} to {high:.1%})",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

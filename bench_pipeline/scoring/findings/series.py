@@ -45,13 +45,7 @@ class Series:
             if each.config_digest == tonight.config_digest:
                 distinct.setdefault(each.set_digest, each)
         sets, keys = [*distinct.values()], tonight.problem_keys
-        answers, passed, samples = np.zeros((3, len(sets), len(keys)), dtype=np.int64)
-        for row, each in enumerate(sets):
-            place = np.searchsorted(each.problem_keys, keys).clip(max=len(each.problem_keys) - 1)
-            is_there = each.problem_keys[place] == keys
-            answers[row] = each.answer_keys[place] * is_there
-            passed[row] = each.n_passed[place] * is_there
-            samples[row] = each.n_samples[place] * is_there
+        answers, samples, passed = _aligned(sets, keys)
         is_new, fullest = _first_showings(answers, samples)
         if is_recorded:
             # A new file is a new run of the model, also where the model repeated itself.
@@ -79,6 +73,19 @@ def earliest(observed: Mask, count: Counts | int) -> Mask:
 
 def latest(observed: Mask, count: Counts | int) -> Mask:
     return earliest(observed[::-1], count)[::-1]
+
+
+def _aligned(sets: Sequence[AnswerSet], keys: Counts) -> Counts:
+    """The matrices of answers' keys, samples and passes. A problem that a set lacks has zeros."""
+    matrices = np.zeros((3, len(sets), len(keys)), dtype=np.int64)
+    for row, each in enumerate(sets):
+        values = each.answer_keys, each.n_samples, each.n_passed
+        if each.problem_keys.tobytes() == keys.tobytes():
+            matrices[:, row] = values
+        else:
+            _, own, columns = np.intersect1d(each.problem_keys, keys, True, return_indices=True)
+            matrices[:, row, columns] = np.array(values)[:, own]
+    return matrices
 
 
 def _first_showings(answers: Counts, samples: Counts) -> tuple[Mask, Counts]:

@@ -17,7 +17,7 @@ from bench_pipeline.warehouse.tables.findings import ANNOUNCEMENTS, FAILED_NIGHT
 from bench_pipeline.warehouse.tables.generation import FAILURES
 from bench_pipeline.warehouse.tables.scoring import SCOREBOARD
 
-# Together these keep a message under 4,000 characters, past which Slack splits one.
+# Together these keep a message under the 4,000 characters that Slack recommends.
 _LINES_A_MESSAGE = 7
 _LONGEST_LINE = 500
 _TIMEOUT_S = 10

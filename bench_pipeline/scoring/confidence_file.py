@@ -82,9 +82,7 @@ def _records(path: Path) -> tables.Records:
 
 
 def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    for count, (line, record) in enumerate(_records(path)):
-        if count == tables.MOST_ROWS:
-            raise InputError.at(path, line, f"it has over {tables.MOST_ROWS:,} rows.")
+    for line, record in _records(path):
         row = {tables.column_name(name): cells.text_of(value) for name, value in record.items()}
         if any(row.values()):
             yield line, row

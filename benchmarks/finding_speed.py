@@ -1,0 +1,52 @@
+"""The search for findings on top of a year in which every entry answered anew every night.
+
+    python -m benchmarks.finding_speed     # from the checkout's root
+
+The entries and problems are those of year_of_nights.py. The last two nights are scored in full.
+Of the others, only the rows of `answer_sets` are made up, because the search reads no more.
+"""
+
+import tempfile
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from bench_pipeline.project import Project
+from bench_pipeline.scoring.findings.answer_sets import answer_sets
+from bench_pipeline.scoring.findings.nightly import record_findings
+from bench_pipeline.scoring.leaderboard import rank_night
+from bench_pipeline.scoring.scoreboard import score_night
+from bench_pipeline.warehouse.tables import TABLES
+from benchmarks import year_of_nights as year
+
+
+def main(folder: Path) -> None:
+    entries = (year.ENTRY.format(n, year.SAMPLES, year.START) for n in range(year.ENTRIES))
+    (folder / "bench.toml").write_text(year.HEADER + "".join(entries))
+    project, chance = Project.load(folder), np.random.default_rng(0)
+    warehouse = project.warehouse
+    *earlier, yesterday, today = (year.START + timedelta(n) for n in range(year.NIGHTS))
+    for day in (yesterday, today):
+        year.write_answers(project, day)
+        score_night(project, day)
+        rank_night(project, day)
+    year.timed("summing up one night", partial(answer_sets, warehouse, yesterday))
+    rows = warehouse.rows(TABLES["answer_sets"], yesterday)
+    for day in earlier:
+        warehouse.write(TABLES["scoreboard"], [], day)
+        keys = chance.integers(1, 1 << 60, (len(rows), year.PROBLEMS)).tolist()
+        fresh = [
+            row | {"answer_keys": own, "set_digest": str(day)}
+            for row, own in zip(rows, keys, strict=True)
+        ]
+        warehouse.write(TABLES["answer_sets"], fresh, day)
+    year.timed("with every separation new", partial(record_findings, project, today))
+    print(f"findings: {warehouse.read(TABLES['findings']).num_rows}")
+    year.timed("with those known", partial(record_findings, project, today))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))

@@ -29,6 +29,8 @@ def record_findings(project: Project, day: date) -> list[Row]:
     with warehouse.lock(_LOCK):
         known = warehouse.rows(FINDINGS)
         nights = SuiteNight.all_of(warehouse, day, known)
+        if any(each.controls.keys() != each.problems.keys() for each in nights.values()):
+            raise BenchError(f"{day}'s snapshot is newer than its results. Run the night again.")
         found = [*_in_answers(project, day, nights), *_in_grading(warehouse, day, nights, known)]
         warehouse.add(FINDINGS, found)
     return found

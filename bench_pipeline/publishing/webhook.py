@@ -8,9 +8,9 @@ from datetime import UTC, date, datetime
 
 from bench_pipeline.digests import digest
 from bench_pipeline.errors import BenchError, counted
+from bench_pipeline.evidence.redactor import Redactor
 from bench_pipeline.project import Project
 from bench_pipeline.publishing.finding_records import short_id
-from bench_pipeline.publishing.redaction import Redactor
 from bench_pipeline.scoring.findings.nightly import stored_findings
 from bench_pipeline.warehouse.store import Warehouse
 from bench_pipeline.warehouse.tables.findings import ANNOUNCEMENTS, FAILED_NIGHTS

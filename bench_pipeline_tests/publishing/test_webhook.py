@@ -2,14 +2,16 @@ import re
 
 import dagster as dg
 import pytest
+from typer.testing import CliRunner
 
+from bench_pipeline.cli.main import app
 from bench_pipeline.errors import InputError
 from bench_pipeline.orchestration.build import build_definitions
 from bench_pipeline.project import Project
 from bench_pipeline.publishing.webhook import announce
 from bench_pipeline.scoring.findings.nightly import record_findings
 from bench_pipeline_tests.support.boards import DAY, made_up_project, write_night
-from bench_pipeline_tests.support.projects import BAD, GOOD, cli, make_project, recorded
+from bench_pipeline_tests.support.projects import BAD, GOOD, make_project, recorded
 
 SETTINGS = '[findings]\nwebhook_url_env = "HOOK"\n'
 
@@ -81,11 +83,17 @@ def test_run_announces_findings_and_a_failed_night_without_its_message(tmp_path,
         for entry, code in (("good", GOOD), ("bad", BAD))
     ]
     make_project(tmp_path, names, *entries, SETTINGS)
-    assert "1 new finding" in cli("run", "--project", tmp_path, "--date", DAY).stderr
+
+    def run(day):
+        arguments = ["run", "--project", str(tmp_path), "--date", day]
+        return CliRunner().invoke(app, arguments, catch_exceptions=False)
+
+    assert "1 new finding" in run("2026-05-03").stderr
     assert "good is ahead of bad" in texts(hook)
     (tmp_path / "bad.jsonl").write_text('{"task_id": "MARKER"}\n')
-    result = cli("run", "--project", tmp_path, "--date", "2026-05-04", status=2)
-    assert "bad.jsonl" in result.stderr and len(hook.requests) == 2
+    with pytest.raises(InputError, match=r"bad\.jsonl"):
+        run("2026-05-04")
+    assert len(hook.requests) == 2
     assert "2026-05-04: The night failed" in texts(hook)
     assert "MARKER" not in texts(hook) and "bad.jsonl" not in texts(hook)
 

@@ -1,13 +1,17 @@
 import json
 import shutil
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
 from bench_pipeline.cli.main import app
-from bench_pipeline.digests import digest
+from bench_pipeline.digests import canonical, digest
+from bench_pipeline.errors import BenchError
+from bench_pipeline.project import warehouse_of
 from bench_pipeline.sandbox.contract import Platform
 from bench_pipeline.scoring.findings.nightly import record_findings, record_replay, stored_findings
 from bench_pipeline.stats.looks import standing_threshold, watch_threshold
@@ -16,6 +20,7 @@ from bench_pipeline.warehouse.database import query
 from bench_pipeline.warehouse.tables import TABLES
 from bench_pipeline_tests.support.boards import DAY, made_up_project, write_night
 from bench_pipeline_tests.support.histories import START, finds_drop, simulate
+from bench_pipeline_tests.support.projects import make_project, recorded, run_stages
 
 N = 40
 GOOD, POOR = "1 " * 36 + "0 " * 4, "1 " * 10 + "0 " * 30
@@ -168,7 +173,7 @@ def test_a_control_that_breaks_is_found_each_time_even_if_it_stopped_the_night(t
     assert "(p01; 1 held out)" in shown and "p02" not in shown and "SECRET" not in shown
 
     assert not run(project, 4, {"a": GOOD})
-    with pytest.raises(Exception, match="failed their controls"):
+    with pytest.raises(BenchError, match="failed their controls"):
         run(project, 5, {"a": GOOD}, problems=everywhere(**WITHHELD) | {0: {}})
     (row,) = run(project, 6, {"a": GOOD})
     assert (row["run_date"], row["n_problems"]) == (on(5), 39)
@@ -184,7 +189,7 @@ def test_two_builds_that_disagree_are_one_finding(tmp_path):
     assert "Python 3.11" in row["summary"] and "Python 3.13" in row["summary"]
     verdicts = project.warehouse.rows(TABLES["verdicts"], on(0), "a")
     cells = [{key: cell for key, cell in each.items() if cell is not None} for each in verdicts]
-    cells.sort(key=lambda each: json.dumps(each, sort_keys=True, default=str))
+    cells.sort(key=canonical)
     assert row["evidence"][0]["digest"] == digest(cells)
     assert not run(project, 2, {"a": GOOD}, batch="")
     # Other answers may well get other verdicts.
@@ -262,3 +267,16 @@ def test_the_export_has_only_what_voxs_contract_allows(tmp_path):
                 <= signal["provenance"].keys()
                 <= {"origin", "metric_type", "run_id", "recorded_at_ms", "digest"}
             )
+
+
+def test_a_replay_stores_a_finding_only_when_asked(tmp_path):
+    other = Path("/usr/bin/python3")
+    if not other.exists() or other.resolve() == Path(sys.executable).resolve():
+        pytest.skip("this host has no second Python")
+    here = f"import sys\ndef triple(n): return 12 * (sys.version == {sys.version!r})"
+    run_stages(make_project(tmp_path, "a", recorded(tmp_path, "x", [("a", here)])))
+    replay = ["sandbox", "replay", "--project", str(tmp_path), "--toolchain", str(other)]
+    for options, kinds in (([], []), (["--record"], ["build_disagreement"])):
+        with pytest.raises(BenchError, match="1 of 1 verdict differ"):
+            CliRunner().invoke(app, replay + options, catch_exceptions=False)
+        assert [row["kind"] for row in stored_findings(warehouse_of(tmp_path))] == kinds

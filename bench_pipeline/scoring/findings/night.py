@@ -1,13 +1,12 @@
 """What every search for findings knows of a night, and how a finding is written down."""
 
-import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from functools import cached_property
 from typing import Self
 
-from bench_pipeline.digests import digest
+from bench_pipeline.digests import canonical, digest
 from bench_pipeline.errors import abbreviated
 from bench_pipeline.scoring.findings.answer_sets import AnswerSet, problem_key
 from bench_pipeline.scoring.findings.series import Series
@@ -150,5 +149,5 @@ def link(
     """`rows` are all of the table's for the suite, the night and the entry. Null cells are left
     out, so that a column added later changes no digest."""
     filled = [{name: cell for name, cell in row.items() if cell is not None} for row in rows]
-    filled.sort(key=lambda row: json.dumps(row, sort_keys=True, default=str))
+    filled.sort(key=canonical)
     return {"table": table.name, "run_date": day, "entry": entry, "digest": digest(filled)}

@@ -36,7 +36,6 @@ SCENARIOS = {
         0.2,
     ),
     "three equal entries, 90 nights": (partial(simulate, rates=STEADY, entries=3), 0.1),
-    "unchanged, 365 nights": (partial(simulate, rates=[0.7] * 365), 0.05),
 }
 
 

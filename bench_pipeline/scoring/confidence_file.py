@@ -1,14 +1,14 @@
 """A results file with confidences, as each entry's cases for the admission gate."""
 
-import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
+from bench_pipeline import limits
 from bench_pipeline.errors import InputError, abbreviated, counted
-from bench_pipeline.files import read_jsonl, read_text
+from bench_pipeline.files import read_records
 from bench_pipeline.scoring.admission import PARTITIONS, Case
 from bench_pipeline.scoring.intake import cells, tables
 
@@ -20,8 +20,7 @@ _NEEDED = "Name the columns passed, confidence and partition (gate or test)."
 
 def read_cases(path: Path, warn: Callable[[str], None]) -> dict[str | None, list[Case]]:
     """By entry, which is None in a file that names none."""
-    rows = [*_rows(path)]
-    columns = [*dict.fromkeys(name for _, row in rows for name in row if name)]
+    columns, rows = tables.as_texts(path, _records(path))
     if not rows:
         raise InputError.at(path, None, "it has no rows of results.")
     if lacking := [name for name in _REQUIRED if name not in columns]:
@@ -67,25 +66,11 @@ def _records(path: Path) -> tables.Records:
     match Path(path.name.lower().removesuffix(".gz")).suffix:
         case ".parquet" | ".pq":
             return tables.parquet_records(path)
-        case ".jsonl" | ".ndjson":
-            return read_jsonl(path)
-        case ".json":
-            with suppress(ValueError, RecursionError):  # JSON Lines is often named .json
-                value = json.loads(read_text(path))
-                records = value if isinstance(value, list) else [value]
-                if all(isinstance(record, dict) for record in records):
-                    return enumerate(records, start=1)
-            return read_jsonl(path)
+        case ".json" | ".jsonl" | ".ndjson":
+            return read_records(path, limits.RESULTS)
         case ".xlsx" | ".xls" | ".ods":
             raise InputError.at(path, None, "it is a spreadsheet. Save it as CSV.")
-    return tables.delimited_records(path)
-
-
-def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    for line, record in _records(path):
-        row = {tables.column_name(name): cells.text_of(value) for name, value in record.items()}
-        if any(row.values()):
-            yield line, row
+    return tables.delimited_records(path, _REQUIRED, _NEEDED)
 
 
 def _cell(

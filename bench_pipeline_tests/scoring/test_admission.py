@@ -158,6 +158,8 @@ def test_every_format_and_spelling_gives_one_result(tmp_path):
     typed = [line.replace(",", ";").replace("0.", "0,") for line in [HEADER.title(), *ROWS]]
     typed = [line.replace("true", "TRUE").replace("gate", " Gate") for line in typed]
     assert report_on(tmp_path, ["My run", "", *typed, ";;;"], "typed.csv")[0] == expected
+    assert report_on(tmp_path, [line.partition(",")[2] for line in [HEADER, *ROWS]])[0] == expected
+    report_on(tmp_path, [HEADER, *ROWS])
     records = [*csv.DictReader([HEADER, *ROWS])]
     assert report_on(tmp_path, map(json.dumps, records), "r.jsonl")[0] == expected
     assert report_on(tmp_path, [json.dumps(records)], "r.json")[0] == expected

@@ -32,18 +32,20 @@ def column_name(text: str) -> str:
     return next((each for each in _KNOWN if each.replace("_", "") == name), name)
 
 
-def delimited_records(path: Path) -> Records:
-    """The header is the first line that names the problems' column, with whatever separator."""
+def delimited_records(
+    path: Path, keys: tuple[str, ...] = ("problem_id", "task_id"), needed: str = _NEEDED
+) -> Records:
+    """The header is the first line that names one of `keys`, with whatever separator."""
     text = read_text(path, limits.TEXT, limits.RESULTS)
     for skipped, line in enumerate(islice(_lines(text), _MOST_TITLE_LINES)):
         for separator in ",;\t|":
             names = [column_name(name) for name in line[:100_000].split(separator)]
-            if len(names) > 1 and {"problem_id", "task_id"} & set(names):
+            if len(names) > 1 and set(keys) & set(names):
                 limits.COLUMNS.check(line.count(separator) + 1, path, skipped + 1)
                 limits.CELLS.check(text.count(separator), path)
                 return _delimited(path, islice(_lines(text), skipped, None), separator, skipped)
-    fault = "no line is a header with problem_id" if text.strip() else "it is empty"
-    raise InputError.at(path, None, f"{fault}. {_NEEDED}")
+    fault = f"no line is a header with {keys[0]}" if text.strip() else "it is empty"
+    raise InputError.at(path, None, f"{fault}. {needed}")
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -76,7 +78,7 @@ def parquet_records(path: Path) -> Records:
     return enumerate(parquet.read_rows(path), start=1)
 
 
-def _texts(path: Path, records: Records) -> tuple[list[str], list[tuple[int, dict[str, str]]]]:
+def as_texts(path: Path, records: Records) -> tuple[list[str], list[tuple[int, dict[str, str]]]]:
     """The columns, and the rows that are not empty."""
     columns: dict[str, str] = {}
     rows, entries = [], set()
@@ -102,7 +104,7 @@ def _require_distinct(names: list[str], path: Path, line: int) -> None:
 
 
 def table_rows(path: Path, records: Records) -> Iterator[ResultRow]:
-    columns, rows = _texts(path, records)
+    columns, rows = as_texts(path, records)
     if not rows:
         raise InputError.at(path, None, "it has no rows of results.")
     if "cutoff" in columns and "training_cutoff" not in columns:

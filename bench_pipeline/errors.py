@@ -36,9 +36,9 @@ def suggestion(given: str, known: Iterable[str]) -> str:
     return f"Use one of: {abbreviated(choices, 30)}."
 
 
-def abbreviated(names: Sequence[str], most: int = 8) -> str:
+def abbreviated(names: Sequence[str], most: int = 8, separator: str = ", ") -> str:
     rest = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + rest
+    return separator.join(names[:most]) + rest
 
 
 def counted(count: int, noun: str) -> str:

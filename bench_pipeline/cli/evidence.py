@@ -46,7 +46,7 @@ def bundle(
     bundles = night_bundles(project, parse_date(night) if night else None, draft)
     require_sound(bundles.public).write(out)
     if private:
-        bundles.private.write(private)
+        require_sound(bundles.private).write(private)
     for check in bundles.public.json("checklist.json"):
         name = check["check"]
         say(f"ok  {name}" if check["passed"] else f"NO  {name}: {check['reason']}")
@@ -79,7 +79,7 @@ def audit(
     from bench_pipeline.evidence.audit import binding_faults, wrong_answers
     from bench_pipeline.evidence.bundle import Bundle
     from bench_pipeline.evidence.recompute import script
-    from bench_pipeline.evidence.recompute.main import LIMITS
+    from bench_pipeline.evidence.recompute.main import LIMITS, notes_on
     from bench_pipeline.publishing import exports
 
     given, bound = Bundle.read(path), private and Bundle.read(private)
@@ -90,6 +90,7 @@ def audit(
         "failures": faults,
         "digest": None if given.faults else given.digest,
         "is_draft": None if given.faults else given.manifest["is_draft"],
+        "notes": [] if given.faults else notes_on(given.files),
         "n_figures": given.recomputation[1],
         "n_replayed": replayed and replayed.n_answers,
         "errors": [] if given.faults else wrong_answers(given),
@@ -144,11 +145,7 @@ def _show(given: "Bundle", report: dict[str, Any], replayed: "Replay | None") ->
     lines = [
         f"Passed: the {kind} of {manifest['name']}, {manifest['run_date']}.",
         f"{len(given.files)} files and {counted(report['n_figures'], 'figure')} agree.",
-        *(
-            f"Not {c['check']}: {c['reason']}."
-            for c in given.json("checklist.json")
-            if not c["passed"]
-        ),
+        *report["notes"],
         f"Digest {given.digest}",
     ]
     if key := given.json("leaderboard.json")["registration"]["signing_key"]:

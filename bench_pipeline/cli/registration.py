@@ -1,13 +1,16 @@
 """`register` and `submission`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bench_pipeline.cli.console import complain, say
 from bench_pipeline.cli.options import HERE, JsonOption, ProjectOption
 from bench_pipeline.errors import InputError, abbreviated, counted
+
+if TYPE_CHECKING:
+    from bench_pipeline.project import Project
 
 app = typer.Typer()
 
@@ -47,7 +50,8 @@ def register(
         record = registering.withdraw(project, withdraw, reason, key)
         if as_json:
             print(exports.as_json(record))
-        say(f"Withdrew {withdraw}. The next `bench-pipeline run` shows that on the board.")
+        say(f"Withdrew {withdraw}.")
+        _settle(project)
         return
     record, is_new, new_key = registering.register(project, key, dry_run)
     if as_json:
@@ -68,10 +72,22 @@ def register(
         n_problems = counted(sum(len(each["problems"]) for each in record["suites"]), "problem")
         say(f"\nSigned record {record['id'][:16]}, which commits to {n_problems}.")
         say(f"Publish {LOG_FILE} before you run, so that others can vouch for its date.")
+        _settle(project)
     if is_new and (late := sorted({e["entry"] for e in record["entries"] if e["is_late"]})):
         complain(
             "warning", f"results exist already for {abbreviated(late)}; the board will say so."
         )
+
+
+def _settle(project: "Project") -> None:
+    from bench_pipeline.evidence.night import bind_latest_if_settled
+    from bench_pipeline.publishing.site import write_site
+    from bench_pipeline.warehouse.database import rebuild
+
+    if day := bind_latest_if_settled(project):
+        write_site(project, day)
+        rebuild(project.warehouse)
+        say(f"The night of {day} is now as registered, and its site says so.")
 
 
 def _timing(is_late: bool) -> str:

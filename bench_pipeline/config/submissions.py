@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -16,7 +17,9 @@ from bench_pipeline.files import KeyFault, read_text, read_toml, toml_line, vali
 SUBMISSIONS_FOLDER = "submissions"
 
 _DAY = r"(?:0[1-9]|1[0-2])-?(?:0[1-9]|[12]\d|3[01])"
-_PIN = re.compile(rf"(?i)@(?:sha256:)?[0-9a-f]{{7,64}}$|[-_@](?:20\d\d-?)?{_DAY}(?![0-9a-z])")
+_PIN = re.compile(rf"(?i)@(?:sha256:)?[0-9a-f]{{7,64}}$|[-_@]20\d\d-?{_DAY}(?![0-9a-z])")
+# Providers date some models with no year. Elsewhere, 1024 is more likely a size.
+_YEARLESS_PIN = re.compile(rf"(?i)-{_DAY}(?![0-9a-z])")
 # These would let a file choose what runs here, what is read, or where a key and prompts are sent.
 _OPERATORS_ONLY = (
     *("agent", "harness", "api_key_env", "base_url", "extra_body", "prompt_template", "context"),
@@ -65,7 +68,8 @@ class Submission(Table):
     def _is_pinned(self) -> Self:
         if not re.fullmatch(r"\w[\w.:/@+-]*", self.model, re.ASCII) or ".." in self.model:
             raise KeyFault("write the model's id in letters, digits and . : / @ + - _", "model")
-        if "latest" in self.model.lower() or not _PIN.search(self.model):
+        is_pinned = _PIN.search(self.model) or (self.provider and _YEARLESS_PIN.search(self.model))
+        if "latest" in self.model.lower() or not is_pinned:
             fix = "Use a dated id such as NAME-2026-03-01, or NAME@COMMIT."
             raise KeyFault(f"{self.model!r} does not pin a version. {fix}", "model")
         return self
@@ -82,7 +86,7 @@ class Submission(Table):
 
 def model_family(model: str) -> str:
     """Revisions of one model are its variants."""
-    return model.partition("@")[0].casefold()
+    return _YEARLESS_PIN.sub("", _PIN.sub("", model)).partition("@")[0].casefold()
 
 
 def submitted_entry(
@@ -99,6 +103,13 @@ def submitted_entry(
         raise refuse("id", f"the id {given.id!r} is taken. Choose another.")
     for name in (given.answers or {}).keys() - suites:
         raise refuse("answers", f"there is no suite {name!r}. {suggestion(name, suites)}")
+    for file in (given.answers or {}).values():
+        name = file.resolve().relative_to(path.parent.resolve()).as_posix()
+        if not name.startswith((f"{path.stem}.", f"{path.stem}/")):
+            fix = f"Name it {path.stem}.jsonl, or put it in the folder {path.stem}."
+            raise refuse("answers", f"{name} could be another submission's. {fix}")
+    if given.training_cutoff > datetime.now(UTC).date():
+        raise refuse("training_cutoff", f"the cutoff, {given.training_cutoff}, has not come yet.")
     if given.base and given.base not in ids:
         raise refuse("base", f"there is no entry {given.base!r}. {suggestion(given.base, ids)}")
     allowed = [name for name in policy.providers if name in SERVICES]

@@ -65,7 +65,8 @@ def replay(
     bundle: Bundle, languages: Languages, settings: Sandbox, progress: NamedProgress
 ) -> Replay:
     """No profile comes from the bundle, for a profile names commands."""
-    result, contents = Replay(), defaultdict(dict[str, str])
+    result = Replay()
+    contents: dict[str, dict[str, str]] = defaultdict(dict)
     scored = where(bundle.json("controls.jsonl"), is_scored=True)
     limits = {(row["suite"], row["problem_id"]): row["cpu_limit_s"] for row in scored}
     for row in bundle.json("problems.jsonl"):
@@ -81,7 +82,11 @@ def replay(
         problems = {name: _problem(suite, name, content) for name, content in own.items()}
         rows = where(bundle.json("answers.jsonl"), suite=suite)
         pairs = [(row, observed[tuple(map(row.get, _SAMPLE))]) for row in rows]
-        pairs = [(row, then) for row, then in pairs if then["passed"] is not None]
+        pairs = [
+            (row, then)
+            for row, then in pairs
+            if then["passed"] is not None and not row["is_redacted"]
+        ]
         answers = [
             Answer(
                 problems[r["problem_id"]],
@@ -119,6 +124,8 @@ def replay(
                 )
             elif now.outcome != then["outcome"]:
                 result.n_other_failure += 1
+    if not result.n_answers and not result.faults:
+        result.faults.append("answers.jsonl: it discloses no answer to replay. Give --private")
     return result
 
 

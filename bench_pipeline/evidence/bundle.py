@@ -80,6 +80,8 @@ class Bundle:
         """The folder is new or empty, or holds an earlier bundle, which is replaced."""
         if folder.is_file() or not _is_replaceable(folder):
             raise InputError(f"{folder} has other files in it. Name a new or empty folder.")
+        if self.manifest["kind"] == "private" and _holds_a_public_bundle(folder):
+            raise InputError(f"{folder} holds a public bundle. Name another for the private one.")
         folder.mkdir(parents=True, exist_ok=True)
         # Made aside, so that a full disk leaves the earlier bundle whole.
         draft = folder / _DRAFT
@@ -95,6 +97,10 @@ class Bundle:
 
 
 _DRAFT = ".bundle.tmp"
+
+
+def _holds_a_public_bundle(folder: Path) -> bool:
+    return (folder / MANIFEST).is_file() and b'"kind":"public"' in (folder / MANIFEST).read_bytes()
 
 
 def _is_replaceable(folder: Path) -> bool:

@@ -8,7 +8,7 @@ from datetime import date
 from typing import NamedTuple, Self
 
 from bench_pipeline.digests import canonical, text_digest
-from bench_pipeline.evidence.log import logged_suites
+from bench_pipeline.evidence.log import logged_problems
 from bench_pipeline.project import Project
 from bench_pipeline.warehouse.store import Row
 from bench_pipeline.warehouse.tables.corpus import PROBLEM_VERSIONS
@@ -27,8 +27,7 @@ class Commitments:
 
     @classmethod
     def in_log(cls, records: Sequence[Row], secret: str | None) -> Self:
-        suites = logged_suites(records)
-        return cls(secret, frozenset(each for suite in suites for each in suite["problems"]))
+        return cls(secret, frozenset(each["commitment"] for each in logged_problems(records)))
 
     def salted(self, problem_digest: str) -> Commitment:
         """Each problem has a salt of its own, so opening one says nothing of another."""
@@ -60,8 +59,7 @@ def _openings(project: Project, day: date, records: Sequence[Row], secret: str) 
         retired = {each.id for each in problems if each.retired_on and each.retired_on <= day}
         if not (retired := retired - held_out):
             continue
-        suites = (suite for suite in logged_suites(records) if suite["suite"] == name)
-        own = {each for suite in suites for each in suite["problems"]}
+        own = {each["commitment"] for each in logged_problems(records, name)}
         wanted = {sealed[each] for each in own & (sealed.keys() - opened.keys())}
         for problem_digest, version in warehouse.find(PROBLEM_VERSIONS, wanted).items():
             if (content := json.loads(version["content"]))["id"] in retired:

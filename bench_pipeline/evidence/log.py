@@ -61,8 +61,9 @@ def log_text(records: Sequence[Row]) -> str:
     return "".join(f"{canonical(record)}\n" for record in records)
 
 
-def logged_suites(records: Sequence[Row]) -> list[Row]:
-    return [suite for record in records for suite in record.get("suites", ())]
+def logged_problems(records: Sequence[Row], suite: str | None = None) -> list[Row]:
+    suites = (each for record in records for each in record.get("suites", ()))
+    return [row for each in suites if suite in (None, each["suite"]) for row in each["problems"]]
 
 
 def remember(warehouse: Warehouse, records: Sequence[Row]) -> None:

@@ -10,17 +10,19 @@ from datetime import date
 
 from bench_pipeline.config.submissions import model_family
 from bench_pipeline.digests import digest
-from bench_pipeline.errors import counted
+from bench_pipeline.errors import abbreviated, counted
 from bench_pipeline.evidence import secrets
 from bench_pipeline.evidence.commitments import Commitments, open_retired
-from bench_pipeline.evidence.entries import Variant, graded_variants, registered_entries
 from bench_pipeline.evidence.log import read_log, remember
 from bench_pipeline.evidence.plan import departures
-from bench_pipeline.project import Project
+from bench_pipeline.evidence.recompute.history import DECLARED, is_placed_as, logged_entries
+from bench_pipeline.evidence.redactor import Redactor
+from bench_pipeline.evidence.variants import Graded, Variant
+from bench_pipeline.project import Project, parse_date
 from bench_pipeline.warehouse.store import Row
 from bench_pipeline.warehouse.tables.corpus import PROBLEMS
 from bench_pipeline.warehouse.tables.evidence import OPENINGS, REGISTRATIONS
-from bench_pipeline.warehouse.tables.scoring import PASS_AT_K, SCOREBOARD, WINDOWS
+from bench_pipeline.warehouse.tables.scoring import LEADERBOARD, PASS_AT_K, SCOREBOARD, WINDOWS
 
 _COUNTS = ("n_variants", "n_unregistered")
 
@@ -31,7 +33,7 @@ _Pair = tuple[Row, Row | None]
 @dataclass(frozen=True)
 class Standing:
     day: date
-    # Empty if no registered entry was run, which makes the whole night exploratory.
+    # Those that the night is bound to. With none, the whole night is exploratory.
     records: list[Row]
     n_later_records: int
     commitments: Commitments
@@ -65,18 +67,31 @@ def bind_night(project: Project, day: date) -> Standing:
 
 
 def standing_of(project: Project, day: date) -> Standing:
-    """A night that was scored before the first registration takes the whole log."""
     records, bound = read_log(project), project.warehouse.rows(REGISTRATIONS, day)
-    ids = [record["id"] for record in records]
-    head = bound[0]["log_head"] if bound else None
-    n_records = ids.index(head) + 1 if head in ids else len(ids)
-    standing = _standing(project, day, records[:n_records], len(ids) - n_records)
-    if head or not standing.records:
-        counts = {(row["entry"], Variant.of(row)): row for row in bound}
-        for row in standing.entries:
-            then = counts.get((row["entry"], Variant.of(row)), row)
-            row.update({name: then[name] for name in _COUNTS})
+    ids = [None, *(record["id"] for record in records)]
+    n_records = ids.index(bound[0]["log_head"]) if bound else 0
+    standing = _standing(project, day, records[:n_records], len(records) - n_records)
+    counts = {(row["entry"], Variant.of(row)): row for row in bound}
+    for row in standing.entries:
+        then = counts.get((row["entry"], Variant.of(row)), row)
+        row.update({name: then[name] for name in _COUNTS})
     return standing
+
+
+def bind_latest_if_settled(project: Project) -> date | None:
+    """A record that makes the latest night whole, as by withdrawing a failed entry, is about it."""
+    for day in project.warehouse.dates(LEADERBOARD)[-1:]:
+        windows = project.warehouse.rows(WINDOWS, day)
+        if not (windows and windows[0]["n_nights"]) or _is_settled(standing_of(project, day)):
+            return None
+        if _is_settled(_standing(project, day, read_log(project), 0)):
+            return bind_night(project, day).day
+    return None
+
+
+def _is_settled(standing: Standing) -> bool:
+    active = (row for row in standing.entries if row["status"] == "registered")
+    return standing.is_registered and all(row["is_complete"] for row in active)
 
 
 def openings(project: Project, standing: Standing) -> list[Row]:
@@ -88,10 +103,8 @@ def openings(project: Project, standing: Standing) -> list[Row]:
 
 def _standing(project: Project, day: date, records: list[Row], n_later: int) -> Standing:
     scoreboard = project.warehouse.rows(SCOREBOARD, day)
-    registered = [*registered_entries(records).values()]
+    registered = [*logged_entries(records).values()]
     pairs = [(each, _score_of(each, registered, scoreboard)) for each in registered]
-    if not any(score for _, score in pairs):
-        records, pairs = [], []
     taken = {(each["suite"], each["entry"]) for each, score in pairs if score}
     rows = [_row(pair, registered, taken) for pair in pairs]
     rows += [
@@ -99,13 +112,15 @@ def _standing(project: Project, day: date, records: list[Row], n_later: int) -> 
         for score in scoreboard
         if (score["suite"], score["entry"]) not in taken
     ]
-    graded = graded_variants(project.warehouse)
-    variants = Counter((variant.suite, family) for variant, family in graded.items())
-    unregistered = Counter(each.suite for each in graded.keys() - map(Variant.of, registered))
+    graded = Graded.read(project.warehouse)
+    ever = [Variant.of(each) for record in records for each in record.get("entries", ())]
+    unregistered = Counter(
+        each.suite for each in graded.distinct(graded.families) - graded.distinct(ever)
+    )
     for row in rows:
         # The log's own name for a model may be redacted.
-        family = graded.get(Variant.of(row), model_family(row["model"]))
-        row["n_variants"] = variants[row["suite"], family]
+        family = graded.families.get(Variant.of(row), model_family(row["model"]))
+        row["n_variants"] = len(graded.of_family(row["suite"], family))
         row["n_unregistered"] = unregistered[row["suite"]]
     commitments = Commitments.in_log(records, secrets.read_salt(project.root))
     found = [*_departures(project, day, records, commitments, pairs)] if records else []
@@ -135,7 +150,9 @@ def _row(pair: _Pair, registered: Sequence[Row], taken: set[tuple[str, str]]) ->
     if not score and ((entry["suite"], name) in taken or not _has_its_id(entry, registered)):
         name += f"@{digest([entry['config_digest'], entry['answers_digest']])[:8]}"
     status = "withdrawn" if entry["withdrawn_reason"] else "registered"
-    return entry | {"entry": name, "status": status, "is_run": bool(score)}
+    last = entry["last_run_date"] and parse_date(entry["last_run_date"])
+    run = {"is_run": bool(score), "is_complete": bool(score and score["status"] == "complete")}
+    return entry | run | {"entry": name, "status": status, "last_run_date": last}
 
 
 def _departures(
@@ -149,23 +166,32 @@ def _departures(
     latest = next(each for each in reversed(records) if each["kind"] == "registration")
     ks = {row["k"] for row in warehouse.rows(PASS_AT_K, day)}
     yield from departures(latest["plan"], day, warehouse.rows(WINDOWS, day), ks)
-    problems = warehouse.rows(PROBLEMS, day)
-    promised = {suite["suite"]: set(suite["problems"]) for suite in latest["suites"]}
-    is_unsalted = not commitments.secret and any(each["n_held_out"] for each in latest["suites"])
+    problems, redactor = warehouse.rows(PROBLEMS, day), Redactor(project)
+    scored = {row["suite"] for row in warehouse.rows(SCOREBOARD, day)}
+    promised = {suite["suite"]: suite["problems"] for suite in latest["suites"]}
     for name in dict.fromkeys([*promised, *(each["suite"] for each, score in pairs if score)]):
-        own = (row["problem_digest"] for row in problems if row["suite"] == name)
-        found = {kept.value if (kept := commitments.find(each)) else each for each in own}
-        if changes := [
-            f"{counted(len(changed), 'problem')} {how}"
-            for changed, how in (
-                (found - promised.get(name, set()), "not registered"),
-                (promised.get(name, set()) - found, "registered and gone"),
-            )
-            if changed
-        ]:
-            cause = f" ({secrets.SALT_FILE} is not here)" if is_unsalted else ""
-            yield f"{name} has {' and '.join(changes)}{cause}"
+        own = [row for row in problems if row["suite"] == name and name in scored]
+        if changes := [*_problem_changes(promised.get(name, []), own, commitments)]:
+            yield f"{name} has {' and '.join(changes)}"
     for entry, score in pairs:
-        for name in ("samples", "training_cutoff"):
-            if score and str(score[name]) != str(entry[name]):
+        for name in DECLARED if score else ():
+            value = score and score[name]
+            if str(redactor.text(value) if isinstance(value, str) else value) != str(entry[name]):
                 yield f"`{name}` of {entry['entry']} is not as registered"
+
+
+def _problem_changes(logged: list[Row], rows: list[Row], commitments: Commitments) -> Iterator[str]:
+    promised = {each["commitment"]: each for each in logged}
+    found = {}
+    for row in rows:
+        kept = commitments.find(row["problem_digest"])
+        found[kept.value if kept else row["problem_digest"]] = row
+    is_unsalted = not commitments.secret and any(each["split"] == "held_out" for each in logged)
+    cause = f" ({secrets.SALT_FILE} is not here)" if is_unsalted else ""
+    if new := found.keys() - promised.keys():
+        yield f"{counted(len(new), 'problem')} not registered{cause}"
+    if gone := promised.keys() - found.keys():
+        yield f"{counted(len(gone), 'problem')} registered and gone"
+    shared = (each for each in promised if each in found)
+    if moved := [found[e]["problem_id"] for e in shared if not is_placed_as(promised[e], found[e])]:
+        yield f"{counted(len(moved), 'problem')} in another split ({abbreviated(moved, 3)})"

@@ -60,7 +60,14 @@ class Observed:
                 yield {
                     **{
                         key: row[key]
-                        for key in ("suite", "problem_id", "language", "split", "added_at")
+                        for key in (
+                            "suite",
+                            "problem_id",
+                            "language",
+                            "split",
+                            "added_at",
+                            "retired_on",
+                        )
                     },
                     "frozen_splits": [*facts[name].frozen_splits],
                     "is_regression": facts[name].is_regression,

@@ -1,35 +1,23 @@
 """Writing a registration or a withdrawal into the log."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from bench_pipeline.corpus.problems import Problem
-from bench_pipeline.digests import digest
 from bench_pipeline.errors import InputError, suggestion
 from bench_pipeline.evidence import secrets
-from bench_pipeline.evidence.commitments import Commitments
-from bench_pipeline.evidence.entries import (
-    REPLACED,
-    Variant,
-    graded_variants,
-    has_results,
-    registered_entries,
-)
-from bench_pipeline.evidence.log import append, logged_suites, read_log
-from bench_pipeline.evidence.plan import plan_of
+from bench_pipeline.evidence.log import append, logged_problems, read_log
+from bench_pipeline.evidence.recompute.history import entry_key, logged_entries
+from bench_pipeline.evidence.record import Proposal
 from bench_pipeline.evidence.redactor import Redactor
-from bench_pipeline.evidence.submissions import require_policy
-from bench_pipeline.generation.identity import config_digest, harness
-from bench_pipeline.generation.nightly import recording_for
+from bench_pipeline.evidence.variants import Graded, Variant
 from bench_pipeline.project import Project
 from bench_pipeline.warehouse.store import Row
 from bench_pipeline.warehouse.tables.corpus import PROBLEM_VERSIONS
-
-_DECLARED = {"samples", "training_cutoff", "base", "budget_usd"}
+from bench_pipeline.warehouse.tables.scoring import SCOREBOARD
 
 
 class Registered(NamedTuple):
@@ -43,31 +31,20 @@ def register(project: Project, key_file: Path | None = None, dry_run: bool = Fal
     """Registers every entry that is neither exploratory nor withdrawn, the suites and the plan."""
     with project.warehouse.lock("registry"):
         records, kept_salt = read_log(project), secrets.read_salt(project.root)
-        if not kept_salt and any(suite["n_held_out"] for suite in logged_suites(records)):
+        if not kept_salt and any(each["split"] == "held_out" for each in logged_problems(records)):
             fault = "it is gone, and without it no held-out problem can be matched or opened."
             raise InputError.at(project.root / secrets.SALT_FILE, None, f"{fault} Restore it.")
-        salt, redactor = kept_salt or secrets.new_salt(), Redactor(project)
-        suites = {suite.id: project.problems(suite) for suite in project.config.suites}
-        hypothesis = project.config.registration.hypothesis
-        body: Row = {
-            "kind": "registration",
-            "benchmark": project.config.benchmark.name,
-            "hypothesis": hypothesis and redactor.text(hypothesis),
-            "plan": plan_of(project.config),
-            "suites": [_suite(project, *each, records, salt) for each in suites.items()],
-            "entries": [*_entries(project, suites, records, redactor)],
-        }
-        if not body["entries"]:
-            raise InputError("every entry is exploratory or withdrawn, so none can be registered.")
+        proposal = Proposal(project, records, kept_salt or secrets.new_salt())
+        body = proposal.body()
         if _repeats(body, records):
             return Registered(body, is_new=False)
         if dry_run:
             return Registered(body, is_new=True)
         key, new_key = _key(project, key_file, records)
-        held_out = [each for own in suites.values() for each in own if each.is_held_out]
+        held_out = [each for own in proposal.problems.values() for each in own if each.is_held_out]
         if held_out and not kept_salt:
-            secrets.keep_salt(project.root, salt)
-        record = append(project, records, body, key)
+            secrets.keep_salt(project.root, proposal.salt)
+        record = append(project, records, body | _results_so_far(project, records), key)
         # So that a version can be opened even if it is corrected before any night uses it.
         versions = (
             {"problem_digest": each.digest, "content": json.dumps(each.content)}
@@ -80,11 +57,12 @@ def register(project: Project, key_file: Path | None = None, dry_run: bool = Fal
 def withdraw(project: Project, entry: str, reason: str, key_file: Path | None = None) -> Row:
     with project.warehouse.lock("registry"):
         records = read_log(project)
-        entries = registered_entries(records).values()
+        entries = logged_entries(records).values()
         if entry not in (active := {e["entry"] for e in entries if not e["withdrawn_reason"]}):
             hint = suggestion(entry, active) if active else "No entry is."
             raise InputError(f"{entry!r} is not registered, or is withdrawn already. {hint}")
-        body = {"kind": "withdrawal", "entry": entry, "reason": Redactor(project).text(reason)}
+        body: Row = {"kind": "withdrawal", "entry": entry, "reason": Redactor(project).text(reason)}
+        body |= _results_so_far(project, records)
         return append(project, records, body, _key(project, key_file, records)[0])
 
 
@@ -99,64 +77,28 @@ def _key(
     return secrets.read_key(path), path if is_first else None
 
 
-def _suite(
-    project: Project, name: str, problems: Sequence[Problem], records: Sequence[Row], salt: str
-) -> Row:
-    commitments, digests = Commitments.in_log(records, salt), {each.digest for each in problems}
-    seen = project.warehouse.find(PROBLEM_VERSIONS, digests, ["problem_digest"])
-    was_late = {each for suite in logged_suites(records) for each in suite["late"]}
-    values, late = [], []
-    for problem in problems:
-        found = commitments.find(problem.digest)
-        kept = found or (commitments.salted(problem.digest) if problem.is_held_out else None)
-        values.append(value := kept.value if kept else problem.digest)
-        if value in was_late or (not found and problem.digest in seen):
-            late.append(value)
-    return {
-        "suite": name,
-        "commitment": digest(sorted(values)),
-        "problems": sorted(values),
-        "late": sorted(late),
-        "n_held_out": sum(problem.is_held_out for problem in problems),
-    }
-
-
-def _entries(
-    project: Project, suites: dict[str, list[Problem]], records: Sequence[Row], redactor: Redactor
-) -> Iterator[Row]:
-    known, graded = registered_entries(records), graded_variants(project.warehouse)
-    # An entry that was in time stays so when it takes on another suite.
-    lateness = {(name, variant[1:]): row["is_late"] for (name, variant), row in known.items()}
-    for entry in project.config.entries:
-        if entry.id in project.config.registration.exploratory:
-            continue
-        texts = {name: getattr(entry, name) for name in ("conflict_of_interest", "submitted_by")}
-        for suite in project.config.suites_of(entry):
-            answers = None
-            if entry.is_recorded:
-                answers = recording_for(project, entry, suite, suites[suite.id]).digest
-            variant = Variant(suite.id, config_digest(entry), answers)
-            earlier = known.get((entry.id, variant))
-            if earlier and earlier["withdrawn_reason"] not in (None, REPLACED):
-                continue
-            if not earlier and entry.submitted_by and project.config.submissions:
-                require_policy(project, entry, project.config.submissions)
-            yield (
-                {"entry": entry.id, "model": redactor.setting(entry.model)}
-                | {"harness": harness(entry), **variant._asdict()}
-                | entry.model_dump(mode="json", include=_DECLARED)
-                | {name: text and redactor.text(text) for name, text in texts.items()}
-                | {"is_late": lateness.get((entry.id, variant[1:]), has_results(variant, graded))}
-            )
+def _results_so_far(project: Project, records: Sequence[Row]) -> Row:
+    """Signed with every record, so that an entry's score outlasts its withdrawal."""
+    known, scores = logged_entries(records), {}
+    columns = ["run_date", "entry", *Variant._fields, "pass_at_1"]
+    for row in project.warehouse.read(SCOREBOARD, columns=columns).to_pylist():
+        if entry_key(row) in known and row["pass_at_1"] is not None:
+            last = {
+                "last_run_date": str(row.pop("run_date")),
+                "last_pass_at_1": row.pop("pass_at_1"),
+            }
+            scores[entry_key(row)] = row | last
+    has_results = bool(Graded.read(project.warehouse).families)
+    return {"has_results": has_results, "last_scores": [*scores.values()]}
 
 
 def _repeats(body: Row, records: Sequence[Row]) -> bool:
     if not records:
         return False
     latest = next(each for each in reversed(records) if each["kind"] == "registration")
-    known = registered_entries(records)
+    known = logged_entries(records)
     return all(latest[name] == body[name] for name in body.keys() - {"entries"}) and all(
         (each | {"withdrawn_reason": None}).items()
-        <= known.get((each["entry"], Variant.of(each)), {}).items()
+        <= (known.get(entry_key(each), {}) | {"extends": None}).items()
         for each in body["entries"]
     )

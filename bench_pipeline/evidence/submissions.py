@@ -1,5 +1,6 @@
 """The parts of the submission policy that need the suites, the log or the warehouse."""
 
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -13,11 +14,10 @@ from bench_pipeline.config.submissions import (
 )
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.errors import InputError, abbreviated, counted
-from bench_pipeline.evidence.entries import Variant, graded_variants, registered_entries
 from bench_pipeline.evidence.log import read_log
+from bench_pipeline.evidence.recompute.history import logged_entries
+from bench_pipeline.evidence.variants import Graded, Variant, variant_of
 from bench_pipeline.files import read_toml
-from bench_pipeline.generation.identity import config_digest
-from bench_pipeline.generation.nightly import recording_for
 from bench_pipeline.generation.recorded import Recording
 from bench_pipeline.project import Project
 
@@ -34,25 +34,16 @@ def check_submission(project: Project, path: Path) -> Entry:
 
 
 def require_policy(project: Project, entry: Entry, policy: SubmissionPolicy) -> None:
-    if entry.training_cutoff and entry.training_cutoff > project.run_date(None):
-        raise InputError(f"{entry.id}: its cutoff, {entry.training_cutoff}, has not come yet.")
     for suite in project.config.suites_of(entry):
-        variant, recording = _variant(project, entry, suite)
+        variant, recording = variant_of(project, entry, suite, project.problems(suite))
         if recording:
             _require_whole(recording, policy)
-        if len(earlier := _related(project, entry, suite) - {variant}) >= policy.max_variants:
+        if len(others := _related(project, entry, suite, variant)) >= policy.max_variants:
             raise InputError(
-                f"{entry.id}: {suite.id} has {counted(len(earlier), 'other variant')} of this "
+                f"{entry.id}: {suite.id} has {counted(len(others), 'other variant')} of this "
                 f"model or from {entry.submitted_by}, and the policy allows {policy.max_variants} "
                 "in all. Withdrawn and unregistered ones count."
             )
-
-
-def _variant(project: Project, entry: Entry, suite: Suite) -> tuple[Variant, Recording | None]:
-    if not entry.is_recorded:
-        return Variant(suite.id, config_digest(entry), None), None
-    recording = recording_for(project, entry, suite, project.problems(suite))
-    return Variant(suite.id, config_digest(entry), recording.digest), recording
 
 
 def _require_whole(recording: Recording, policy: SubmissionPolicy) -> None:
@@ -66,18 +57,20 @@ def _require_whole(recording: Recording, policy: SubmissionPolicy) -> None:
         raise InputError.at(recording.path, None, f"{fault} {fix}")
 
 
-def _related(project: Project, entry: Entry, suite: Suite) -> set[Variant]:
-    family = model_family(entry.model)
+def _related(project: Project, entry: Entry, suite: Suite, own: Variant) -> set[Variant]:
+    family, graded = model_family(entry.model), Graded.read(project.warehouse)
 
     def is_related(model: str, submitter: str | None) -> bool:
-        is_same_party = str(submitter).casefold() == str(entry.submitted_by).casefold()
-        return is_same_party or model_family(model) == family
+        names = {
+            re.sub(r"[\W_]", "", str(each).casefold()) for each in (submitter, entry.submitted_by)
+        }
+        return len(names) == 1 or model_family(model) == family
 
-    found = {each for each, other in graded_variants(project.warehouse).items() if other == family}
-    for (_, each), row in registered_entries(read_log(project)).items():
-        if is_related(row["model"], row["submitted_by"]):
-            found.add(each)
+    found = graded.of_family(suite.id, family)
+    for row in logged_entries(read_log(project)).values():
+        if row["suite"] == suite.id and is_related(row["model"], row["submitted_by"]):
+            found.add(Variant.of(row))
     for other in project.config.entries:
         if is_related(other.model, other.submitted_by) and suite in project.config.suites_of(other):
-            found.add(_variant(project, other, suite)[0])
-    return {each for each in found if each.suite == suite.id}
+            found.add(variant_of(project, other, suite, project.problems(suite))[0])
+    return graded.distinct(found) - graded.distinct([own])

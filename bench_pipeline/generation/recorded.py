@@ -75,8 +75,8 @@ class Recording:
 
     @property
     def digest(self) -> str:
-        """Of the answers alone, so that the file's form and its other keys do not count."""
-        return digest(sorted([*each[:3], text_digest(each.text)] for each in self.answers))
+        """Of what was read, so that the file's form and its other keys do not count."""
+        return digest(sorted([*a[:3], *a[4:], text_digest(a.text)] for a in self.answers))
 
     def warnings(self) -> list[str]:
         faults = (

@@ -12,6 +12,7 @@ from bench_pipeline.evidence.log import log_text
 from bench_pipeline.evidence.night import Standing, openings, standing_of
 from bench_pipeline.evidence.observed import Observed
 from bench_pipeline.evidence.recompute import script
+from bench_pipeline.evidence.recompute.history import DECLARED
 from bench_pipeline.evidence.recompute.main import LIMITS
 from bench_pipeline.evidence.redactor import Redactor
 from bench_pipeline.project import Project
@@ -19,7 +20,6 @@ from bench_pipeline.publishing.board import Board, having
 from bench_pipeline.publishing.exports import as_json, as_jsonl, board_json, markdown_text
 from bench_pipeline.publishing.night_board import held_out_ids, published_night
 from bench_pipeline.publishing.public_board import public_board
-from bench_pipeline.publishing.summary import markdown_summary
 from bench_pipeline.scoring.windows import ALL, stored_settings
 from bench_pipeline.verification.nightly import ControlledSuite, stored_suites
 from bench_pipeline.warehouse.store import Row
@@ -27,7 +27,7 @@ from bench_pipeline.warehouse.store import Row
 DRAFT = "DRAFT: this is not a release."
 _CONFIGURATION = (
     *("suite", "entry", "model", "harness", "config_digest", "answers_digest", "config"),
-    *("samples", "training_cutoff"),
+    *DECLARED,
 )
 
 
@@ -37,7 +37,7 @@ class Bundles(NamedTuple):
 
 
 def night_bundles(project: Project, day: date | None, is_draft: bool | None) -> Bundles:
-    """Both are audited by `require_sound`. With `is_draft` unset, a blocked night gives drafts."""
+    """With `is_draft` unset, a blocked night gives drafts. Neither is audited yet."""
     warehouse, redactor = project.warehouse, Redactor(project)
     day = published_night(warehouse, day)
     standing = standing_of(project, day)
@@ -51,7 +51,7 @@ def night_bundles(project: Project, day: date | None, is_draft: bool | None) -> 
         later = [_later_records(standing)] if standing.n_later_records else []
         fix = "Mend that, or add --draft for a bundle that is marked as one."
         raise BenchError("\n".join([f"{day} cannot be released.", *blockers, *later, fix]))
-    if is_draft := bool(is_draft or blockers):
+    if is_marked := bool(is_draft or blockers):
         marked = [each | {"caveats": [DRAFT, *each["caveats"]]} for each in board.suites]
         board = replace(board, suites=marked)
     rows = having(board.rows, window_id=ALL)
@@ -74,12 +74,12 @@ def night_bundles(project: Project, day: date | None, is_draft: bool | None) -> 
     def bundle(kind: str, private_digest: str | None) -> Bundle:
         is_private = kind == "private"
         own = {
-            "README.md": _readme(board, kind, is_draft),
+            "README.md": _readme(board, kind, is_marked),
             "problems.jsonl": as_jsonl(observed.problems(is_private)),
             "controls.jsonl": as_jsonl(observed.controls(is_private)),
             "answers.jsonl": as_jsonl(observed.answers(is_private)),
         }
-        facts = {"name": board.name, "run_date": day, "kind": kind, "is_draft": is_draft}
+        facts = {"name": board.name, "run_date": day, "kind": kind, "is_draft": is_marked}
         facts |= {"private_digest": private_digest, "generator": f"bench-pipeline {__version__}"}
         return Bundle.sealed(shared | own, facts)
 
@@ -152,6 +152,5 @@ def _readme(board: Board, kind: str, is_draft: bool) -> str:
         "observations.jsonl. The script came with the bundle, so read it first, or use "
         "`bench-pipeline audit`, whose `--replay` also grades the answers again.",
         LIMITS,
-        markdown_summary(board),
     ]
-    return "\n\n".join(filter(None, blocks))
+    return "\n\n".join(filter(None, blocks)) + "\n"

@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from bench_pipeline.digests import text_digest
 from bench_pipeline.errors import counted
+from bench_pipeline.evidence.recompute.history import amendment_in_words
 from bench_pipeline.evidence.redactor import HIDDEN
 from bench_pipeline.publishing import charts, exports, figures, remarks
 from bench_pipeline.publishing.board import Board, having, within
@@ -137,6 +138,7 @@ def _templates() -> Environment:
     templates.globals |= {"figures": figures, "charts": charts, "remarks": remarks}
     templates.globals |= {"having": having, "within": within, "counted": counted, "slug": slug}
     templates.globals |= {
+        "amendment_in_words": amendment_in_words,
         "from_each_side": _from_each_side,
         "unclassified_share": _unclassified_share,
     }

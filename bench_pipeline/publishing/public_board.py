@@ -2,12 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 
-from bench_pipeline.digests import digest
-from bench_pipeline.errors import abbreviated, counted
-from bench_pipeline.evidence.entries import Variant
+from bench_pipeline.errors import BenchError, abbreviated, counted
+from bench_pipeline.evidence.log import logged_problems
 from bench_pipeline.evidence.night import Standing
+from bench_pipeline.evidence.recompute.history import (
+    DECLARED,
+    amendment_in_words,
+    amendments_of,
+    entry_key,
+)
+from bench_pipeline.evidence.variants import Variant
 from bench_pipeline.project import Project, parse_date
 from bench_pipeline.publishing.board import Board, filled, having
 from bench_pipeline.publishing.night_board import load_board
@@ -29,6 +34,8 @@ def public_board(project: Project, standing: Standing) -> Board:
     shown += [
         _absent(row, standing) for row in entries if row["suite"] in suites and not row["is_run"]
     ]
+    if not shown:
+        raise BenchError(f"no suite of {day} is registered. Run `bench-pipeline register` first.")
     name = project.config.benchmark.name
     board = load_board(warehouse, day, name, None if shown == scoreboard else shown)
     head = {"run_date": day, "log_head": standing.records[-1]["id"] if standing.records else None}
@@ -43,7 +50,7 @@ def public_board(project: Project, standing: Standing) -> Board:
             for suite in board.suites
         ],
         rows=[_labelled(row, board.registrations) for row in board.rows],
-        history=_own_history(board.history, listed) if standing.records else board.history,
+        history=_own_history(board.history, standing) if standing.records else board.history,
         registration=_summary(standing),
     )
 
@@ -63,7 +70,7 @@ def with_standing(board: Board, warehouse: Warehouse) -> Board:
 
 
 def _absent(entry: Row, standing: Standing) -> Row:
-    kept = ("suite", "entry", "model", "harness", "samples", "conflict_of_interest", "submitted_by")
+    kept = ("suite", "entry", "model", "harness", *DECLARED)
     cutoff = entry["training_cutoff"] and parse_date(entry["training_cutoff"])
     row = {name: entry[name] for name in (*kept, *Variant._fields)} | {"training_cutoff": cutoff}
     reason = entry["withdrawn_reason"] or _NOT_RUN
@@ -76,18 +83,20 @@ def _absent(entry: Row, standing: Standing) -> Row:
 def _labelled(row: Row, registrations: list[Row]) -> Row:
     (entry,) = having(registrations, suite=row["suite"], entry=row["entry"])
     if entry["withdrawn_reason"] and not entry["is_run"]:
-        return row | {"unranked_reason": f"withdrawn: {entry['withdrawn_reason']}"}
+        reason = f"withdrawn: {entry['withdrawn_reason'].rstrip('.')}"
+        if entry["last_pass_at_1"] is not None:
+            reason += f". It scored {entry['last_pass_at_1']:.1%} on {entry['last_run_date']}"
+        return row | {"unranked_reason": reason}
     return row
 
 
-def _own_history(history: list[Row], entries: list[Row]) -> list[Row]:
+def _own_history(history: list[Row], standing: Standing) -> list[Row]:
     """A withdrawn entry keeps its past scores. An unregistered one under the same id has none."""
-    names = {(row["entry"].partition("@")[0], Variant.of(row)): row["entry"] for row in entries}
-    return [
-        row | {"entry": name}
-        for row in history
-        if (name := names.get((row["entry"], Variant.of(row))))
-    ]
+    names = {entry_key(row): row["entry"] for row in standing.public_entries}
+    for each in (entry for record in standing.registrations[::-1] for entry in record["entries"]):
+        if each["extends"] and entry_key(each) in names:
+            names[entry_key(each | {"answers_digest": each["extends"]})] = names[entry_key(each)]
+    return [row | {"entry": name} for row in history if (name := names.get(entry_key(row)))]
 
 
 def _caveats(board: Board, standing: Standing, suite: str) -> Iterator[str]:
@@ -98,11 +107,11 @@ def _caveats(board: Board, standing: Standing, suite: str) -> Iterator[str]:
     entries = having(board.registrations, suite=suite)
     if late := [row["entry"] for row in entries if row["is_late"]]:
         yield f"Registered after results existed: {abbreviated(late, 30)}."
-    for promised in having(
-        standing.registrations[-1]["suites"] if standing.records else (), suite=suite
-    ):
-        if n_late := len(promised["late"]):
-            yield f"{counted(n_late, 'problem')} had been in a run before being registered."
+    if n_late := len(having(logged_problems(standing.registrations[-1:], suite), is_late=True)):
+        yield f"{counted(n_late, 'problem')} had been in a run before being registered."
+    amendments = having(amendments_of(standing.records), has_results=True)
+    if own := [amendment_in_words(each) for each in amendments if each["suite"] in (None, suite)]:
+        yield f"Amended after results existed: {abbreviated(own[::-1], 5, '; ')}."
     for row in entries:
         if row["conflict_of_interest"]:
             yield f"Conflict of interest, {row['entry']}: {row['conflict_of_interest']}"
@@ -112,14 +121,13 @@ def _caveats(board: Board, standing: Standing, suite: str) -> Iterator[str]:
 
 def _summary(standing: Standing) -> Row:
     latest = standing.registrations[-1] if standing.records else {}
-    plans = (digest([each["plan"], each["hypothesis"]]) for each in standing.registrations)
     return {
         "status": "registered" if standing.is_registered else "exploratory",
         "departures": standing.departures,
         "signing_key": latest.get("signing_key"),
         "log_head": standing.records[-1]["id"] if standing.records else None,
         "n_records": len(standing.records),
-        "n_amendments": sum(before != after for before, after in pairwise(plans)),
+        "amendments": amendments_of(standing.records),
         "hypothesis": latest.get("hypothesis"),
         "comparisons": latest["plan"]["comparisons"] if latest else [],
     }

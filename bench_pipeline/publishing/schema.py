@@ -25,13 +25,16 @@ _SUITE_COLUMNS = [
     Column("n_problems", WHOLE, "Its scored problems."),
     Column("caveats", pa.list_(TEXT), "What a reader must know before trusting its order."),
 ]
+_AMENDMENT = pa.struct(
+    {"sequence": WHOLE, "has_results": pa.bool_(), "change": TEXT, "names": pa.list_(TEXT)}
+)
 _REGISTRATION_COLUMNS = [
     Column("status", TEXT, "registered, or exploratory."),
     Column("departures", pa.list_(TEXT), "How the night differs from its registration."),
     Column("signing_key", TEXT, "The log's Ed25519 public key, in hex."),
     Column("log_head", TEXT, "The id of the last record that the night is bound to."),
     Column("n_records", WHOLE, "Records up to that one."),
-    Column("n_amendments", WHOLE, "How often the plan or the hypothesis was changed."),
+    Column("amendments", pa.list_(_AMENDMENT), "Each change to what was registered."),
     Column("hypothesis", TEXT, "As registered."),
     Column("comparisons", pa.list_(pa.list_(TEXT)), "The pairs of entries that were planned."),
 ]

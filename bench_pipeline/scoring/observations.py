@@ -75,6 +75,9 @@ def pooled_observations(
 ) -> pd.DataFrame:
     """The distinct answers of several nights that hold for the last night's problems and tests."""
     *earlier, last = (stored_observations(warehouse, each, entry, name, suite) for each in nights)
+    if entry.is_recorded:  # another file of answers is another variant
+        files = last["answers_digest"].fillna("").unique()
+        earlier = [each[each["answers_digest"].fillna("").isin(["", *files])] for each in earlier]
     pooled = pd.concat([*(each[each["passed"].notna()] for each in earlier), last])
     identity = ["text_digest", "sample"] if entry.is_recorded else ["request_digest"]
     # Of an answer's showings, the latest that has a verdict is kept.

@@ -27,7 +27,14 @@ from bench_pipeline.warehouse.tables.scoring import (
 )
 
 _UNKNOWN = (None, None, None)
-_DECLARED = {"training_cutoff", "note", "samples", "conflict_of_interest", "submitted_by"}
+_DECLARED = {
+    "training_cutoff",
+    "note",
+    "samples",
+    "refresh",
+    "conflict_of_interest",
+    "submitted_by",
+}
 _NOT_RUN = "it has not been run on this snapshot with these settings"
 _UNGRADED = "no verdict under the night's controls for"
 _SANDBOX_FAILED = "the sandbox failed on"

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.corpus.snapshots import load_snapshot
-from bench_pipeline.digests import digest
 from bench_pipeline.errors import BenchError
 from bench_pipeline.project import Project
 from bench_pipeline.sandbox.contract import Platform
@@ -18,6 +17,7 @@ from bench_pipeline.verification.answers import Answer, grade_answers
 from bench_pipeline.verification.controls import Control, require_enough, run_controls
 from bench_pipeline.verification.grader import Grader, open_grader
 from bench_pipeline.verification.taxonomy import catch_all_warning, failure_classes
+from bench_pipeline.verification.variants import note_variant
 from bench_pipeline.verification.verdicts import Verdict
 from bench_pipeline.warehouse.store import Row, Warehouse
 from bench_pipeline.warehouse.tables.generation import GENERATIONS, TEXTS
@@ -25,7 +25,6 @@ from bench_pipeline.warehouse.tables.verification import (
     CONTROLS,
     DIAGNOSTICS,
     FAILURE_CLASSES,
-    VARIANTS,
     VERDICTS,
 )
 
@@ -156,7 +155,7 @@ def grade_entry(project: Project, day: date, entry: Entry, progress: NamedProgre
         answers = [answer for _, answer in stored]
         with project_grader(project, suite.language) as grader:
             _require_same_grading(grader, suite)
-            project.warehouse.add(VARIANTS, [_variant(entry, stored[0][0])])
+            note_variant(project.warehouse, entry.model, [(row, each.text) for row, each in stored])
             task = partial(progress, f"verdicts: {entry.id} on {name}")
             verdicts = grade_answers(grader, answers, suite.controls, task)
         n_graded += grader.n_graded
@@ -172,13 +171,6 @@ def grade_entry(project: Project, day: date, entry: Entry, progress: NamedProgre
     for table, found in ((DIAGNOSTICS, diagnostics), (FAILURE_CLASSES, classes), (VERDICTS, rows)):
         project.warehouse.write(table, found, day, entry.id)
     return Graded(rows, n_graded, classes, warnings)
-
-
-def _variant(entry: Entry, generation: Row) -> Row:
-    """Kept apart from the night's rows, which another run of the same date replaces."""
-    row = {name: generation[name] for name in ("suite", "config_digest", "answers_digest")}
-    first = {"run_date": generation["run_date"], "entry": entry.id, "model": entry.model}
-    return {"variant_digest": digest(row)} | row | first
 
 
 def _require_same_grading(grader: Grader, suite: ControlledSuite) -> None:

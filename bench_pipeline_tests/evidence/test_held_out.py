@@ -109,23 +109,22 @@ def test_a_retired_problem_is_opened_and_anyone_can_check_it(tmp_path, extra):
     run_stages(tmp_path, TODAY - timedelta(1))
     before = bundle_of(tmp_path)
     corpus(tmp_path, "rotate", "--suite", "private")
-    if extra:  # the suite has lost a problem, and the entry its answers to it
+    if extra:  # the suite has lost a problem
         register(Project.load(tmp_path))
-        cli("register", "--withdraw", "x", "--reason", "Its answers changed.", cwd=tmp_path)
     run_stages(tmp_path, TODAY)
     write_site(Project.load(tmp_path), TODAY)
     (opening,) = map(json.loads, (tmp_path / "site/openings.jsonl").read_text().splitlines())
     inner = hashlib.sha256(opening["content"].encode()).hexdigest()
-    assert (
-        hashlib.sha256((opening["salt"] + inner).encode()).hexdigest()
-        in record["suites"][1]["problems"]
-    )
+    assert hashlib.sha256((opening["salt"] + inner).encode()).hexdigest() in [
+        each["commitment"] for each in record["suites"][1]["problems"]
+    ]
     after = bundle_of(tmp_path)
     assert after.json("openings.jsonl") == [opening] and opening["problem_id"] == "old"
     assert (
         f"{MARKER}new" not in text_in(tmp_path / "site") + b"".join(after.files.values()).decode()
     )
     assert before.json("openings.jsonl") == []
+    assert after.json("leaderboard.json")["registration"]["amendments"] == []
 
 
 def test_a_lost_salt_is_named(tmp_path):

@@ -1,4 +1,5 @@
 import json
+import re
 import stat
 from datetime import timedelta
 
@@ -8,6 +9,8 @@ import pytest
 from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.evidence import secrets
 from bench_pipeline.evidence.log import LOG_FILE, read_log
+from bench_pipeline.evidence.night import bind_latest_if_settled
+from bench_pipeline.evidence.recompute.main import notes_on
 from bench_pipeline.evidence.registering import register, withdraw
 from bench_pipeline.project import Project
 from bench_pipeline.publishing.board import having
@@ -18,7 +21,9 @@ from bench_pipeline_tests.support.projects import (
     BAD,
     DAY,
     GOOD,
+    cli,
     live,
+    make_project,
     recorded,
     run_stages,
     task,
@@ -51,12 +56,12 @@ def test_an_unregistered_run_works_and_is_labelled(tmp_path):
     with pytest.raises(BenchError, match=r"(?s)registered: no entry.*--draft"):
         bundle_of(tmp_path)
 
-    registered(tmp_path)
+    assert "2026-05-03 is now as registered" in cli("register", cwd=tmp_path).stderr
+    assert "registered late" in (tmp_path / "site/index.html").read_text()
     late = board_of(tmp_path)
     assert all(row["is_late"] for row in late.registrations)
     assert "Registered after results existed: x, y, z." in late.suites[0]["caveats"]
     assert "8 problems had been in a run before being registered." in late.suites[0]["caveats"]
-    assert "registered late" in site_text(tmp_path)
     assert not bundle_of(tmp_path).manifest["is_draft"]
 
 
@@ -145,7 +150,7 @@ def test_failed_removed_and_replaced_entries_stay_on_the_board(tmp_path, server)
     withdraw(Project.load(tmp_path), "down", "Its provider retired it.")
     with pytest.raises(BenchError, match="The log has grown"):
         bundle_of(tmp_path)
-    run_stages(tmp_path)
+    assert bind_latest_if_settled(Project.load(tmp_path)) == DAY
     first = bundle_of(tmp_path)
 
     edit(tmp_path, recorded(tmp_path, "y", [(name, BAD) for name in "abcdefgh"]), "")
@@ -164,8 +169,8 @@ def test_failed_removed_and_replaced_entries_stay_on_the_board(tmp_path, server)
     run_stages(tmp_path, NEXT)
     board = board_of(tmp_path, NEXT)
     rows = {row["entry"].partition("@")[:2]: row for row in board.rows}
-    assert rows["y", ""]["unranked_reason"] == "withdrawn: It lost."
-    assert rows["z", "@"]["unranked_reason"] == "withdrawn: a later registration took its id"
+    assert rows["y", ""]["unranked_reason"] == "withdrawn: It lost. It scored 0.0% on 2026-05-03"
+    assert rows["z", "@"]["unranked_reason"].endswith("took its id. It scored 50.0% on 2026-05-03")
     assert rows["z", ""]["pass_at_1"] == 1 and standing(board)["z"]["is_late"]
     assert "down is withdrawn: Its provider retired it." in board.suites[0]["caveats"]
     assert [row["pass_at_1"] for row in having(board.history, entry=rows["z", "@"]["entry"])] == [
@@ -177,24 +182,110 @@ def test_failed_removed_and_replaced_entries_stay_on_the_board(tmp_path, server)
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "departure"),
+    ("old", "new", "departure", "amendment"),
     [
-        ("k = [1, 3]", 'k = [1, 3]\ninterval = "wilson"', "`interval` is wilson"),
-        ("k = [1, 3]", "k = [1]", "`k` is [1]"),
-        ("[[suite]]", '[[benchmark.window]]\nid = "w"\nnights = 2\n[[suite]]', "the window w"),
-        ('id = "x"', 'id = "x"\ntraining_cutoff = 2020-01-01', "`training_cutoff` of x"),
+        (
+            "k = [1, 3]",
+            'k = [1]\ninterval = "wilson"\n[[benchmark.window]]\nid = "w"\nnights = 2',
+            "`interval` is wilson.*`k` is .1.*the window w",
+            "the plan's interval, k, windows changed",
+        ),
+        (
+            'conflict_of_interest = "Ours."',
+            "training_cutoff = 2020-01-01",
+            "`training_cutoff` of x.*`conflict_of_interest` of x",
+            "`conflict_of_interest` changed for x",
+        ),
+        (
+            "held_out = 0.5",
+            "held_out = 0.5\nsplit_seed = 3",
+            "in another split",
+            "problems of tiny moved",
+        ),
+        (
+            "held_out = 0.5",
+            'held_out = 0.5\nproblems = ["a", "b", "c", "d", "e"]',
+            "3 problems registered and gone",
+            "3 problems of tiny removed (f, g, h)",
+        ),
     ],
 )
-def test_a_departure_from_the_plan_makes_the_night_exploratory(tmp_path, old, new, departure):
-    registered(three_entries(tmp_path))
+def test_a_change_after_the_results_is_a_departure_and_then_an_amendment(
+    tmp_path, old, new, departure, amendment
+):
+    edit(three_entries(tmp_path), '"humaneval"', '"humaneval"\nheld_out = 0.5')
+    edit(tmp_path, 'id = "x"', 'id = "x"\nconflict_of_interest = "Ours."')
+    registered(tmp_path)
     edit(tmp_path, old, new)
     run_stages(tmp_path)
     draft = bundle_of(tmp_path, is_draft=None)
-    assert draft.manifest["is_draft"] and departure in draft.json("checklist.json")[0]["reason"]
+    assert draft.manifest["is_draft"] and re.search(
+        departure, draft.json("checklist.json")[0]["reason"]
+    )
+    registered(tmp_path)
+    assert bind_latest_if_settled(Project.load(tmp_path))
+    bundle = bundle_of(tmp_path)
+    assert amendment in " ".join(bundle.json("leaderboard.json")["suites"][0]["caveats"])
+    assert amendment in " ".join(notes_on(bundle.files))
+
+
+def test_answers_that_grow_with_the_suite_are_one_variant(tmp_path):
+    write_jsonl(three_entries(tmp_path) / "tasks.jsonl", map(task, "abcdef"))
     registered(tmp_path)
     run_stages(tmp_path)
-    amendments = bundle_of(tmp_path).json("leaderboard.json")["registration"]["n_amendments"]
-    assert amendments == ("cutoff" not in new)
+    write_jsonl(tmp_path / "tasks.jsonl", map(task, "abcdefgh"))
+    registered(tmp_path)
+    assert not registered(tmp_path).is_new
+    run_stages(tmp_path, NEXT)
+    board = board_of(tmp_path, NEXT)
+    assert [
+        (r["entry"], r["is_late"], r["n_variants"], r["n_unregistered"])
+        for r in board.registrations
+    ] == [(name, False, 1, 0) for name in "xyz"]
+    assert len(board.history) == 6 and board.suites[0]["caveats"] == []
+    assert not bundle_of(tmp_path).manifest["is_draft"]
+
+
+def test_changed_answers_are_neither_pooled_nor_shown_nor_in_time(tmp_path):
+    make_project(tmp_path, "abcdef", recorded(tmp_path, "x", [(name, BAD) for name in "abcdef"]))
+    edit(tmp_path, "[[suite]]", '[[benchmark.window]]\nid = "w"\nnights = 2\n[[suite]]')
+    registered(tmp_path)
+    recorded(tmp_path, "x", [(name, GOOD) for name in "abcdef"])
+    run_stages(tmp_path)
+    assert [row["pass_at_1"] for row in board_of(tmp_path).rows] == [None, None]
+    assert (
+        "3 * n" not in site_text(tmp_path)
+        and bundle_of(tmp_path, is_draft=None).manifest["is_draft"]
+    )
+    recorded(tmp_path, "x", [(name, BAD) for name in "abcdef"])
+    run_stages(tmp_path, NEXT)
+    assert [row["pass_at_1"] for row in bundle_of(tmp_path).json("leaderboard.json")["rows"]] == [
+        0,
+        0,
+    ]
+
+    edit(tmp_path, 'model = "m-x"', 'model = "renamed"')
+    recorded(tmp_path, "x", zip("abcdef", [f"\n{GOOD}"] * 5 + [f"{GOOD}# new"], strict=True))
+    assert registered(tmp_path).record["entries"][0]["is_late"]
+
+
+def test_a_removed_suite_is_an_amendment_and_an_unused_one_is_not_registered(tmp_path, server):
+    suites = [
+        f'[[suite]]\nid = "{name}"\npath = "tasks.jsonl"\nformat = "humaneval"\n'
+        for name in ("two", "idle")
+    ]
+    make_project(tmp_path, "ab", *suites, live("m", server, suites=["tiny", "two"]))
+    assert [each["suite"] for each in registered(tmp_path).record["suites"]] == ["tiny", "two"]
+    run_stages(tmp_path)
+    assert not bundle_of(tmp_path).manifest["is_draft"]
+    edit(tmp_path, suites[0], "")
+    edit(tmp_path, ', "two"]', "]")
+    registered(tmp_path)
+    run_stages(tmp_path)
+    board = bundle_of(tmp_path).json("leaderboard.json")
+    assert "Amended after results existed: 1 suite removed (two)." in board["suites"][0]["caveats"]
+    gone = board["registrations"][1]
+    assert (gone["suite"], gone["status"], gone["last_pass_at_1"]) == ("two", "withdrawn", 1)
 
 
 def test_a_changed_problem_a_failed_control_and_no_sandbox_each_block(tmp_path):

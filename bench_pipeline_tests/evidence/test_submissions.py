@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from bench_pipeline.errors import InputError
@@ -21,7 +23,6 @@ KEYS = {
     "model": '"org/coder@0123abcd"',
     "submitted_by": '"Example Lab"',
     "training_cutoff": "2025-01-01",
-    "answers": '{ tiny = "theirs.jsonl" }',
 }
 
 
@@ -38,7 +39,13 @@ def folder(tmp_path):
 
 def submit(folder, name="theirs", **changes):
     path = folder / f"submissions/{name}.toml"
-    path.write_text("".join(f"{k} = {v}\n" for k, v in (KEYS | changes).items() if v is not None))
+    path.write_text(
+        "".join(
+            f"{k} = {v}\n"
+            for k, v in (KEYS | {"answers": f'{{ tiny = "{name}.jsonl" }}'} | changes).items()
+            if v is not None
+        )
+    )
     return path
 
 
@@ -75,7 +82,7 @@ def test_a_live_submission_gets_the_operators_budget_and_address(folder):
         ({"answers": None, "provider": '"anthropic"'}, "does not call anthropic for others"),
         ({"answers": None, "provider": '"openai"', "samples": 3}, "allows 2 samples"),
         ({"model": '"coder"'}, "line 2: 'coder' does not pin a version"),
-        ({"model": '"coder-7b-8192"'}, "does not pin"),
+        ({"model": '"coder-1024"'}, "does not pin"),
         ({"model": '"coder-latest-2026-01-01"'}, "does not pin"),
         ({"model": '"../files-2026-01-01"'}, "letters, digits"),
         ({"training_cutoff": None}, "'training_cutoff' is missing"),
@@ -112,10 +119,16 @@ def test_withdrawn_variants_count_towards_the_limit(folder):
     register(Project.load(folder))
     withdraw(Project.load(folder), "theirs", "It lost.")
     first.unlink()
+    for name in ("two", "three"):
+        shutil.copy(folder / "submissions/theirs.jsonl", folder / f"submissions/{name}.jsonl")
+    with pytest.raises(InputError, match="could be another submission's"):
+        check(folder, submit(folder, "two", answers='{ tiny = "theirs.jsonl" }'))
     check(
         folder, submit(folder, "two", id='"two"', model='"org/coder@1111111"', submitted_by='"B"')
     )
-    third = submit(folder, "three", id='"three"', model='"org/Coder@2222222"', submitted_by='"C"')
+    third = submit(
+        folder, "three", id='"three"', model='"org/Coder-2026-01-02"', submitted_by='"C"'
+    )
     with pytest.raises(InputError, match="2 other variants"):
         check(folder, third)
     with pytest.raises(InputError, match="2 other variants"):

@@ -106,6 +106,16 @@ def a_problem(bundle, draw):
     return resealed(bundle, {"problems.jsonl": rows}), f"{row['problem_id']}: commitment"
 
 
+def a_models_name(bundle, draw):
+    rows, board = bundle.json("configurations.jsonl"), bundle.json("leaderboard.json")
+    name = draw(st.sampled_from("xyz"))
+    for row in (each for each in rows + board["rows"] if each["entry"] == name):
+        row |= {"model": "famous", "config": '{"model":"famous","stop":["[hidden]"]}'}
+    return resealed(
+        bundle, {"configurations.jsonl": rows, "leaderboard.json": board}
+    ), f"{name}: model is famous"
+
+
 def a_record(bundle, draw):
     (record,) = bundle.json("registry.jsonl")
     draw(st.sampled_from(record["entries"]))["is_late"] = True
@@ -116,7 +126,7 @@ def a_record(bundle, draw):
     "change",
     [
         *(a_byte, a_verdict, a_headline, a_p_value, a_dropped_entry, a_dropped_sample),
-        *(an_added_file, a_removed_file, a_path_that_leaves, a_problem, a_record),
+        *(an_added_file, a_removed_file, a_path_that_leaves, a_problem, a_record, a_models_name),
     ],
 )
 @settings(max_examples=15)

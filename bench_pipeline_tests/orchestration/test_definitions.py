@@ -24,7 +24,8 @@ def test_the_graph():
         "leaderboard": {"scoreboard"},
         "registrations": {"leaderboard"},
         "site": {"leaderboard", "registrations"},
-        "bench_duckdb": {"leaderboard", "registrations"},
+        "findings": {"leaderboard"},
+        "bench_duckdb": {"leaderboard", "registrations", "findings"},
     }
     assert all(spec.description for spec in specs.values())
     by_entry = {

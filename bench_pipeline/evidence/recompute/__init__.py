@@ -7,7 +7,19 @@ The parts import only the standard library and each other, and no two define the
 import ast
 from importlib.resources import files
 
-_PARTS = ("folder", "numerics", "estimates", "signatures", "night", "registry", "figures", "main")
+_PARTS = (
+    "folder",
+    "numerics",
+    "estimates",
+    "signatures",
+    "night",
+    "history",
+    "registry",
+    "disclosure",
+    "release",
+    "figures",
+    "main",
+)
 
 
 def script() -> str:

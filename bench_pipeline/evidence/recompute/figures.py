@@ -21,7 +21,7 @@ from bench_pipeline.evidence.recompute.estimates import (
 )
 from bench_pipeline.evidence.recompute.folder import Record
 from bench_pipeline.evidence.recompute.night import Answers, Night, where
-from bench_pipeline.evidence.recompute.registry import is_standard
+from bench_pipeline.evidence.recompute.release import is_standard
 
 BOARD = "leaderboard.json"
 USES = ("cost_usd", "input_tokens", "output_tokens", "latency_s")

@@ -3,6 +3,7 @@
 import sys
 from pathlib import Path
 
+from bench_pipeline.evidence.recompute.disclosure import check_commitments, check_observations
 from bench_pipeline.evidence.recompute.figures import check_figures
 from bench_pipeline.evidence.recompute.folder import (
     MANIFEST,
@@ -12,14 +13,10 @@ from bench_pipeline.evidence.recompute.folder import (
     read_folder,
     sha256,
 )
+from bench_pipeline.evidence.recompute.history import log_notes
 from bench_pipeline.evidence.recompute.night import Night
-from bench_pipeline.evidence.recompute.registry import (
-    check_commitments,
-    check_entries,
-    check_log,
-    check_observations,
-    check_release,
-)
+from bench_pipeline.evidence.recompute.registry import check_entries, check_log
+from bench_pipeline.evidence.recompute.release import check_release
 
 LIMITS = (
     "Digests show that these files belong together and that the figures follow from the verdicts. "
@@ -55,6 +52,16 @@ def recomputed(files: dict[str, bytes]) -> tuple[list[str], int]:
         return [*(night.faults if night else ()), fault], 0
 
 
+def notes_on(files: dict[str, bytes]) -> list[str]:
+    """For a bundle that has passed."""
+    notes = [f"It is not {c['check']}." for c in parsed(files, "checklist.json") if not c["passed"]]
+    hidden = [row for row in parsed(files, "problems.jsonl") if row["content"] is None]
+    if hidden:
+        n_held_out = sum(row["split"] == "held_out" for row in hidden)
+        notes.append(f"Problems kept back: {len(hidden)}, of which {n_held_out} are held out.")
+    return [*notes, *log_notes(parsed(files, "registry.jsonl"))]
+
+
 def main(folder: Path) -> int:
     try:
         files = read_folder(folder)
@@ -69,6 +76,8 @@ def main(folder: Path) -> int:
     manifest = parsed(files, MANIFEST)
     draft = "a DRAFT, " if manifest["is_draft"] else ""
     print(f"OK: {len(files)} files and {n_checked:,} figures agree.")
+    for note in notes_on(files):
+        print("NOTE", ascii(note)[1:-1])
     print(f"It is {draft}the bundle with the digest {sha256(files[MANIFEST])}.\n{LIMITS}")
     return 0
 

@@ -84,6 +84,7 @@ SCOREBOARD = TableSpec(
         *PLATFORM,
         ANSWERS_DIGEST,
         Column("samples", WHOLE, "The least answers planned for a problem."),
+        Column("refresh", TEXT, "How often it is asked anew: never, nightly or weekly."),
         Column("conflict_of_interest", TEXT, "As the entry declares it."),
         Column("submitted_by", TEXT, "The outside party that sent the entry."),
         Column("n_with_confidence", WHOLE, "Graded answers that have a confidence."),

@@ -91,6 +91,7 @@ VARIANTS = TableSpec(
         Column("model", TEXT, "The model that the entry names."),
         CONFIG_DIGEST,
         ANSWERS_DIGEST,
+        Column("answer_marks", pa.list_(TEXT), "If recorded, a short digest of each answer."),
     ],
 )
 

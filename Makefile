@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run ui test lint constraints
+.PHONY: run ui test lint docs constraints
 
 run: .venv/installed
 	@$(BIN)/bench-pipeline run
@@ -18,6 +18,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+
+docs: .venv/installed-dev
+	$(BIN)/python docs/generate.py
 
 # Pins the newest versions that pyproject.toml allows.
 constraints:

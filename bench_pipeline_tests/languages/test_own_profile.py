@@ -8,7 +8,8 @@ import pytest
 
 from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.project import Project
-from bench_pipeline_tests.support.needs import CHECKOUT, need_program
+from bench_pipeline_tests.docs.pages import page, save_cpp_profile
+from bench_pipeline_tests.support.needs import need_program
 from bench_pipeline_tests.support.projects import (
     HEADER,
     cli,
@@ -18,17 +19,13 @@ from bench_pipeline_tests.support.projects import (
     write_jsonl,
 )
 
-PAGE = (CHECKOUT / "docs/adding-a-language.md").read_text()
+PAGE = page("adding-a-language.md")
 RIGHT = "long long triple(long long n) { return 3 * n; }\n"
 
 
 @pytest.fixture
 def project(tmp_path):
-    for name, text in re.findall(
-        r"^`(languages/cpp/\S+)`.*?^```\w+\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE
-    ):
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text)
+    save_cpp_profile(tmp_path)
     (problem := tmp_path / "suite/a").mkdir(parents=True)
     (problem / "problem.toml").write_text(
         'signature = "triple(n: int) -> int"\nadded_at = 2026-01-01\nprovenance = "model-written"'

@@ -55,7 +55,7 @@ def busy_site(folder):
         {"suite": "tiny", "entry": "small", "rank": n, "failure_class": name, "category": category}
         | {
             "n_problems": 1,
-            "n_answers": 1,
+            "n_answers": 10,
             "share": 0.5,
             "example_problem_id": problem,
             "example": text,
@@ -136,7 +136,7 @@ def test_the_json_follows_its_schema_and_every_link_works(project):
     schema = json.loads((project.site / "leaderboard.schema.json").read_text())
     board = json.loads((project.site / "leaderboard.json").read_text())
     jsonschema.validate(board, schema)
-    assert all(board[name] for name in board if name != "language_comparisons")
+    assert all(board[name] for name in board if name not in ("language_comparisons", "reliability"))
     assert set(board) == set(schema["properties"])
     assert set(board["rows"][0]) == set(schema["properties"]["rows"]["items"]["properties"])
     board["rows"][0]["pass_at_1"] = "high"

@@ -124,9 +124,9 @@ def sql(folder, query):
     return json.loads(cli("sql", query, "--project", folder, "--format", "json").stdout)
 
 
-def wait_until(condition, seconds=120):
+def wait_until(condition, seconds=120, pause_s=0.05):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
+        time.sleep(pause_s)
     return result

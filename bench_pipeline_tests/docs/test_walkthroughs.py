@@ -1,0 +1,14 @@
+import json
+
+from bench_pipeline_tests.docs.pages import blocks, page, shell
+
+
+def test_grading_and_ranking(tmp_path):
+    text = page("walkthrough-grade.md")
+    output = shell(tmp_path, *blocks(text))
+    assert "16 of 60 answers pass" in output and blocks(text, "text")[0].strip() in output
+    rows = json.loads((tmp_path / "site/leaderboard.json").read_text())["rows"]
+    assert [(row["entry"], row["n_passed"], row["rank_low"]) for row in rows] == [
+        ("smollm2-360m", 16, 1),
+        ("smollm2-135m", 6, 2),
+    ]

@@ -1,0 +1,141 @@
+"""Writes the reference pages from the code: `make docs`. A test fails if they are out of date."""
+
+import ast
+import inspect
+import json
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, get_args
+
+import typer
+from pydantic import BaseModel
+from pydantic.fields import FieldInfo
+
+from bench_pipeline.cli.help import JOBS
+from bench_pipeline.cli.main import app
+from bench_pipeline.config.file import Config
+from bench_pipeline.warehouse.tables import TABLES
+
+NOTICE = "<!-- Written by docs/generate.py. Change the code, and run `make docs`. -->"
+_SQL_TYPES = {"string": "text", "int64": "integer", "double": "real", "date32[day]": "date"}
+
+
+def table(heads: list[str], rows: list[list[str]]) -> str:
+    lines = [heads, ["---"] * len(heads), *([cell.replace("|", r"\|") for cell in r] for r in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def setting_tables(model: type[BaseModel] = Config, path: str = "") -> Iterator[tuple[str, Any]]:
+    """Each table of bench.toml, by its header."""
+    for name, field in model.model_fields.items():
+        if inner := nested(field):
+            kind, key = str(field.annotation), path + (field.alias or name)
+            key += ".NAME" if kind.startswith("dict") else ""
+            yield f"[[{key}]]" if kind.startswith("tuple") else f"[{key}]", inner
+            yield from setting_tables(inner, f"{key}.")
+
+
+def nested(field: FieldInfo) -> type[BaseModel] | None:
+    kinds = field.annotation, *get_args(field.annotation)
+    return next((k for k in kinds if isinstance(k, type) and issubclass(k, BaseModel)), None)
+
+
+def keys_of(model: type[BaseModel]) -> dict[str, tuple[str, FieldInfo]]:
+    """Each key's field, and the docstring that follows it."""
+    described = {}
+    for owner in (each for each in model.__mro__ if each.__module__.startswith("bench_pipeline")):
+        (definition,) = ast.parse(inspect.getsource(owner)).body
+        for node, after in pairwise(definition.body):
+            if isinstance(node, ast.AnnAssign) and isinstance(after, ast.Expr):
+                described[node.target.id] = " ".join(after.value.value.split())
+    return {
+        field.alias or name: (described.get(name, ""), field)
+        for name, field in model.model_fields.items()
+        if not nested(field)
+    }
+
+
+def default_of(field: FieldInfo) -> str:
+    if field.is_required():
+        return "required"
+    return (
+        ""
+        if field.default_factory or field.default in (None, ())
+        else f"`{json.dumps(field.default)}`"
+    )
+
+
+def settings_page() -> Iterator[str]:
+    yield "# Settings"
+    yield (
+        "Every key of `bench.toml`. A relative path starts at that file. An id is lower-case "
+        "letters, digits, `.`, `_` and `-`. An unknown key is an error that suggests the nearest."
+    )
+    for header, model in setting_tables():
+        rows = [
+            [f"`{key}`", default_of(field), text] for key, (text, field) in keys_of(model).items()
+        ]
+        yield f"## `{header}`"
+        yield " ".join((model.__doc__ or "").split())
+        yield table(["Key", "Default", "Meaning"], rows) if rows else ""
+
+
+def sql_type(kind: object) -> str:
+    return _SQL_TYPES.get(str(kind)) or re.split(r"\W", str(kind))[0]
+
+
+def tables_page() -> Iterator[str]:
+    yield "# Tables"
+    yield (
+        "Every table of [the warehouse](../warehouse/README.md). Rates are fractions, times are in "
+        "UTC, units are in column names, and unknown is null."
+    )
+    yield table(["Table", "One row is"], [[f"[`{n}`](#{n})", t.comment] for n, t in TABLES.items()])
+    for name, each in TABLES.items():
+        rows = [[f"`{column}`", sql_type(kind), comment] for column, kind, comment in each.columns]
+        yield from (f"## {name}", each.comment, table(["Column", "Type", "Meaning"], rows))
+
+
+def commands() -> Iterator[tuple[str, Any]]:
+    top = typer.main.get_command(app).commands
+    for name in (name for names in JOBS.values() for name in names):
+        inner = getattr(top[name], "commands", None)
+        yield from (
+            [(f"{name} {n}", each) for n, each in inner.items()] if inner else [(name, top[name])]
+        )
+
+
+def commands_page() -> Iterator[str]:
+    yield "# Commands"
+    yield (
+        "Data goes to standard output, and progress and messages to standard error. The exit "
+        "status is 0 if a command is done, 1 if a run or a check failed, and 2 for bad input. A "
+        "command that prints one table takes `--format table`, `csv` or `json`; one that prints a "
+        "report takes `--json`."
+    )
+    for name, command in commands():
+        text, _, examples = command.help.partition("\b\nExample:\n")
+        rows = [
+            [
+                f"`{each.metavar if each.param_type_name == 'argument' else each.opts[0]}`",
+                each.help or "",
+            ]
+            for each in command.params
+        ]
+        yield from (f"## {name}", text.strip(), f"```sh\n{inspect.cleandoc(examples)}\n```")
+        yield table(["Argument", "Meaning"], rows)
+
+
+def pages() -> dict[Path, str]:
+    made = {"settings": settings_page, "tables": tables_page, "commands": commands_page}
+    return {
+        Path(__file__).with_name(f"{name}.md"): "\n\n".join(filter(None, [NOTICE, *page()])) + "\n"
+        for name, page in made.items()
+    }
+
+
+if __name__ == "__main__":
+    for file, content in pages().items():
+        file.write_text(content, "utf-8")

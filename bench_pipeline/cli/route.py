@@ -1,5 +1,205 @@
-"""`route`."""
+"""`route`: training, evaluating and asking the router."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-app = typer.Typer()
+from bench_pipeline.cli.console import complain, progress_bars, say
+from bench_pipeline.cli.options import HERE, JsonOption, NightOption, ProjectOption, SandboxOption
+from bench_pipeline.errors import BenchError, counted
+
+if TYPE_CHECKING:
+    from datetime import date
+
+    from bench_pipeline.project import Project
+    from bench_pipeline.routing.stored_answers import Listener
+
+app = typer.Typer(help="Train, evaluate and ask the router.", no_args_is_help=True)
+
+_MOST_REQUEST_BYTES = 1_000_000
+
+
+class Policy(StrEnum):
+    BEST = "best"
+    BANDIT = "bandit"
+    LEARNED = "learned"
+    CASCADE = "cascade"
+
+
+class Outcome(StrEnum):
+    PASS = "pass"
+    FAIL = "fail"
+
+
+def _number(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text)
+
+
+SuiteOption = Annotated[
+    str | None, typer.Option(metavar="ID", help="The suite to go by.", show_default="the first")
+]
+LocalOnly = Annotated[
+    bool | None, typer.Option("--local-only/--no-local-only", help="Only local entries.")
+]
+FreeOnly = Annotated[
+    bool | None, typer.Option("--free-only/--no-free-only", help="Only entries that cost nothing.")
+]
+MaxCost = Annotated[float | None, _number("USD", "A ceiling on the mean cost of a request.")]
+MaxLatency = Annotated[float | None, _number("SECONDS", "A ceiling on its mean latency.")]
+MinQuality = Annotated[float | None, _number("RATE", "A floor on pass@1, from 0 to 1.")]
+QualityWeight = Annotated[float | None, _number("N", "The weight of pass@1.")]
+CostWeight = Annotated[float | None, _number("N", "The weight of the dearest entry's cost.")]
+LatencyWeight = Annotated[float | None, _number("N", "The weight of the slowest one's latency.")]
+
+
+@app.command()
+def train(
+    folder: ProjectOption = HERE,
+    night: NightOption = None,
+    suite: Annotated[str | None, typer.Option(metavar="ID", help="Train only this suite.")] = None,
+    sandbox: SandboxOption = None,
+) -> None:
+    """Train every policy on a night's results, and print where each suite's are kept."""
+    from bench_pipeline.project import Project
+    from bench_pipeline.routing import training
+    from bench_pipeline.routing.stored_answers import candidates, suite_of
+
+    project = Project.load(folder, sandbox)
+    day, is_learning = _night(project, night), _can_learn()
+    answered = [each for each in project.config.suites if candidates(project, each)]
+    for each in [suite_of(project, suite)] if suite else answered:
+        with _listener() as listener:
+            measured = training.measure_candidates(project, day, each, listener)
+        training.train(project, each, measured, is_learning)
+        say(f"{each.id}: trained on {counted(len(measured.problems), 'problem')} of {day}.")
+        print(training.policy_path(project, day, each))
+
+
+@app.command()
+def evaluate(
+    context: typer.Context,
+    folder: ProjectOption = HERE,
+    night: NightOption = None,
+    suite: SuiteOption = None,
+    local_only: LocalOnly = None,
+    free_only: FreeOnly = None,
+    max_cost_usd: MaxCost = None,
+    max_latency_s: MaxLatency = None,
+    min_quality: MinQuality = None,
+    quality_weight: QualityWeight = None,
+    cost_weight: CostWeight = None,
+    latency_weight: LatencyWeight = None,
+    sandbox: SandboxOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Judge each policy on stored answers, cross-validated, with no model call.
+
+    Constraints and weights replace those of [router] in bench.toml.
+    """
+    from bench_pipeline.cli.route_output import print_evaluation
+    from bench_pipeline.project import Project
+    from bench_pipeline.routing import evaluation
+    from bench_pipeline.routing.router import with_settings
+    from bench_pipeline.routing.stored_answers import suite_of
+    from bench_pipeline.routing.training import measure_candidates
+
+    project = Project.load(folder, sandbox)
+    goal = with_settings(project.config.router, _settings(context))
+    day, chosen = _night(project, night), suite_of(project, suite)
+    kinds = [kind for kind in evaluation.POLICIES if kind != "learned" or _can_learn()]
+    with _listener() as listener:
+        measured = measure_candidates(project, day, chosen, listener)
+    found = evaluation.evaluate(measured, goal, project.config.benchmark, kinds)
+    if not found.policies:
+        raise BenchError(f"{chosen.id} cannot be evaluated. {' '.join(found.notes)}")
+    print_evaluation(found, as_json)
+
+
+@app.command()
+def pick(
+    context: typer.Context,
+    request: Annotated[
+        str, typer.Argument(metavar="[REQUEST]", help="Its text, or - for standard input.")
+    ] = "",
+    folder: ProjectOption = HERE,
+    night: NightOption = None,
+    suite: SuiteOption = None,
+    policy: Annotated[Policy | None, typer.Option(case_sensitive=False)] = None,
+    local_only: LocalOnly = None,
+    free_only: FreeOnly = None,
+    max_cost_usd: MaxCost = None,
+    max_latency_s: MaxLatency = None,
+    min_quality: MinQuality = None,
+    quality_weight: QualityWeight = None,
+    cost_weight: CostWeight = None,
+    latency_weight: LatencyWeight = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Print the entry to call, or a cascade's entries in order, and explain the choice.
+
+    The policy, constraints and weights replace those of [router] in bench.toml.
+    """
+    from bench_pipeline.cli.route_output import print_choice
+    from bench_pipeline.project import Project
+    from bench_pipeline.routing.router import Router
+    from bench_pipeline.routing.stored_answers import suite_of
+
+    if request == "-":
+        request = sys.stdin.buffer.read(_MOST_REQUEST_BYTES).decode(errors="replace")
+    project = Project.load(folder)
+    with _listener() as listener:
+        router = Router(project, _night(project, night), suite_of(project, suite), None, listener)
+        choice = router.pick(request, **_settings(context))
+    print_choice(router, choice, as_json)
+
+
+@app.command()
+def report(
+    entry: Annotated[str, typer.Argument(metavar="ENTRY", help="The entry that was called.")],
+    outcome: Annotated[Outcome, typer.Argument(case_sensitive=False)],
+    folder: ProjectOption = HERE,
+    suite: SuiteOption = None,
+) -> None:
+    """Say whether an entry's answer was right. The bandit reads it."""
+    from bench_pipeline.project import Project
+    from bench_pipeline.routing.router import Reports
+    from bench_pipeline.routing.stored_answers import suite_of
+
+    project = Project.load(folder)
+    Reports(project, suite_of(project, suite)).add(entry, outcome == Outcome.PASS)
+
+
+def _settings(context: typer.Context) -> dict[str, Any]:
+    """The options that were given and are keys of [router], whose names they have."""
+    from bench_pipeline.config.router import RouterSettings
+
+    given = {name: context.params.get(name) for name in RouterSettings.model_fields}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _night(project: "Project", text: str | None) -> "date":
+    from bench_pipeline.project import parse_date
+    from bench_pipeline.routing.stored_answers import night_of
+
+    return night_of(project, parse_date(text) if text else None)
+
+
+def _can_learn() -> bool:
+    from bench_pipeline.routing.learned import MISSING_EXTRA, can_learn
+
+    if not can_learn():
+        complain("warning", MISSING_EXTRA)
+    return can_learn()
+
+
+@contextmanager
+def _listener() -> Iterator["Listener"]:
+    from bench_pipeline.routing.stored_answers import Listener
+
+    with progress_bars() as progress:
+        yield Listener(progress, partial(complain, "warning"))

@@ -1,15 +1,19 @@
 """[[entry]]: a model, its harness and its settings."""
 
 from functools import cached_property
+from pathlib import Path
 from typing import Annotated, Literal, Self, get_args
 from urllib.parse import urlsplit
 
-from pydantic import BeforeValidator, Field, JsonValue, model_validator
+from pydantic import BeforeValidator, Field, JsonValue, ValidationInfo, model_validator
 
 from bench_pipeline.config.agents import Agent
 from bench_pipeline.config.conditions import Conditions
 from bench_pipeline.config.providers import SERVICES, OwnPrices, ProviderName
+from bench_pipeline.config.router import Routing
+from bench_pipeline.config.suites import Suite
 from bench_pipeline.config.values import Day, FilePath, Id, Table, Url, VariableName, one_of
+from bench_pipeline.errors import suggestion
 from bench_pipeline.files import KeyFault
 
 Harness = Literal["direct", "repair", "command"]
@@ -26,6 +30,11 @@ _FOR_A_LIVE_ENTRY = (
     *("harness", "repair_turns", "edit_format", "prompt_template", "context", "confidence"),
     *("reasoning_effort", "refresh", "budget_usd", "prices", "suites"),
 )
+_FOR_A_ROUTER = (
+    *("id", "model", "training_cutoff", "note", "base", "conflict_of_interest", "submitted_by"),
+    *("router", "suites", "samples"),
+)
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 # These decide what is asked and what it can cost, so they have one source.
 _NOT_EXTRA = (
     *("model", "models", "messages", "n", "best_of", "stream"),
@@ -46,6 +55,7 @@ class Entry(Table):
     conflict_of_interest: str | None = None
     submitted_by: str | None = None
     stop: tuple[Annotated[str, Field(min_length=1)], ...] = ()
+    local: bool | None = None
 
     answers: dict[str, FilePath] | None = Field(None, min_length=1)
 
@@ -63,6 +73,7 @@ class Entry(Table):
     repair_turns: int = Field(1, ge=1, le=10)
     edit_format: Annotated[EditFormat, _choice("edit format", EditFormat)] = "whole"
     agent: Agent | None = None
+    router: Routing | None = None
 
     prompt_template: FilePath | None = None
     context: tuple[FilePath, ...] = ()
@@ -74,6 +85,28 @@ class Entry(Table):
     refresh: Annotated[Refresh, _choice("refresh", Refresh)] = "never"
     budget_usd: float | None = Field(None, ge=0)
     prices: OwnPrices | None = None
+
+    _members: tuple["Entry", ...] = ()
+    _suites: tuple[Suite, ...] = ()
+
+    @property
+    def members(self) -> tuple["Entry", ...]:
+        """The entries that a router chooses among."""
+        return self._members
+
+    @property
+    def example_files(self) -> dict[str, Path]:
+        """What a router checks answers against, by suite."""
+        return {suite.id: suite.examples for suite in self._suites if suite.examples}
+
+    @property
+    def is_local(self) -> bool:
+        """Unless the entry says so, only a model that this machine serves."""
+        if self.local is not None or not self.provider:
+            return bool(self.local)
+        # Ollama hands these on to its own servers.
+        is_relayed = self.provider == "ollama" and self.model.endswith((":cloud", "-cloud"))
+        return urlsplit(self.url).hostname in _THIS_MACHINE and not is_relayed
 
     @property
     def is_recorded(self) -> bool:
@@ -102,15 +135,20 @@ class Entry(Table):
     def conditions(self) -> Conditions:
         return Conditions.read(self.prompt_template, self.context)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _router_needs_no_model(cls, keys: object) -> object:
+        return {"model": "router"} | keys if isinstance(keys, dict) and "router" in keys else keys
+
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
         if self.harness == "command" and not self.agent:
             fix = 'Add [entry.agent] below the entry, with command = ["PROGRAM", "{{prompt}}"].'
             raise KeyFault(f"entry {self.id!r} names no program. {fix}", "harness")
-        if [self.answers, self.provider, self.agent].count(None) != 2:
+        if [self.answers, self.provider, self.agent, self.router].count(None) != 3:
             raise KeyFault(
                 f"entry {self.id!r} needs either `answers` (a recorded file), `provider` "
-                "(a live model) or [entry.agent] (a program), and only one."
+                "(a live model), [entry.agent] (a program) or [entry.router], and only one."
             )
         if self.agent and self.harness != "command":
             raise KeyFault(f'entry {self.id!r} has an agent. Add harness = "command".', "harness")
@@ -124,6 +162,9 @@ class Entry(Table):
         if self.is_recorded:
             self._refuse(("samples",), "recorded answers have as many samples as their file.")
             self._refuse(_FOR_A_LIVE_ENTRY, "`{}` does nothing for recorded answers.")
+        if self.router:
+            others = tuple(name for name in Entry.model_fields if name not in _FOR_A_ROUTER)
+            self._refuse(others, "`{}` does nothing for a router, whose entries have their own.")
         if self.agent:
             self._refuse(_FOR_A_PROVIDER, "`{}` does not reach an agent; its command must set it.")
         if self.harness != "repair" and "repair_turns" in self.model_fields_set:
@@ -136,6 +177,34 @@ class Entry(Table):
             fix = 'Use provider = "anthropic".'
             raise KeyFault(f"this endpoint ignores settings without a word. {fix}", "base_url")
         return self
+
+    @model_validator(mode="after")
+    def _finds_its_members(self, info: ValidationInfo) -> Self:
+        """A router stands below its entries, so the file's order is one to run them in."""
+        read = {} if info.context is None else info.context
+        above: dict[str, Entry] = read.setdefault("entries", {})
+        if not self.router:
+            above[self.id] = self
+            return self
+        for name in self.router.entries:
+            if name not in above:
+                fault = f"there is no entry {name!r} above {self.id!r}, other than a router."
+                fix = suggestion(name, above) if above else ""
+                raise KeyFault(f"{fault} Put a router last. {fix}".strip(), "router", "entries")
+        members = tuple(above[name] for name in sorted(set(self.router.entries)))
+        suites = [
+            suite
+            for suite in read.get("suites", ())
+            if all(suite.id in (each.answers or each.suites or [suite.id]) for each in members)
+        ]
+        shared = tuple(suite.id for suite in suites)
+        if not shared or not set(self.suites or ()) <= set(shared):
+            fault = f"the entries of {self.id!r} do not all answer {'its' if shared else 'any'}"
+            raise KeyFault(f"{fault} suites. Name entries that do.", "router", "entries")
+        linked = self.model_copy(update={"suites": self.suites or shared})
+        linked._members = members
+        linked._suites = tuple(suite for suite in suites if suite.id in (self.suites or shared))
+        return linked
 
     def _refuse(self, names: tuple[str, ...], reason: str) -> None:
         for name in names:

@@ -62,10 +62,9 @@ class _Attempt:
 
     def row(self) -> Row:
         replies = self.replies
-        totals = {name: _total(replies, name) for name in (*_COUNTED, "latency_s", "cost_usd")}
         return (
             {name: self.answer.get(name) for name in ("form", "text", *_OF_THE_ANSWER)}
-            | totals
+            | totals(replies)
             | {
                 "request_digest": self.request.digest,
                 "generated_on": max(str(reply["generated_on"]) for reply in replies),
@@ -95,6 +94,10 @@ def _edited_answer(reply: Row, program: str | NoCode) -> Row:
         return answer | {"text": program}
     is_named = reply["finish_reason"] in ("length", "refusal", "null_content")
     return answer | {"text": ""} | ({} if is_named else {"finish_reason": "edit_failed"})
+
+
+def totals(replies: list[Row]) -> Row:
+    return {name: _total(replies, name) for name in (*_COUNTED, "latency_s", "cost_usd")}
 
 
 def _total(replies: list[Row], name: str) -> float | None:

@@ -10,7 +10,7 @@ from bench_pipeline.project import Project
 
 def check_entry(project: Project, entry: Entry) -> None:
     """Raises BenchError. Nothing is sent anywhere."""
-    if entry.is_recorded:
+    if entry.is_recorded or entry.router:
         return
     require_keys(entry)
     _require_price(project, entry)

@@ -7,12 +7,15 @@ from typing import Any
 
 from bench_pipeline.config.agents import Agent
 from bench_pipeline.config.entries import Entry
-from bench_pipeline.digests import digest
+from bench_pipeline.digests import digest, text_digest
+from bench_pipeline.files import read_text
 from bench_pipeline.generation.wording import PROMPT_VERSION
 from bench_pipeline.languages.replies import EXTRACTOR_VERSION
 
 # Raise it whenever repair turns, edit formats or an agent's workspace are worded or work otherwise.
 HARNESS_VERSION = 1
+# Raise it whenever a routing policy would choose otherwise from the same measurements.
+ROUTER_VERSION = 1
 
 _SENT = {
     *("provider", "base_url", "model", "temperature", "top_p", "max_tokens", "seed", "stop"),
@@ -21,7 +24,7 @@ _SENT = {
 
 
 def harness(entry: Entry) -> str:
-    return "recorded" if entry.is_recorded else entry.harness
+    return "recorded" if entry.is_recorded else "router" if entry.router else entry.harness
 
 
 def request_settings(entry: Entry) -> dict[str, Any]:
@@ -50,12 +53,27 @@ def pinned_config(entry: Entry) -> dict[str, Any]:
     pinned = request_settings(entry) | {"harness": harness(entry), "extractor": EXTRACTOR_VERSION}
     if entry.is_recorded:
         return pinned
+    if entry.router:
+        return pinned | {"router": _router_settings(entry)}
     pinned |= {"prompt": PROMPT_VERSION, "confidence": entry.confidence}
     return _without_unset(pinned) | harness_settings(entry) | entry.conditions.digests
 
 
 def config_digest(entry: Entry) -> str:
     return digest(pinned_config(entry))
+
+
+def _router_settings(entry: Entry) -> dict[str, Any]:
+    assert entry.router
+    settings = entry.router.model_dump(mode="json") | {
+        "version": ROUTER_VERSION,
+        "entries": {each.id: config_digest(each) for each in entry.members},
+        "local": [each.id for each in entry.members if each.is_local],
+        "examples": {
+            suite: text_digest(read_text(path)) for suite, path in entry.example_files.items()
+        },
+    }
+    return _without_unset(settings)
 
 
 def _agent_settings(agent: Agent) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """An entry's answers for a night, from its file or its model into the warehouse."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
@@ -50,13 +50,20 @@ def recording_for(
 
 
 def generate_entry(project: Project, day: date, entry: Entry, progress: NamedProgress) -> Generated:
+    if entry.router:
+        raise BenchError(f"{entry.id} is a router, and has no answers of its own.")
     suites = controlled_suites(project, day)
+    if entry.is_recorded:
+        return store_answers(project, day, entry, partial(_recorded, project, entry, suites))
+    return store_answers(project, day, entry, partial(_live, project, day, entry, suites, progress))
+
+
+def store_answers(
+    project: Project, day: date, entry: Entry, source: Callable[[], Generated]
+) -> Generated:
     with project.warehouse.lock(f"entry-{entry.id}"):  # or two nights at once would both pay
         project.warehouse.remove(FAILURES, day, entry.id)
-        if entry.is_recorded:
-            generated = _recorded(project, entry, suites)
-        else:
-            generated = _live(project, day, entry, suites, progress)
+        generated = source()
         if generated.notices:
             project.warehouse.write(NOTICES, generated.notices, day, entry.id)
         else:

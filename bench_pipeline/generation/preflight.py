@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.generation.entry_checks import check_entry
+from bench_pipeline.generation.example_files import suite_examples
 from bench_pipeline.generation.identity import config_digest
 from bench_pipeline.generation.nightly import recording_for
 from bench_pipeline.project import Project
@@ -13,6 +14,8 @@ from bench_pipeline.verification.backends import working_backend
 def check_inputs(project: Project, entries: Sequence[Entry]) -> None:
     """Read every file that a run of these entries would, and start each language's sandbox."""
     suites = {suite.id: project.problems(suite) for suite in project.config.suites}
+    for suite in project.config.suites:
+        suite_examples(suite, suites[suite.id])
     for entry in project.config.entries:
         config_digest(entry)  # every entry is scored, and its files are part of what it is
     for entry in entries:

@@ -11,6 +11,8 @@ from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.errors import BenchError
 from bench_pipeline.generation.entry_checks import check_entry
+from bench_pipeline.generation.example_files import suite_examples
+from bench_pipeline.generation.identity import harness
 from bench_pipeline.generation.journal import Journal
 from bench_pipeline.generation.ledger import committed_usd
 from bench_pipeline.generation.nightly import recording_for
@@ -78,6 +80,7 @@ def _probe_suite(
     progress: NamedProgress,
 ) -> None:
     problems = project.problems(suite)
+    suite_examples(suite, problems)
     with project_grader(project, problems[0].language) as grader:
         controls = run_controls(grader, problems, partial(progress, f"controls: {suite.id}"))
     rows = {name: asdict(each) | {"is_scored": each.is_scored} for name, each in controls.items()}
@@ -111,17 +114,21 @@ def _require_server(entry: Entry) -> None:
 def _probe_entry(
     project: Project, entry: Entry, suites: dict[str, ControlledSuite], probe: Probe
 ) -> None:
-    if not entry.is_recorded:
+    if not (entry.is_recorded or entry.router):
         probe.entries.append(_estimate(project, entry, suites, probe))
         return
     n_answers = 0
     for suite in project.config.suites_of(entry):
-        recording = recording_for(project, entry, suite, suites[suite.id].problems.values())
         scored = suites[suite.id].scored
+        if entry.router:  # it replays its entries' answers
+            n_answers += len(scored) * entry.samples
+            continue
+        recording = recording_for(project, entry, suite, suites[suite.id].problems.values())
         n_answers += sum(answer.problem_id in scored for answer in recording.answers)
         probe.warnings += recording.warnings()
     probe.entries.append(
-        {"entry": entry.id, "harness": "recorded", "n_answers": n_answers, "n_reused": n_answers}
+        {"entry": entry.id, "harness": harness(entry)}
+        | {"n_answers": n_answers, "n_reused": n_answers}
         | {"n_calls": 0, "n_calls_at_most": 0, "cost_usd": 0.0, "cost_at_most_usd": 0.0}
         | {"price_source": None}
     )

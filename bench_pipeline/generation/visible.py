@@ -1,7 +1,7 @@
 """Checking a program against the compiler and a problem's visible examples, and nothing else."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -9,7 +9,7 @@ from bench_pipeline.corpus.problems import CaseTests, Problem, PythonTests, Stdi
 from bench_pipeline.errors import BenchError
 from bench_pipeline.generation.docstring_examples import docstring_examples
 from bench_pipeline.project import Project
-from bench_pipeline.verification.grader import Grader, Job
+from bench_pipeline.verification.grader import Grader, Job, Progress, no_progress
 from bench_pipeline.verification.nightly import project_grader
 from bench_pipeline.verification.verdicts import Verdict
 
@@ -17,12 +17,17 @@ from bench_pipeline.verification.verdicts import Verdict
 class VisibleCheck:
     """Its verdicts may be shown to a model: the sandbox is never given a hidden test."""
 
-    def __init__(self, grader: Grader) -> None:
+    def __init__(self, grader: Grader, examples: Mapping[str, list[str]] | None = None) -> None:
+        """`examples` are assertions by problem id, which take the place of a problem's own."""
         self._grader = grader
+        self._given = examples or {}
+        # The problems whose reference fails one of those.
+        self.mistaken: list[str] = []
         self._problems: dict[str, Problem] = {}
 
-    def grade(self, jobs: Sequence[Job]) -> list[Verdict]:
-        return self._grader.grade([job._replace(problem=self.visible(job.problem)) for job in jobs])
+    def grade(self, jobs: Sequence[Job], progress: Progress = no_progress) -> list[Verdict]:
+        visible = [job._replace(problem=self.visible(job.problem)) for job in jobs]
+        return self._grader.grade(visible, progress)
 
     def visible(self, problem: Problem) -> Problem:
         """A copy whose tests are its examples. With none, it only compiles and loads an answer."""
@@ -32,15 +37,20 @@ class VisibleCheck:
 
     def _tests(self, problem: Problem) -> Tests:
         tests = problem.tests
-        if isinstance(tests, StdioTests) or (isinstance(tests, CaseTests) and problem.examples):
+        if given := self._given.get(problem.id):
+            examples = self._confirmed(problem, given) if problem.reference else given
+            if examples != given:
+                self.mistaken.append(problem.id)
+        elif isinstance(tests, StdioTests) or (isinstance(tests, CaseTests) and problem.examples):
             return tests.model_copy(update={"cases": problem.examples})
-        examples = self._confirmed_examples(problem)
+        else:
+            found = docstring_examples(problem.prompt or problem.statement, problem.entry_point)
+            examples = self._confirmed(problem, found)
         return _python_tests(examples) if examples else CaseTests(cases=[])
 
-    def _confirmed_examples(self, problem: Problem) -> list[str]:
+    def _confirmed(self, problem: Problem, examples: list[str]) -> list[str]:
         if problem.language != "python" or not (reference := problem.reference):
             return []
-        examples = docstring_examples(problem.prompt or problem.statement, problem.entry_point)
         limit_s = self._grader.settings.timeout_s
         jobs = [
             Job(_with_tests(problem, _python_tests([each])), reference, limit_s)

@@ -5,13 +5,13 @@ One job cannot hold both kinds of partition, and one failed entry must not hold 
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime
 
 import dagster as dg
 
 from bench_pipeline.config.file import Config
-from bench_pipeline.orchestration.partitions import date_of, entry_key
+from bench_pipeline.orchestration.partitions import date_of, entry_key, entry_of
 
 SNAPSHOT = dg.define_asset_job(
     "snapshot",
@@ -31,6 +31,8 @@ PUBLISH = dg.define_asset_job(
 
 # On runs of `bench-pipeline run`, which goes from job to job by itself. Its value is a process id.
 COMMAND_TAG = "bench_pipeline/command"
+# On a router's run: the id of the last run of its entries that had ended.
+_AFTER_TAG = "bench_pipeline/after"
 _PARTITION_TAG = "dagster/partition"
 _SENSOR_INTERVAL_S = 10
 _LOOK_BACK_S = 3600
@@ -69,16 +71,17 @@ def sensors(config: Config) -> list[dg.SensorDefinition]:
     def evaluate_entries(context: dg.RunStatusSensorContext) -> Iterator[dg.RunRequest]:
         run = context.dagster_run
         for entry in config.entries if COMMAND_TAG not in run.tags else ():
-            key = entry_key(date_of(run.tags[_PARTITION_TAG]), entry.id)
-            yield dg.RunRequest(run_key=f"{run.run_id}|{entry.id}", partition_key=key)
+            if not entry.router:
+                key = entry_key(date_of(run.tags[_PARTITION_TAG]), entry.id)
+                yield dg.RunRequest(run_key=f"{run.run_id}|{entry.id}", partition_key=key)
 
     @dg.sensor(
-        job=PUBLISH,
+        jobs=[EVALUATE, PUBLISH],
         minimum_interval_seconds=_SENSOR_INTERVAL_S,
         default_status=dg.DefaultSensorStatus.RUNNING,
     )
     def publish_night(context: dg.SensorEvaluationContext) -> Iterator[dg.RunRequest]:
-        """Publishes a night once all of its entries' runs have ended, however they ended."""
+        """Once a night's entries have ended, however they ended: its routers, then publication."""
         now = time.time()
         since = datetime.fromtimestamp(float(context.cursor or now) - _LOOK_BACK_S, UTC)
         unfinished = _entry_runs(context.instance, dg.RunsFilter(statuses=_UNFINISHED))
@@ -87,12 +90,38 @@ def sensors(config: Config) -> list[dg.SensorDefinition]:
             in_order = sorted([*runs, *unfinished.get(day, [])], key=lambda each: each.storage_id)
             latest = {each.dagster_run.tags[_PARTITION_TAG]: each for each in in_order}.values()
             if all(each.dagster_run.is_finished for each in latest):
-                ended = (each for each in in_order if each.dagster_run.is_finished)
-                last = max(ended, key=lambda each: each.update_timestamp).dagster_run
-                yield dg.RunRequest(run_key=f"{day}|{last.run_id}", partition_key=str(day))
+                ended = [each for each in in_order if each.dagster_run.is_finished]
+                publication = dg.RunRequest(
+                    run_key=f"{day}|{_last(ended)}", partition_key=str(day), job_name=PUBLISH.name
+                )
+                yield from [*_routers_due(config, day, ended)] or [publication]
         context.update_cursor(str(now))
 
     return [evaluate_entries, publish_night]
+
+
+def _routers_due(
+    config: Config, day: date, ended: Sequence[dg.RunRecord]
+) -> Iterator[dg.RunRequest]:
+    """Those that have not run since one of their entries did."""
+
+    def runs_of(*names: str) -> list[dg.RunRecord]:
+        return [each for each in ended if entry_of(each.dagster_run.tags[_PARTITION_TAG]) in names]
+
+    for entry in config.entries:
+        if entry.router and (theirs := runs_of(*entry.router.entries)):
+            after = _last(theirs)
+            if all(each.dagster_run.tags.get(_AFTER_TAG) != after for each in runs_of(entry.id)):
+                yield dg.RunRequest(
+                    run_key=f"{after}|{entry.id}",
+                    partition_key=entry_key(day, entry.id),
+                    job_name=EVALUATE.name,
+                    tags={_AFTER_TAG: after},
+                )
+
+
+def _last(ended: Sequence[dg.RunRecord]) -> str:
+    return max(ended, key=lambda each: each.update_timestamp).dagster_run.run_id
 
 
 def _entry_runs(

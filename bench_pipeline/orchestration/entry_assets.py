@@ -6,9 +6,11 @@ from typing import Any
 import dagster as dg
 
 from bench_pipeline.errors import counted
-from bench_pipeline.generation.nightly import failure_noted, generate_entry
+from bench_pipeline.generation.nightly import failure_noted
 from bench_pipeline.orchestration.partitions import Partitions, date_of, entry_of
 from bench_pipeline.orchestration.resources import Materialized, ProjectResource, Reporter, table
+from bench_pipeline.routing.entry import answer_night
+from bench_pipeline.routing.stored_answers import Listener
 from bench_pipeline.verification.nightly import grade_entry
 
 
@@ -34,7 +36,8 @@ def entry_assets(partitions: Partitions) -> list[dg.AssetsDefinition]:
         """One row is an entry's answer to a problem. A model is asked only for what is new."""
         day, name = date_of(context.partition_key), entry_of(context.partition_key)
         with project.open() as opened, failure_noted(opened, day, name, "generations"):
-            generated = generate_entry(opened, day, opened.entry(name), reporter.progress)
+            listener = Listener(reporter.progress, reporter.warn)
+            generated = answer_night(opened, day, opened.entry(name), listener)
         for warning in generated.warnings:
             reporter.warn(warning)
         metadata: dict[str, Any] = {

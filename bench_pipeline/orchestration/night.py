@@ -49,12 +49,22 @@ def run_night(
             raise BenchError(stopped[0])
         faults = [
             f"{entry}: {fault}"
-            for entry in entries
+            for entry in _with_their_routers(project, entries)
             for fault in faults_of(EVALUATE.name, entry_key(day, entry))
         ]
         if stopped := faults_of(PUBLISH.name, str(day)):
             raise BenchError("\n".join([*faults, *stopped]))
     return faults
+
+
+def _with_their_routers(project: Project, names: Sequence[str]) -> list[str]:
+    """Routers go last. One replays its entries' answers, so it runs whenever any of them does."""
+    routers = [
+        entry.id
+        for entry in project.config.entries
+        if entry.router and {entry.id, *entry.router.entries}.intersection(names)
+    ]
+    return [name for name in names if name not in routers] + routers
 
 
 def _is_controlled(project: Project, day: date) -> bool:

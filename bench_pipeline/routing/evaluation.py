@@ -1,0 +1,141 @@
+"""Policies beside their baselines, with intervals over problems and paired tests."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from statistics import fmean, median
+
+import numpy as np
+from scipy.special import stdtrit
+
+from bench_pipeline.config.benchmark import Method
+from bench_pipeline.config.router import RouterSettings
+from bench_pipeline.errors import abbreviated, counted
+from bench_pipeline.routing.baselines import best_of, equal_cost_mix, every_answer
+from bench_pipeline.routing.measurements import FOLDS, Floats, Measurements
+from bench_pipeline.routing.replay import REPEATS, Replayed, cross_validate
+from bench_pipeline.routing.selector import known
+from bench_pipeline.stats.intervals import ALPHA, clopper_pearson
+from bench_pipeline.stats.paired import FINEST_STEP, compare, holm
+from bench_pipeline.warehouse.store import Row
+from bench_pipeline.warehouse.tables.routing import ROUTER_POLICIES
+
+POLICIES = ("best", "bandit", "learned", "cascade")
+_MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    run_date: date
+    suite: str
+    # Every entry that was offered, even one that had too few answers to take part.
+    entries: list[str]
+    n_problems: int = 0
+    n_folds: int = 0
+    n_repeats: int = 0
+    # Rows of `router_policies`. Empty if there was nothing to evaluate, and a note says why.
+    policies: list[Row] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def evaluate(
+    offered: Measurements,
+    goal: RouterSettings,
+    method: Method,
+    kinds: Sequence[str] = POLICIES,
+    repeats: int = REPEATS,
+) -> Evaluation:
+    measured, names = offered.shared(method.min_coverage), [*offered.samples]
+    notes = []
+    if absent := [name for name in names if name not in measured.samples]:
+        notes.append(f"Left out, for answering too few problems: {abbreviated(absent)}.")
+    if measured.n_families < 2:
+        notes.append("There are too few answered problems to train on some and test on others.")
+        return Evaluation(offered.run_date, offered.suite, names, notes=notes)
+    singles = {name: each.outcomes() for name, each in measured.samples.items()}
+    rows = [_row(name, "single", name, each[None]) for name, each in singles.items()]
+    rows.sort(key=lambda row: -row["pass_at_1"])
+    replayed = cross_validate(measured, goal, kinds, method.seed, repeats)
+    rows += _judged(replayed, singles, rows[0]["name"])
+    for noun, options in (
+        ("entry", np.array([*singles.values()])),
+        ("answer", every_answer(measured.samples)),
+    ):
+        plan = f"the best {noun} for each problem"
+        rows.append(_row(f"hindsight {noun}", "oracle", plan, best_of(options)[None]))
+    if unpriced := [name for name, each in singles.items() if np.isnan(each[1]).any()]:
+        notes.append(f"Of unknown cost, so in no mix and no budget: {abbreviated(unpriced)}.")
+    if unmet := [kind for kind in kinds if f"{kind} policy" not in replayed]:
+        notes.append(f"Left out, for meeting the constraints in too few folds: {', '.join(unmet)}.")
+    if (n_problems := len(measured.problems)) < len(offered.problems):
+        notes.append(f"These are the {counted(n_problems, 'problem')} that every entry answered.")
+    key = {"run_date": offered.run_date, "suite": offered.suite}
+    rows = [dict.fromkeys(ROUTER_POLICIES.schema.names) | key | row for row in rows]
+    n_folds = min(FOLDS, measured.n_families)
+    return Evaluation(
+        offered.run_date, offered.suite, names, n_problems, n_folds, repeats, rows, notes
+    )
+
+
+def verdict_on(row: Row) -> str:
+    """For a policy's row."""
+    baseline = "the best entry" if row["cost_usd"] is None else "the mix"
+    return f"{'beats' if row['beats_baseline'] else 'does not beat'} {baseline}"
+
+
+def _row(name: str, kind: str, plan: str, outcomes: Floats) -> Row:
+    """An interval is the mean of each repeat's own, so that repeating narrows nothing."""
+    passes, costs, latencies = outcomes.transpose(1, 0, 2)
+    n = passes.shape[1]
+    ends = [clopper_pearson(min(n, round(total, 9)), n) for total in passes.sum(axis=1)]
+    cost = costs.sum(axis=1).mean()
+    margin = stdtrit(n - 1, 1 - ALPHA / 2) * np.sqrt(n) * costs.std(axis=1, ddof=1).mean()
+    return {
+        "name": name,
+        "kind": kind,
+        "plan": plan,
+        "n_problems": n,
+        "pass_at_1": float(passes.mean()),
+        "ci_low": fmean(each.low for each in ends),
+        "ci_high": fmean(each.high for each in ends),
+        "cost_usd": known(cost),
+        "cost_usd_ci_low": known(np.maximum(0, cost - margin)),
+        "cost_usd_ci_high": known(cost + margin),
+        "mean_latency_s": known(latencies.mean()),
+    }
+
+
+def _judged(replayed: dict[str, Replayed], singles: dict[str, Floats], best: str) -> Iterator[Row]:
+    """Each policy against its baseline, and then the mixes that were those baselines."""
+    rows, mixes, p_values = [], [], []
+    is_priced = any(not np.isnan(each[1]).any() for each in singles.values())
+    for name, own in replayed.items():
+        row = _row(name, own.kind, _usual(own), own.outcomes)
+        baseline, row["baseline"] = singles[best], best
+        if row["cost_usd"] is not None and is_priced:
+            shares = equal_cost_mix(singles, row["cost_usd"] / row["n_problems"])
+            baseline = np.sum([share * singles[each] for each, share in shares.items()], axis=0)
+            row["baseline"] = f"mix for {name}"
+            mixes.append(_row(row["baseline"], "mix", _shares(shares), baseline[None]))
+        paired = [compare(each[0], baseline[0], [FINEST_STEP]) for each in own.outcomes]
+        for place, column in enumerate(("delta", "delta_ci_low", "delta_ci_high")):
+            row[column] = round(fmean(each[place] for each in paired), 12) + 0.0
+        p_values.append(median(each.p_value for each in paired))
+        rows.append(row)
+    for row, p in zip(rows, holm(p_values), strict=True):
+        yield row | {"p_adjusted": p, "beats_baseline": p < ALPHA and row["delta"] > 0}
+    yield from mixes
+
+
+def _usual(replayed: Replayed) -> str:
+    total = replayed.plans.total()
+    if replayed.kind == "cascade":
+        ((plan, n),) = replayed.plans.most_common(1)
+        return f"{plan} ({n / total:.0%} of folds)"
+    return _shares({name: n / total for name, n in replayed.plans.items()})
+
+
+def _shares(shares: dict[str, float]) -> str:
+    largest = Counter(shares).most_common(_MOST_NAMED)
+    return ", ".join(f"{name} {share:.0%}" for name, share in largest if share >= 0.005)

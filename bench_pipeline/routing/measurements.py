@@ -1,0 +1,110 @@
+"""What a night measured of each entry on each problem of a suite."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bench_pipeline.config.entries import Entry
+from bench_pipeline.corpus.problems import Problem
+from bench_pipeline.digests import digest
+from bench_pipeline.warehouse.store import Row
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+FOLDS = 5
+# A cascade sees only an entry's first few samples, which bounds the work of checking them.
+MOST_CHECKED = 5
+
+
+class Samples(NamedTuple):
+    """An entry's answers, with a row for each problem. What is absent or unknown is NaN."""
+
+    # The hidden tests' verdict: for training and for scoring, and never for choosing.
+    passed: Floats
+    # 1 if it compiles and passes the visible examples.
+    looks_right: Floats
+    confidence: Floats
+    cost_usd: Floats
+    latency_s: Floats
+
+    @classmethod
+    def of(cls, answers: Sequence[Sequence[Row]]) -> "Samples":
+        width = max([1, *map(len, answers)])
+
+        def column(name: str) -> Floats:
+            padded = [
+                [row.get(name) for row in own] + [None] * (width - len(own)) for own in answers
+            ]
+            return np.array(padded, dtype=float).reshape(-1, width)
+
+        return cls(*map(column, cls._fields))
+
+    @property
+    def counts(self) -> Indices:
+        counts: Indices = (~np.isnan(self.passed)).sum(axis=1)
+        return counts
+
+    def take(self, problems: Indices) -> "Samples":
+        return Samples(*(each[problems] for each in self))
+
+    def outcomes(self) -> Floats:
+        """The pass rate, cost and latency of one call, as three rows with a column a problem."""
+        values = np.stack([self.passed, self.cost_usd, self.latency_s])
+        means: Floats = np.where(np.isnan(self.passed), 0, values).sum(axis=2) / self.counts
+        return means
+
+
+@dataclass(frozen=True)
+class Measurements:
+    run_date: date
+    suite: str
+    entries: list[Entry]
+    problems: list[Problem]
+    samples: dict[str, Samples]
+    # Rows of `generations`, by entry and problem, in the order of `samples`.
+    answers: dict[tuple[str, str], list[Row]]
+
+    def take(self, problems: Indices) -> Self:
+        return replace(
+            self,
+            problems=[self.problems[index] for index in problems],
+            samples={name: each.take(problems) for name, each in self.samples.items()},
+        )
+
+    def shared(self, min_coverage: float) -> Self:
+        """The entries that answered enough of the problems, on those that all of them did."""
+        answered = {name: each.counts > 0 for name, each in self.samples.items()}
+        entries = [each for each in self.entries if answered[each.id].mean() >= min_coverage]
+        kept = replace(
+            self, entries=entries, samples={each.id: self.samples[each.id] for each in entries}
+        )
+        by_all = np.all([answered[each.id] for each in entries], axis=0) if entries else []
+        return kept.take(np.flatnonzero(by_all))
+
+    @property
+    def n_families(self) -> int:
+        return len({problem.family for problem in self.problems})
+
+    def folds(self, seed: object) -> list[tuple[Indices, Indices]]:
+        """Training and test problems. A family stays together, or a twin would give it away."""
+        families = defaultdict(list)
+        for index, problem in enumerate(self.problems):
+            families[problem.family].append(index)
+        fold_of = np.zeros(len(self.problems), dtype=int)
+        for place, family in enumerate(sorted(families, key=lambda name: digest([seed, name]))):
+            fold_of[families[family]] = place % FOLDS
+        return [
+            (np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold))
+            for fold in range(min(FOLDS, len(families)))
+        ]
+
+
+def request_of(problem: Problem) -> str:
+    """What a router is told of a problem."""
+    return problem.prompt or f"{problem.statement}\n{problem.signature or ''}"

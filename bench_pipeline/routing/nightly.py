@@ -1,0 +1,71 @@
+"""The router's part of a night: fresh policies, their evaluation, and the rows for Vox."""
+
+import json
+from collections.abc import Collection
+from dataclasses import replace
+from datetime import date
+
+from bench_pipeline.config.suites import Suite
+from bench_pipeline.errors import BenchError
+from bench_pipeline.project import Project
+from bench_pipeline.routing.evaluation import POLICIES, Evaluation, evaluate
+from bench_pipeline.routing.learned import can_learn
+from bench_pipeline.routing.stored_answers import Listener, candidates, measure
+from bench_pipeline.routing.training import train
+from bench_pipeline.routing.vox import model_scoreboard
+from bench_pipeline.warehouse.atomic import replacing
+from bench_pipeline.warehouse.tables.routing import MODEL_SCOREBOARD, ROUTER_POLICIES
+from bench_pipeline.warehouse.tables.scoring import SCOREBOARD
+
+# On fewer, the predictor is not worth the time that scikit-learn takes to import.
+FEWEST_TO_LEARN_FROM = 100
+
+
+def refresh_night(
+    project: Project, day: date, shown: Collection[str], listener: Listener
+) -> dict[str, Evaluation]:
+    """Trains on every entry, and evaluates those that are `shown`. Returns each suite's."""
+    _export(project, day)
+    evaluations = {}
+    for suite in project.config.suites:
+        try:
+            evaluations[suite.id] = _refresh(project, day, suite, shown, listener)
+        except BenchError as error:  # the night's results stand without a router
+            listener.warn(f"the router for {suite.id} was not refreshed: {error}")
+            # The message may quote a held-out problem, and a note is published.
+            evaluations[suite.id] = Evaluation(day, suite.id, [], notes=["It did not finish."])
+    rows = [row for evaluation in evaluations.values() for row in evaluation.policies]
+    project.warehouse.write(ROUTER_POLICIES, rows, day)
+    return evaluations
+
+
+def _refresh(
+    project: Project, day: date, suite: Suite, shown: Collection[str], listener: Listener
+) -> Evaluation:
+    lone = Evaluation(day, suite.id, [], notes=["Routing needs at least two entries."])
+    if len(entries := candidates(project, suite)) < 2:
+        return lone
+    config, measured = project.config, measure(project, day, suite, entries, listener)
+    is_large = len(measured.problems) >= FEWEST_TO_LEARN_FROM
+    is_learning = (is_large or config.router.policy == "learned") and can_learn()
+    train(project, suite, measured, is_learning)
+    if len(public := [each for each in entries if each.id in shown]) < 2:
+        return lone
+    samples = {each.id: measured.samples[each.id] for each in public}
+    kinds = [kind for kind in POLICIES if is_learning or kind != "learned"]
+    offered = replace(measured, entries=public, samples=samples)
+    evaluation = evaluate(offered, config.router, config.benchmark, kinds)
+    if evaluation.policies and not is_learning:
+        need = "scikit-learn" if is_large else f"at least {FEWEST_TO_LEARN_FROM} problems"
+        evaluation.notes.append(f"The learned policy is left out: a night needs {need} for it.")
+    return evaluation
+
+
+def _export(project: Project, day: date) -> None:
+    warehouse = project.warehouse
+    rows = model_scoreboard(warehouse.rows(SCOREBOARD, day), day)
+    with warehouse.lock("router"):
+        warehouse.write(MODEL_SCOREBOARD, rows, day)
+        if day == warehouse.dates(MODEL_SCOREBOARD)[-1]:
+            with replacing(warehouse.root / "router" / "model_scoreboard.json") as draft:
+                draft.write_text(json.dumps(rows, indent=2) + "\n")

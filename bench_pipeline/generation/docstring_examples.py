@@ -6,6 +6,10 @@ from collections.abc import Iterator
 
 _LONGEST = 2000
 _LEADS_TO = re.compile(r"\s*#?\s*(?:={1,3}>|->|➞|==?|(?:should )?returns?\b:?)?\s*", re.IGNORECASE)
+_ARGUMENTS_FOLLOW = re.compile(r"\b(?:input\s*:|for\b)\s*", re.IGNORECASE)
+_RESULT_FOLLOWS = re.compile(
+    r"[\s,]*\b(?:output\s*:|(?:the )?(?:output|result) (?:should be|is)\b:?)\s*", re.IGNORECASE
+)
 
 
 def docstring_examples(prompt: str, entry_point: str) -> list[str]:
@@ -18,6 +22,21 @@ def docstring_examples(prompt: str, entry_point: str) -> list[str]:
             leads_to = _LEADS_TO.match(rest)
             for expected in _leading_literal(rest[leads_to.end() if leads_to else 0 :]):
                 found.append(_assertion(f"{entry_point}({arguments})", expected))
+    return [*dict.fromkeys(found)]
+
+
+def worded_examples(prompt: str, entry_point: str) -> list[str]:
+    """Those with no call: "Input: 2 Output: 6", or "For n = 2, the output should be 6"."""
+    found = []
+    for start in _ARGUMENTS_FOLLOW.finditer(prompt):
+        text = prompt[start.end() : start.end() + _LONGEST]
+        if not (middle := _RESULT_FOLLOWS.search(text)):
+            continue
+        # The values are taken in the order given, without their names.
+        values = re.sub(r"(?:^|,|\n)\s*[^\W\d]\w*\s*[=:]\s*", ",", text[: middle.start()])
+        if parsed := _leading_call(f"f({values.removeprefix(',')})"):
+            for expected in _leading_literal(text[middle.end() :]):
+                found.append(_assertion(f"{entry_point}({parsed[0]})", expected))
     return [*dict.fromkeys(found)]
 
 

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 from bench_pipeline.corpus.problems import CaseTests, Problem, PythonTests, StdioTests, Tests
 from bench_pipeline.errors import BenchError
-from bench_pipeline.generation.docstring_examples import docstring_examples
+from bench_pipeline.generation.docstring_examples import docstring_examples, worded_examples
 from bench_pipeline.project import Project
 from bench_pipeline.verification.grader import Grader, Job, Progress, no_progress
 from bench_pipeline.verification.nightly import project_grader
@@ -18,7 +18,12 @@ class VisibleCheck:
     """Its verdicts may be shown to a model: the sandbox is never given a hidden test."""
 
     def __init__(self, grader: Grader, examples: Mapping[str, list[str]] | None = None) -> None:
-        """`examples` are assertions by problem id, which take the place of a problem's own."""
+        """`examples` are assertions by problem id, which take the place of a problem's own.
+
+        A router gives them, if only an empty mapping, and gets worded examples too. Repair turns
+        do not, because their stored answers are pinned to the examples that they were fed.
+        """
+        self._is_for_routing = examples is not None
         self._grader = grader
         self._given = examples or {}
         # The problems whose reference fails one of those.
@@ -44,7 +49,10 @@ class VisibleCheck:
         elif isinstance(tests, StdioTests) or (isinstance(tests, CaseTests) and problem.examples):
             return tests.model_copy(update={"cases": problem.examples})
         else:
-            found = docstring_examples(problem.prompt or problem.statement, problem.entry_point)
+            text = problem.prompt or problem.statement
+            found = docstring_examples(text, problem.entry_point)
+            if self._is_for_routing:
+                found += worded_examples(text, problem.entry_point)
             examples = self._confirmed(problem, found)
         return _python_tests(examples) if examples else CaseTests(cases=[])
 

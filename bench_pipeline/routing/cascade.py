@@ -12,7 +12,7 @@ import numpy as np
 
 from bench_pipeline.config.router import RouterSettings
 from bench_pipeline.routing.measurements import MOST_CHECKED, Floats, Indices, Samples
-from bench_pipeline.routing.selector import Options, Profile, scores
+from bench_pipeline.routing.selector import SLACK, Options, Profile, scores
 
 MOST_STAGES = 3
 MOST_TRIES = 3
@@ -115,7 +115,7 @@ class Cascades:
     stages: list[Stage]
     # A row for each cascade: positions in `stages`, then -1.
     paths: Indices
-    # Mean pass rate, cost and latency as three rows: of each cascade, and without its last stage.
+    # Rows of mean pass rate, cost, latency and cautious cost: of each, and less its last stage.
     whole: Floats
     shortened: Floats
 
@@ -133,18 +133,27 @@ class Cascades:
                     effects.append(effect)
                     places.append(place if profile.entry in shortlist else np.nan)
         as_last, on_the_way, rejected = map(np.array, zip(*effects, strict=True))
-        may_follow = np.less.outer(places, places)
+        may_follow, n = np.less.outer(places, places), rejected.shape[1]
         paths, reached = np.arange(len(stages))[:, None], rejected
-        spent, n_problems = on_the_way.mean(axis=2), rejected.shape[1]
-        levels = [(paths, as_last.mean(axis=2), as_last.mean(axis=2))]
+        spent, alone = (
+            on_the_way,
+            _summary(as_last.mean(axis=2), (as_last[:, 1] ** 2).mean(axis=1), n),
+        )
+        # One call is held to its measured cost, as it is under any other policy.
+        is_one_call = [stage.tries == 1 for stage in stages]
+        alone[is_one_call, 3] = alone[is_one_call, 1]
+        levels, costs = [(paths, alone, alone)], as_last[:, 1].T
         for depth in range(2, MOST_STAGES + 1):
             head, tail = np.nonzero(may_follow[paths[:, -1]])
-            added = np.tensordot(reached, as_last, (1, 2))[head, tail] / n_problems
+            # Products of matrices, so that no array has a figure for each cascade and problem.
+            means = spent.sum(axis=2)[head] + np.tensordot(reached, as_last, (1, 2))[head, tail]
+            crossed = 2 * (spent[:, 1] * reached) @ costs + reached**2 @ costs**2
+            squares = (spent[:, 1] ** 2).sum(axis=1)[head] + crossed[head, tail]
             paths = np.column_stack([paths[head], tail])
-            levels.append((paths, spent[head] + added, levels[-1][1][head]))
+            levels.append((paths, _summary(means / n, squares / n, n), levels[-1][1][head]))
             if depth < MOST_STAGES:
-                passing = np.tensordot(reached, on_the_way, (1, 2))[head, tail] / n_problems
-                spent, reached = spent[head] + passing, reached[head] * rejected[tail]
+                spent = spent[head] + reached[head, None] * on_the_way[tail]
+                reached = reached[head] * rejected[tail]
         padded = [
             np.pad(each, ((0, 0), (0, MOST_STAGES - each.shape[1])), constant_values=-1)
             for each, _, _ in levels
@@ -157,7 +166,7 @@ class Cascades:
     ) -> tuple[Plan, Floats] | None:
         """The best plan, with its pass rate, cost and latency on the training problems."""
         share = np.ones(len(self.paths))
-        for row, ceiling in ((1, goal.max_cost_usd), (2, goal.max_latency_s)):
+        for row, ceiling in ((3, goal.max_cost_usd), (2, goal.max_latency_s)):
             if ceiling is not None:
                 before, after = self.shortened[row], self.whole[row]
                 cut = (before < ceiling) & (ceiling < after)
@@ -170,6 +179,8 @@ class Cascades:
         calls = np.array([*(stage.tries for stage in self.stages), 0])[self.paths].sum(axis=1)
         options = Options(expected[0], expected[1], expected[2], is_local[self.paths].all(axis=1))
         score = scores(options, expected[0] - _WORTH_A_CALL * calls, goal, Options.of(profiles))
+        if goal.max_cost_usd is not None:
+            score[expected[3] > goal.max_cost_usd * SLACK] = -np.inf
         if goal.free_only:  # a paid stage that training never reached is still paid
             free = {each.entry for each in profiles if each.cost_usd == 0}
             is_free = np.array([*(stage.entry in free for stage in self.stages), True])
@@ -177,7 +188,16 @@ class Cascades:
         if score[best := int(score.argmax())] == -np.inf:
             return None
         stages = tuple(self.stages[index] for index in self.paths[best] if index >= 0)
-        return Plan(stages, float(share[best])), expected[:, best]
+        return Plan(stages, float(share[best])), expected[:3, best]
+
+
+def _summary(means: Floats, mean_squared_cost: Floats, n_problems: int) -> Floats:
+    """Adds the cost that a ceiling is held to: the mean, and a standard error.
+
+    The cascade that fits a ceiling best is one that was lucky, and costs more on new problems.
+    """
+    variance = np.maximum(0, mean_squared_cost - means[:, 1] ** 2) / max(1, n_problems - 1)
+    return np.column_stack([means, means[:, 1] + np.sqrt(variance)])
 
 
 def _thresholds(samples: Samples) -> list[float | None]:

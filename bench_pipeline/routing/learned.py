@@ -8,9 +8,9 @@ import math
 import re
 import zlib
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -45,7 +45,9 @@ class Predictor(NamedTuple):
         if len(measured.problems) < 2:
             return cls([*measured.samples], np.zeros((len(rates), _BUCKETS + 1)), rates[:, 0])
         features = np.array([_features(request_of(each)) for each in measured.problems])
-        model = RidgeCV(_PENALTIES, alpha_per_target=True).fit(features, rates.T)
+        # On a matrix this small, threads that wait for a busy core take many times longer.
+        with _thread_pools().limit(limits=1):
+            model = RidgeCV(_PENALTIES, alpha_per_target=True).fit(features, rates.T)
         weights = model.coef_.reshape(len(rates), -1)
         return cls([*measured.samples], weights, np.atleast_1d(model.intercept_))
 
@@ -54,6 +56,13 @@ class Predictor(NamedTuple):
         features = np.array([_features(text[:_MOST_CHARACTERS]) for text in requests])
         chances: Floats = np.clip(features @ self.weights.T + self.intercepts, 0, 1)
         return chances
+
+
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
+
+    return ThreadpoolController()
 
 
 @lru_cache(maxsize=2048)  # every fold asks again

@@ -21,7 +21,7 @@ Mask = NDArray[np.bool_]
 # Small enough to settle nothing but ties: for the cheaper option, then for the faster.
 _TIE = 1e-7
 # A ceiling that equals a measured mean must admit it, whatever the rounding.
-_SLACK = 1 + 1e-9
+SLACK = 1 + 1e-9
 
 
 class NoChoiceError(BenchError):
@@ -91,13 +91,13 @@ def objections(options: Options, goal: RouterSettings) -> dict[str, Mask]:
     if goal.free_only:
         found["it is not free"] = options.cost_usd > 0
     if (most := goal.max_cost_usd) is not None:
-        found[f"it costs over ${most:g} a request"] = options.cost_usd > most * _SLACK
+        found[f"it costs over ${most:g} a request"] = options.cost_usd > most * SLACK
     if (most := goal.max_latency_s) is not None:
         found["its latency is unknown"] = np.isnan(options.latency_s)
-        found[f"it takes over {most:g} s"] = options.latency_s > most * _SLACK
+        found[f"it takes over {most:g} s"] = options.latency_s > most * SLACK
     if least := goal.min_quality:
         found["its quality is unknown"] = np.isnan(options.quality)
-        found[f"it passes under {least:.1%}"] = options.quality * _SLACK < least
+        found[f"it passes under {least:.1%}"] = options.quality * SLACK < least
     return found
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from bench_pipeline.corpus.problems import Case, CaseTests, Problem, SameProgramTests, StdioTests
+from bench_pipeline.generation.docstring_examples import worded_examples
 from bench_pipeline.generation.visible import VisibleCheck
 from bench_pipeline.verification.grader import Job
 from bench_pipeline_tests.support.grading import grader_for
@@ -45,3 +46,16 @@ def test_only_the_compiler_and_the_examples_count(language, fields, code, outcom
         verdicts = VisibleCheck(grader).grade(jobs)
     assert [each.outcome for each in verdicts] == ["pass", outcome_of_wrong, "compile_error"]
     assert "21" not in "".join(each.detail + each.log for each in verdicts)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Input: a = [1, 2], k = 3\n    Output: [2]", ["assert f([1, 2], 3) == [2]"]),
+        ("Input:\n  grid : [[0]]\n  size : 1\nOutput: 6", ["assert f([[0]], 1) == 6"]),
+        ('For s = "ab", the output should be True.', ["assert f('ab') == True"]),
+        ("For any list, the output should be sorted.", []),
+    ],
+)
+def test_examples_in_words_are_found(text, expected):
+    assert worded_examples(text, "f") == expected

@@ -95,6 +95,6 @@ def _entry_cells(row: "Row") -> list[object]:
 
 
 def _dollars(amount: float | None) -> str:
-    if amount is None:
-        return "unknown"
-    return f"${amount:.4f}" if 0 < amount < 1 else f"${amount:,.2f}"
+    from bench_pipeline.publishing import figures
+
+    return "unknown" if amount is None else figures.dollars(amount)

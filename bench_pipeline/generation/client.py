@@ -82,10 +82,12 @@ class Client:
             )
             reply = responses.reply_of(response, exchange.body)
         except (exceptions.AgentRunError, exceptions.UserError, Fault, *_BAD_REPLY) as error:
-            fault = responses.fault_of(error, exchange.response, exchange.body)
-            said = _unless_quoting(redacted(fault.message, entry)[:300], conversation)
-            fault.message = f"{entry.url}: {said}"
-            raise fault from None
+            if not (refusal := responses.moderation_refusal(exchange.response, exchange.body)):
+                fault = responses.fault_of(error, exchange.response, exchange.body)
+                said = _unless_quoting(redacted(fault.message, entry)[:300], conversation)
+                fault.message = f"{entry.url}: {said}"
+                raise fault from None
+            reply = refusal
         reply |= {
             "sent_settings": json.dumps(exchange.sent, sort_keys=True, separators=(",", ":")),
             "latency_s": round(time.monotonic() - started, 3),

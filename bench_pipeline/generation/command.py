@@ -74,7 +74,7 @@ class AgentHarness:
             "raw_finish_reason": finished.limit or report.ending or f"exit {finished.status}",
             "latency_s": round(time.monotonic() - started, 3),
         }
-        if finished.limit:  # what it had reported by then may not be all
+        if finished.limit or report.is_unreadable:  # what it had reported by then may not be all
             row |= dict.fromkeys(["input_tokens", "output_tokens", "cost_usd"])
         return {name: clean(each) if isinstance(each, str) else each for name, each in row.items()}
 
@@ -83,6 +83,8 @@ class AgentHarness:
             # With a second host, calls may have been made and billed.
             status: Status = "unreachable" if len(self._agent.addresses) == 1 else "failed"
             return Fault(status, f"the agent could not reach {finished.unreachable}")
+        if report.is_unreadable and is_answered:
+            return None  # the answer is paid for, and can be graded without the report
         if finished.limit:
             # An agent that is still retrying its first call when time runs out has had no chance.
             has_begun = is_answered or report.actions or report.usage.get("n_turns")

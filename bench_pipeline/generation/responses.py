@@ -65,6 +65,21 @@ def reply_of(response: ModelResponse, body: Any) -> Row:
     }
 
 
+def moderation_refusal(response: httpx2.Response | None, body: Any) -> Row | None:
+    """A filter's block comes as an error, but it is the answer that this entry gives."""
+    code, said = at(body, "error", "code"), text_at(body, "error", "message") or ""
+    if not (
+        code in ("content_filter", "content_policy_violation")
+        or (code == "invalid_prompt" and "flagged" in said)  # OpenAI
+        or at(body, "error", "metadata", "flagged_input")  # OpenRouter
+    ):
+        return None
+    # Turned away before the model began, it used nothing. After that, what it used is unknown.
+    used = None if response is None or response.is_success else 0
+    ending = {"finish_reason": "refusal", "raw_finish_reason": "moderation"}
+    return ending | {"text": "", "input_tokens": used, "output_tokens": used, "confidence": None}
+
+
 def _usage(response: ModelResponse, body: Any) -> Row:
     usage = response.usage
     # No request has no tokens in, so a zero is a server that does not count.
@@ -105,6 +120,11 @@ def _mean_token_probability(body: Any) -> float | None:
 
 def fault_of(error: Exception, response: httpx2.Response | None, body: Any) -> Fault:
     fault = error if isinstance(error, Fault) else Fault(_status(error), _said(error, body))
+    if isinstance(error, exceptions.ModelTimeoutError) and error.phase == "read":
+        # The server may still be writing it, and would bill each further try as well.
+        fault.should_retry = False
+        fault.message = "no reply came in time. Raise `timeout_s` under [provider.NAME]"
+        return fault
     if response is None:
         return fault
     fault.facts["http_status"] = response.status_code

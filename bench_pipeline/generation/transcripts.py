@@ -23,6 +23,8 @@ class Report:
     reached_limit: bool = False
     # The agent could not use its model, which is not the model's failure.
     fault: Fault | None = None
+    # The fault is only that the report cannot be read to its end.
+    is_unreadable: bool = False
 
 
 def read_report(transcript_format: str | None, output: str, file: str | None) -> Report:
@@ -142,6 +144,7 @@ def _aider(output: str, file: str) -> Report:
     )
     if not any(at(each, "completion_tokens") for each in sends):
         report.fault = Fault("failed", "its log shows no reply from the model")
+        report.is_unreadable = not _events(file)
     return report
 
 
@@ -195,6 +198,7 @@ _READERS: dict[str, Callable[[str, str], Report]] = {
 
 def _unfinished(report: Report) -> Report:
     report.fault = Fault("failed", "its transcript has no ending, or is not in the stated format")
+    report.is_unreadable = True
     return report
 
 

@@ -121,7 +121,7 @@ def _routers_due(
 
 
 def _last(ended: Sequence[dg.RunRecord]) -> str:
-    return max(ended, key=lambda each: each.update_timestamp).dagster_run.run_id
+    return max(ended, key=lambda each: (each.update_timestamp, each.storage_id)).dagster_run.run_id
 
 
 def _entry_runs(

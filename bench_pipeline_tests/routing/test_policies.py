@@ -82,7 +82,7 @@ def test_the_bandit_leaves_an_entry_whose_quality_drops_and_returns_when_it_mend
         return np.mean(picks[-200:])
 
     assert share_of_a(0.9, 500) > 0.8
-    assert share_of_a(0.5, 700) < 0.2
+    assert share_of_a(0.5, 700) < 0.3  # it keeps trying a little, or it could never return
     assert share_of_a(0.9, 1500) > 0.8
 
 

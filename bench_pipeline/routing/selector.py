@@ -59,7 +59,7 @@ class Profile(NamedTuple):
     def effort(self) -> tuple[float, float]:
         """Sorts the cheapest first, and what is unknown last."""
         cost, latency = (np.inf if each is None else each for each in self[-2:])
-        return float(cost), float(latency)  # type: ignore[arg-type]
+        return float(cost), float(latency)
 
 
 class Options(NamedTuple):

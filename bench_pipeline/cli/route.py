@@ -70,12 +70,13 @@ def train(
     from bench_pipeline.routing.stored_answers import candidates, suite_of
 
     project = Project.load(folder, sandbox)
-    day, is_learning = _night(project, night), _can_learn()
+    day = _night(project, night)
+    wanted = ["cascade", "learned"] if _can_learn() else ["cascade"]
     answered = [each for each in project.config.suites if candidates(project, each)]
     for each in [suite_of(project, suite)] if suite else answered:
         with _listener() as listener:
             measured = training.measure_candidates(project, day, each, listener)
-        training.train(project, each, measured, is_learning)
+        training.train(project, each, measured, wanted)
         say(f"{each.id}: trained on {counted(len(measured.problems), 'problem')} of {day}.")
         print(training.policy_path(project, day, each))
 

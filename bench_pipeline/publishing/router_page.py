@@ -54,7 +54,9 @@ def frontier_chart(rows: Sequence[Row]) -> Scatter | None:
     singles = having(priced, kind="single")
     if not (costs := [row["cost_usd"] for row in priced if row["cost_usd"]]) or not singles:
         return None
-    priced = [row for row in priced if row["kind"] != "oracle" or row is priced[-2]]
+    # The best policy would hide its entry, and one point of hindsight is enough.
+    hidden = [*having(priced, kind="best"), *having(priced, kind="oracle")[1:]]
+    priced = [row for row in priced if row not in hidden]
     first, last = math.floor(math.log10(min(costs))), math.floor(math.log10(max(costs))) + 1
     every = math.ceil((last - first) / 4)
     ticks = [(float(n), figures.price(10.0**n)) for n in range(first, last + 1, every)]

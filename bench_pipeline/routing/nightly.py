@@ -45,20 +45,30 @@ def _refresh(
     lone = Evaluation(day, suite.id, [], notes=["Routing needs at least two entries."])
     if len(entries := candidates(project, suite)) < 2:
         return lone
-    config, measured = project.config, measure(project, day, suite, entries, listener)
-    is_large = len(measured.problems) >= FEWEST_TO_LEARN_FROM
-    is_learning = (is_large or config.router.policy == "learned") and can_learn()
-    train(project, suite, measured, is_learning)
+    config, left_out = project.config, _left_out(project, day, suite)
+    kinds = [kind for kind in POLICIES if kind not in left_out]
+    measured = measure(project, day, suite, entries, listener, "cascade" in kinds)
+    train(project, suite, measured, kinds)
     if len(public := [each for each in entries if each.id in shown]) < 2:
         return lone
     samples = {each.id: measured.samples[each.id] for each in public}
-    kinds = [kind for kind in POLICIES if is_learning or kind != "learned"]
     offered = replace(measured, entries=public, samples=samples)
     evaluation = evaluate(offered, config.router, config.benchmark, kinds)
-    if evaluation.policies and not is_learning:
-        need = "scikit-learn" if is_large else f"at least {FEWEST_TO_LEARN_FROM} problems"
-        evaluation.notes.append(f"The learned policy is left out: a night needs {need} for it.")
+    for kind, need in left_out.items() if evaluation.policies else ():
+        evaluation.notes.append(f"The {kind} policy is left out: a night needs {need} for it.")
     return evaluation
+
+
+def _left_out(project: Project, day: date, suite: Suite) -> dict[str, str]:
+    """Policies that would slow the night for nothing, and what each lacks."""
+    scores = project.warehouse.nights(SCOREBOARD, [day], suite=[suite.id])
+    needs = {}
+    if all(row["cost_usd"] is None for row in scores):  # it would run every answer again
+        needs["cascade"] = "an entry of known cost"
+    if all(row["n_problems"] < FEWEST_TO_LEARN_FROM for row in scores):
+        needs["learned"] = f"at least {FEWEST_TO_LEARN_FROM} problems"
+    needs.pop(project.config.router.policy, None)
+    return needs if can_learn() else needs | {"learned": "scikit-learn"}
 
 
 def _export(project: Project, day: date) -> None:

@@ -66,6 +66,8 @@ def decisions(
                 weighted = _within(policies, training, thrifty, part * (best_cost or 0), generator)
                 shares = one_hot[policies.winners(beliefs, weighted)]
                 yield Decision(f"learned at {part:.0%}", kind, shares)
+    if "cascade" not in kinds:
+        return
     with suppress(NoChoiceError):
         yield Decision("cascade policy", "cascade", policies.cascade(goal)[0])
     for part in CASCADE_BUDGETS if best_cost else ():

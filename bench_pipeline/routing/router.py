@@ -70,10 +70,13 @@ class Router:
         self.run_date, self.suite = day, suite.id
         self._project, self._suite, self._listener = project, suite, listener
         self._generator, self._lock = np.random.default_rng(seed), threading.Lock()
-        is_learning = project.config.router.policy == "learned" and can_learn()
-        stored = stored_policies(project, day, suite)
-        is_enough = stored and (stored.predictor or not is_learning)
-        self._use(stored if stored and is_enough else self._trained(is_learning))
+        self._trained: set[str] = set()
+        if stored := stored_policies(project, day, suite):
+            self._use(stored)
+        else:
+            self._train(project.config.router.policy)
+        if project.config.router.policy != "learned" or can_learn():
+            self._prepare(project.config.router.policy)
 
     @classmethod
     def load(
@@ -95,10 +98,11 @@ class Router:
         Raises NoChoiceError if the constraints rule every entry out.
         """
         goal = with_settings(self._project.config.router, settings)
+        if goal.policy == "learned" and not request.strip():
+            raise InputError("the learned policy reads the request. Give its text.")
         with self._lock:
-            if goal.policy == "learned":
-                self._prepare_to_predict(request)
-            elif goal.policy == "bandit":
+            self._prepare(goal.policy)
+            if goal.policy == "bandit":
                 self._read_reports()
             return self._policies.choose(goal, request, self._generator)
 
@@ -106,9 +110,19 @@ class Router:
         """Say whether an entry's answer was right. The bandit reads it, in every process."""
         self._reports.add(entry, passed)
 
-    def _trained(self, is_learning: bool) -> Policies:
-        measured = measure_candidates(self._project, self.run_date, self._suite, self._listener)
-        return train(self._project, self._suite, measured, is_learning)
+    def _prepare(self, policy: str) -> None:
+        """A night may have left this policy out, to save time."""
+        parts = {"cascade": self._policies.cascades, "learned": self._policies.predictor}
+        if policy in parts and not parts[policy] and policy not in self._trained:
+            if policy == "learned" and not can_learn():
+                raise InputError(MISSING_EXTRA)
+            self._train(policy, *(name for name in parts if parts[name]))
+
+    def _train(self, *policies: str) -> None:
+        self._trained = {each for each in policies if each != "learned" or can_learn()}
+        project, suite, is_checked = self._project, self._suite, "cascade" in policies
+        measured = measure_candidates(project, self.run_date, suite, self._listener, is_checked)
+        self._use(train(project, suite, measured, self._trained))
 
     def _use(self, policies: Policies) -> None:
         self._policies, self._reports = policies, Reports(self._project, self._suite)
@@ -117,11 +131,3 @@ class Router:
     def _read_reports(self) -> None:
         for entry, passed in self._reports.new():
             self._policies.bandit.learn(entry, passed)
-
-    def _prepare_to_predict(self, request: str) -> None:
-        if not request.strip():
-            raise InputError("the learned policy reads the request. Give its text.")
-        if not self._policies.predictor and self._policies.cascades:
-            if not can_learn():
-                raise InputError(MISSING_EXTRA)
-            self._use(self._trained(is_learning=True))

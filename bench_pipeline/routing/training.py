@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Collection
 from datetime import date
 from pathlib import Path
 
@@ -23,15 +24,16 @@ def policy_path(project: Project, day: date, suite: Suite) -> Path:
 
 
 def measure_candidates(
-    project: Project, day: date, suite: Suite, listener: Listener
+    project: Project, day: date, suite: Suite, listener: Listener, is_checked: bool = True
 ) -> Measurements:
     if not (entries := candidates(project, suite)):
         raise InputError(f"no entry answers the suite {suite.id!r}. Name another with --suite.")
-    return measure(project, day, suite, entries, listener)
+    return measure(project, day, suite, entries, listener, is_checked)
 
 
-def train(project: Project, suite: Suite, measured: Measurements, is_learning: bool) -> Policies:
-    wanted = ["cascade", "learned"] if is_learning else ["cascade"]
+def train(
+    project: Project, suite: Suite, measured: Measurements, wanted: Collection[str]
+) -> Policies:
     policies = Policies.fit(measured, wanted, project.config.benchmark.min_coverage)
     stored = {"inputs_digest": _inputs(project, measured.run_date, suite)} | policies.plain()
     path = policy_path(project, measured.run_date, suite)

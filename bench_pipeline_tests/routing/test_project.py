@@ -28,7 +28,7 @@ from bench_pipeline.routing.nightly import refresh_night
 from bench_pipeline.routing.stored_answers import Listener
 from bench_pipeline_tests.generation.nights import rows
 from bench_pipeline_tests.routing.made_up import answers, router, two_entries
-from bench_pipeline_tests.support.projects import DAY, GOOD, quietly, run_stages, write_jsonl
+from bench_pipeline_tests.support.projects import BAD, DAY, GOOD, quietly, run_stages, write_jsonl
 
 
 def run(folder, *entries):
@@ -299,3 +299,16 @@ def test_a_router_that_cannot_be_refreshed_does_not_fail_the_night(folder):
     )
     assert found["tiny"].notes == ["It did not finish."] and "gone.jsonl" in warnings[0]
     assert rows(folder, "router_policies") == []
+
+
+def test_with_no_known_cost_a_night_runs_no_check_and_a_cascade_is_trained_when_asked(tmp_path):
+    two_entries(tmp_path)
+    answers(tmp_path, "cheap", [GOOD, BAD] * 5)
+    answers(tmp_path, "dear", [BAD, GOOD] * 5, latency=9)
+    run_stages(tmp_path)
+    project = Project.load(tmp_path)
+    found = refresh_night(project, DAY, {"cheap", "dear"}, Listener())
+    assert "no frontier" in router_page(load_board(project.warehouse, DAY), found)[1]
+    assert rows(tmp_path, "visible_checks") == []
+    choice = Router.load(tmp_path).pick(policy="cascade")
+    assert (choice.quality, choice.cost_usd, len(choice.steps)) == (1, None, 2)

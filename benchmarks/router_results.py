@@ -43,13 +43,13 @@ def time_picks(work: Path) -> None:
         router.pick(request, policy=policy)
         times = []
         for number in range(1000):
-            started = time.perf_counter()
+            started = np.array([time.perf_counter(), time.process_time()])
             choice = router.pick(f"{request}{number}", policy=policy, max_cost_usd=0.02)
-            times.append(1000 * (time.perf_counter() - started))
+            times.append(1000 * ([time.perf_counter(), time.process_time()] - started))
             if policy == "bandit":
                 router.report(choice.entry, True)
-        median, slow = np.quantile(times, [0.5, 0.99])
-        print(f"pick, {policy}: median {median:.2f} ms, 99th percentile {slow:.2f} ms")
+        wall, cpu = np.quantile(times, [0.5, 0.99], axis=0).T.round(2)
+        print(f"pick, {policy}: median and 99th percentile in ms: wall {wall}, CPU {cpu}")
 
 
 def simulate_a_drop(seed: int) -> list[bool]:

@@ -158,7 +158,9 @@ class Cascades:
             np.pad(each, ((0, 0), (0, MOST_STAGES - each.shape[1])), constant_values=-1)
             for each, _, _ in levels
         ]
-        whole, shortened = (np.concatenate([level[i] for level in levels]).T for i in (1, 2))
+        whole, shortened = (
+            np.concatenate([level[i] for level in levels]).T.astype(np.float64) for i in (1, 2)
+        )
         return cls(stages, np.concatenate(padded), whole, shortened)
 
     def choose(
@@ -177,7 +179,8 @@ class Cascades:
         # The last of each stands for the -1 of a short path.
         is_local = np.array([*(stage.entry in local for stage in self.stages), True])
         calls = np.array([*(stage.tries for stage in self.stages), 0])[self.paths].sum(axis=1)
-        options = Options(expected[0], expected[1], expected[2], is_local[self.paths].all(axis=1))
+        is_all_local = np.asarray(is_local[self.paths].all(axis=1))
+        options = Options(expected[0], expected[1], expected[2], is_all_local)
         score = scores(options, expected[0] - _WORTH_A_CALL * calls, goal, Options.of(profiles))
         if goal.max_cost_usd is not None:
             score[expected[3] > goal.max_cost_usd * SLACK] = -np.inf

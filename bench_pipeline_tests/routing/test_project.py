@@ -244,7 +244,7 @@ def test_a_suites_examples_replace_the_docstrings_unless_the_reference_fails_the
     ):
         write_jsonl(folder / "examples.jsonl", [line])
         with pytest.raises(InputError, match=message):
-            route(folder, "pick")
+            route(folder, "pick", "--policy", "cascade")
 
 
 def test_the_night_exports_rows_for_vox(night):

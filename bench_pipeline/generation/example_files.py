@@ -11,8 +11,6 @@ from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.errors import InputError
 from bench_pipeline.files import read_records, validated
 
-_LONGEST_LINE = 1_000_000
-
 
 class _Line(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
@@ -29,7 +27,7 @@ def suite_examples(suite: Suite, problems: Collection[Problem]) -> dict[str, lis
         fault = f"it holds Python assertions, and {suite.id!r} is not all Python functions."
         raise InputError.at(path, None, f"{fault} Remove `examples` from the suite.")
     found: dict[str, list[str]] = {}
-    for number, record in read_records(path, _LONGEST_LINE):
+    for number, record in read_records(path):
         line = validated(_Line, record, path, number)
         assertions = (_assertion(text, path, number) for text in line.examples if text.strip())
         found.setdefault(line.task_id.strip(), []).extend(assertions)

@@ -4,11 +4,11 @@ from typing import Any
 
 import dagster as dg
 
+from bench_pipeline.evidence.night import standing_of
 from bench_pipeline.orchestration.partitions import Partitions, date_of
 from bench_pipeline.orchestration.resources import Materialized, ProjectResource, Reporter, table
 from bench_pipeline.publishing import figures
-from bench_pipeline.publishing.night_board import load_board
-from bench_pipeline.publishing.redaction import redacted
+from bench_pipeline.publishing.public_board import public_board
 from bench_pipeline.publishing.router_page import write_router_page
 from bench_pipeline.routing.evaluation import verdict_on
 from bench_pipeline.routing.nightly import refresh_night
@@ -31,9 +31,8 @@ def router_assets(partitions: Partitions) -> list[dg.AssetsDefinition]:
         """The night's routing policies. One row is a policy or a baseline, cross-validated."""
         day = date_of(context.partition_key)
         with project.open() as opened:
-            name = opened.config.benchmark.name
-            board = redacted(load_board(opened.warehouse, day, name), opened, day)
-            shown = {row["entry"] for row in board.rows}
+            board = public_board(opened, standing_of(opened, day))
+            shown = {(row["suite"], row["entry"]) for row in board.rows}
             found = refresh_night(opened, day, shown, Listener(reporter.progress, reporter.warn))
             page = write_router_page(opened, day, board, found)
         rows = [row for each in found.values() for row in each.policies if row["kind"] != "mix"]

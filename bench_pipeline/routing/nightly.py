@@ -22,14 +22,15 @@ FEWEST_TO_LEARN_FROM = 100
 
 
 def refresh_night(
-    project: Project, day: date, shown: Collection[str], listener: Listener
+    project: Project, day: date, shown: Collection[tuple[str, str]], listener: Listener
 ) -> dict[str, Evaluation]:
-    """Trains on every entry, and evaluates those that are `shown`. Returns each suite's."""
+    """Trains on every entry, and evaluates each suite's (suite, entry) pairs in `shown`."""
     _export(project, day)
     evaluations = {}
     for suite in project.config.suites:
         try:
-            evaluations[suite.id] = _refresh(project, day, suite, shown, listener)
+            own = {entry for name, entry in shown if name == suite.id}
+            evaluations[suite.id] = _refresh(project, day, suite, own, listener)
         except BenchError as error:  # the night's results stand without a router
             listener.warn(f"the router for {suite.id} was not refreshed: {error}")
             # The message may quote a held-out problem, and a note is published.

@@ -50,6 +50,10 @@ def edit(folder, old, new):
     (folder / "bench.toml").write_text(text.replace(old, new, 1))
 
 
+def shown(*entries):
+    return {("tiny", entry) for entry in entries}
+
+
 def score(folder, entry="router"):
     return next(row for row in rows(folder, "scoreboard") if row["entry"] == entry)
 
@@ -283,11 +287,11 @@ def test_the_page_shows_only_the_boards_entries(folder):
     project = Project.load(folder)
     board = load_board(project.warehouse, DAY, "Test")
     board = replace(board, rows=[row for row in board.rows if row["entry"] != "secret"])
-    _, text = router_page(board, refresh_night(project, DAY, {"cheap", "dear"}, Listener()))
+    _, text = router_page(board, refresh_night(project, DAY, shown("cheap", "dear"), Listener()))
     assert "cascade policy" in text and "secret" not in text
     with pytest.raises(ValueError, match="not on the board"):
-        router_page(board, refresh_night(project, DAY, {"cheap", "secret"}, Listener()))
-    _, text = router_page(board, refresh_night(project, DAY, {"cheap"}, Listener()))
+        router_page(board, refresh_night(project, DAY, shown("cheap", "secret"), Listener()))
+    _, text = router_page(board, refresh_night(project, DAY, shown("cheap"), Listener()))
     assert "at least two entries" in text
 
 
@@ -295,7 +299,7 @@ def test_a_router_that_cannot_be_refreshed_does_not_fail_the_night(folder):
     edit(folder, 'format = "humaneval"', 'format = "humaneval"\nexamples = "gone.jsonl"')
     warnings = []
     found = refresh_night(
-        Project.load(folder), DAY, {"cheap", "dear"}, Listener(warn=warnings.append)
+        Project.load(folder), DAY, shown("cheap", "dear"), Listener(warn=warnings.append)
     )
     assert found["tiny"].notes == ["It did not finish."] and "gone.jsonl" in warnings[0]
     assert rows(folder, "router_policies") == []
@@ -307,7 +311,7 @@ def test_with_no_known_cost_a_night_runs_no_check_and_a_cascade_is_trained_when_
     answers(tmp_path, "dear", [BAD, GOOD] * 5, latency=9)
     run_stages(tmp_path)
     project = Project.load(tmp_path)
-    found = refresh_night(project, DAY, {"cheap", "dear"}, Listener())
+    found = refresh_night(project, DAY, shown("cheap", "dear"), Listener())
     assert "no frontier" in router_page(load_board(project.warehouse, DAY), found)[1]
     assert rows(tmp_path, "visible_checks") == []
     choice = Router.load(tmp_path).pick(policy="cascade")

@@ -70,6 +70,7 @@ jobs:
       - name: Run the night
         # env:
         #   MY_MODEL_KEY: ${{ secrets.MY_MODEL_KEY }}
+        #   BENCH_WEBHOOK_URL: ${{ secrets.BENCH_WEBHOOK_URL }}
         run: bench-pipeline run
 
       # Answers that were paid for are kept even if the night failed.

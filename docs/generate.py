@@ -13,7 +13,7 @@ import typer
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from bench_pipeline.cli.help import JOBS
+from bench_pipeline.cli.help import JOBS, examples_of
 from bench_pipeline.cli.main import app
 from bench_pipeline.config.file import Config
 from bench_pipeline.warehouse.tables import TABLES
@@ -116,7 +116,7 @@ def commands_page() -> Iterator[str]:
         "report takes `--json`."
     )
     for name, command in commands():
-        text, _, examples = command.help.partition("\b\nExample:\n")
+        examples = "\n".join(examples_of(name))
         rows = [
             [
                 f"`{each.metavar if each.param_type_name == 'argument' else each.opts[0]}`",
@@ -124,7 +124,7 @@ def commands_page() -> Iterator[str]:
             ]
             for each in command.params
         ]
-        yield from (f"## {name}", text.strip(), f"```sh\n{inspect.cleandoc(examples)}\n```")
+        yield from (f"## {name}", command.help, f"```sh\n{examples}\n```")
         yield table(["Argument", "Meaning"], rows)
 
 

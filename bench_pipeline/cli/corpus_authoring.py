@@ -40,10 +40,7 @@ def add(
     suite: SuiteOption = None,
     folder: ProjectOption = HERE,
 ) -> None:
-    """Start a new problem in a native suite, as a draft that nights skip.
-
-    Example: bench-pipeline corpus add total-price --signature 'total(prices: list[int]) -> int'
-    """
+    """Start a new problem in a native suite, as a draft that nights skip."""
     from bench_pipeline.corpus.drafts import Draft
     from bench_pipeline.corpus.rolling import home_of
     from bench_pipeline.files import validated
@@ -104,10 +101,7 @@ def check(
     sandbox: SandboxOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Run the controls, find duplicates and leaks, and measure the tests with mutants.
-
-    Example: bench-pipeline corpus check --against ../training-data
-    """
+    """Run the controls, find duplicates and leaks, and measure the tests with mutants."""
     from bench_pipeline.project import Project
     from bench_pipeline.verification.corpus_check import Request, check_corpus
 

@@ -54,10 +54,7 @@ def freeze(
     suite: SuiteOption = None,
     folder: ProjectOption = HERE,
 ) -> None:
-    """Name today's problems as a split that never changes, while the suite grows.
-
-    Example: bench-pipeline corpus freeze 2026-q1 --split held_out
-    """
+    """Name today's problems as a split that never changes, while the suite grows."""
     from bench_pipeline.corpus import curation
 
     with _editing(folder) as project:
@@ -126,10 +123,7 @@ def mark(
     suite: SuiteOption = None,
     folder: ProjectOption = HERE,
 ) -> None:
-    """Mark problems as regression data, or as one group.
-
-    Example: bench-pipeline corpus mark rank-league drop-gems --regression
-    """
+    """Mark problems as regression data, or as one group."""
     from bench_pipeline.corpus import curation
 
     if not regression and group is None:
@@ -154,10 +148,7 @@ def erratum(
     suite: SuiteOption = None,
     folder: ProjectOption = HERE,
 ) -> None:
-    """Give a problem a new version: after correcting its files, or to dispute it.
-
-    Example: bench-pipeline corpus erratum rank-league --reason 'A case broke ties wrongly.'
-    """
+    """Give a problem a new version: after correcting its files, or to dispute it."""
     from bench_pipeline.corpus import curation
 
     with _editing(folder) as project:

@@ -32,10 +32,7 @@ def bundle(
         typer.Option(metavar="DIR", help="Also write the private one, with held-out problems."),
     ] = None,
 ) -> None:
-    """Write a night's evidence, for anyone to recompute, and print its digest.
-
-    Example: bench-pipeline bundle --out evidence --draft
-    """
+    """Write a night's evidence, for anyone to recompute, and print its digest."""
     from bench_pipeline.project import Project, parse_date
     from bench_pipeline.publishing.bundling import night_bundles, require_sound
 
@@ -73,8 +70,6 @@ def audit(
 
     It needs no project, and never runs the bundle's own script. --replay takes languages and
     limits from --project, if there is one.
-
-    Example: bench-pipeline audit evidence --replay
     """
     from bench_pipeline.evidence.audit import binding_faults, wrong_answers
     from bench_pipeline.evidence.bundle import Bundle

@@ -49,10 +49,7 @@ def grade(
     k: Annotated[str, typer.Option("--k", help="The values of k for pass@k.")] = "1,10,100",
     as_json: JsonOption = False,
 ) -> None:
-    """Grade a file of answers in a sandbox.
-
-    Example: bench-pipeline grade HumanEval.jsonl.gz samples.jsonl --out verdicts.jsonl
-    """
+    """Grade a file of answers in a sandbox."""
     from bench_pipeline.config.sandbox import Sandbox
     from bench_pipeline.config.suites import Suite
     from bench_pipeline.corpus.formats import recognise

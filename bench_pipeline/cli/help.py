@@ -1,7 +1,8 @@
-"""The list of commands, grouped by the job that they do."""
+"""What --help adds to the commands: the job that each belongs to, and examples."""
 
 from typing import Any
 
+import typer
 from typer.core import TyperGroup
 
 JOBS = {
@@ -11,6 +12,56 @@ JOBS = {
     "Prove and publish": ("register", "submission", "bundle", "audit", "report", "publish"),
     "Work on files, with no project": ("grade", "rank", "calibrate"),
 }
+EXAMPLES = {
+    "init": ["my-bench", ". --github-actions"],
+    "doctor": ["--language rust"],
+    "probe": ["--entry my-model --online"],
+    "run": ["", "--date 2026-03-01 --entry my-model"],
+    "ui": ["--port 3001"],
+    "leaderboard": ["--window held_out", "--format csv"],
+    "compare": ["tuned base --window held_out", "a b --results results.csv"],
+    "findings": ["", "--all --export candidates"],
+    "sql": ['"SELECT entry, pass_at_1 FROM scoreboard"'],
+    "route train": ["--suite humaneval"],
+    "route evaluate": ["--max-cost-usd 0.004"],
+    "route pick": ["--local-only", "--policy cascade --max-cost-usd 0.004"],
+    "route report": ["my-model fail"],
+    "corpus import": ["humaneval-plus"],
+    "corpus list": ["--format csv"],
+    "corpus split": [""],
+    "corpus export": ["--out training.jsonl"],
+    "corpus add": ["total-price --signature 'total(prices: list[int]) -> int'"],
+    "corpus check": ["--against ../training-data"],
+    "corpus freeze": ["2026-q1 --split held_out"],
+    "corpus rotate": [""],
+    "corpus mark": ["rank-league drop-gems --regression"],
+    "corpus erratum": ["rank-league --reason 'A case broke ties wrongly.'"],
+    "sandbox build": ["--language rust"],
+    "sandbox replay": ["--toolchain /usr/bin/python3.12"],
+    "register": ["--dry-run", "--withdraw old-model --reason 'Its provider retired it.'"],
+    "submission": ["submissions/their-model.toml"],
+    "bundle": ["--out evidence", "--out evidence --draft"],
+    "audit": ["evidence --replay"],
+    "report": ["--out paper"],
+    "publish": ["huggingface --out release", "zenodo --out release --report paper --upload"],
+    "grade": ["HumanEval.jsonl.gz samples.jsonl --out verdicts.jsonl"],
+    "rank": ["results.csv --from 2024-01-01 --site site"],
+    "calibrate": ["results.csv --precision 0.95"],
+}
+
+
+def examples_of(name: str) -> list[str]:
+    return [f"bench-pipeline {name} {each}".strip() for each in EXAMPLES[name]]
+
+
+def add_examples(app: typer.Typer, prefix: str = "") -> None:
+    for command in app.registered_commands:
+        assert command.callback
+        lines = examples_of(prefix + (command.name or command.callback.__name__))
+        command.epilog = "\n  ".join(["\b\nExample:", *lines])  # \b keeps the line breaks
+    for group in app.registered_groups:
+        assert group.typer_instance
+        add_examples(group.typer_instance, f"{group.name} " if isinstance(group.name, str) else "")
 
 
 class ByJob(TyperGroup):

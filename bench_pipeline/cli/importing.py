@@ -31,10 +31,7 @@ def import_corpus(
         typer.Option(metavar="URL", help="Download a known set from this folder instead."),
     ] = None,
 ) -> None:
-    """Add a corpus to bench.toml as a suite, in whatever format it has.
-
-    Example: bench-pipeline corpus import humaneval-plus
-    """
+    """Add a corpus to bench.toml as a suite, in whatever format it has."""
     from bench_pipeline.config.file import CONFIG_FILE
     from bench_pipeline.config.suites import Suite
     from bench_pipeline.corpus import formats, importing

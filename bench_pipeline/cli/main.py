@@ -23,7 +23,7 @@ from bench_pipeline.cli import (
     sandbox,
 )
 from bench_pipeline.cli.console import complain
-from bench_pipeline.cli.help import ByJob
+from bench_pipeline.cli.help import ByJob, add_examples
 from bench_pipeline.errors import BenchError
 
 app = typer.Typer(
@@ -58,6 +58,7 @@ app.add_typer(publish.app)
 app.add_typer(route.app, name="route")
 app.add_typer(corpus.app, name="corpus")
 app.add_typer(sandbox.app, name="sandbox")
+add_examples(app)
 
 
 @app.callback(invoke_without_command=True)

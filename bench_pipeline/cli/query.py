@@ -52,10 +52,7 @@ def sql(
     folder: ProjectOption = HERE,
     output: FormatOption = Format.TABLE,
 ) -> None:
-    """Query the warehouse, read-only.
-
-    Example: bench-pipeline sql "SELECT entry, pass_at_1 FROM scoreboard"
-    """
+    """Query the warehouse, read-only."""
     from bench_pipeline.project import warehouse_of
     from bench_pipeline.warehouse import database
 

@@ -113,10 +113,12 @@ def compare(
     folder: ProjectOption = HERE,
     night: NightOption = None,
     suite: Annotated[
-        str | None, typer.Option(metavar="ID", show_default="each that both answered")
+        str | None,
+        typer.Option(metavar="ID", help="The suite.", show_default="each that both answered"),
     ] = None,
     window: Annotated[
-        str | None, typer.Option(metavar="ID", show_default="all but regression problems")
+        str | None,
+        typer.Option(metavar="ID", help="The window.", show_default="all but regression problems"),
     ] = None,
     results: Annotated[
         list[Path] | None,

@@ -35,8 +35,6 @@ def register(
     """Sign the entries, problems and plan into the log, before any result exists.
 
     A record cannot be taken back. Register again after changing an entry, a suite or the method.
-
-    Example: bench-pipeline register --withdraw old-model --reason "Its provider retired it."
     """
     from bench_pipeline.evidence import registering
     from bench_pipeline.evidence.log import LOG_FILE
@@ -99,10 +97,7 @@ def submission(
     path: Annotated[Path, typer.Argument(metavar="FILE", help="A submitted entry, in TOML.")],
     folder: ProjectOption = HERE,
 ) -> None:
-    """Check an outside party's entry against the submission policy. Nothing is run.
-
-    Example: bench-pipeline submission submissions/their-model.toml
-    """
+    """Check an outside party's entry against the submission policy. Nothing is run."""
     from bench_pipeline.evidence.submissions import check_submission
     from bench_pipeline.project import Project
 

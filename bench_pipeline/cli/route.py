@@ -130,7 +130,9 @@ def pick(
     folder: ProjectOption = HERE,
     night: NightOption = None,
     suite: SuiteOption = None,
-    policy: Annotated[Policy | None, typer.Option(case_sensitive=False)] = None,
+    policy: Annotated[
+        Policy | None, typer.Option(case_sensitive=False, help="How to choose.")
+    ] = None,
     local_only: LocalOnly = None,
     free_only: FreeOnly = None,
     max_cost_usd: MaxCost = None,
@@ -162,7 +164,10 @@ def pick(
 @app.command()
 def report(
     entry: Annotated[str, typer.Argument(metavar="ENTRY", help="The entry that was called.")],
-    outcome: Annotated[Outcome, typer.Argument(case_sensitive=False)],
+    outcome: Annotated[
+        Outcome,
+        typer.Argument(metavar="pass|fail", case_sensitive=False, help="How its answer did."),
+    ],
     folder: ProjectOption = HERE,
     suite: SuiteOption = None,
 ) -> None:

@@ -66,7 +66,6 @@ def replay(
     """Grade a night's answers again, and list the verdicts that differ.
 
     No verdict is stored, and no cached one is used. The exit status is 1 if any differs.
-    Example: bench-pipeline sandbox replay --toolchain /usr/bin/python3.12
     """
     from bench_pipeline.cli.query import show_rows
     from bench_pipeline.config.sandbox import LanguageSettings

@@ -33,17 +33,28 @@ def _words(command: object) -> object:
 
 
 class Agent(Table):
+    """The [program](agents.md) that the `command` harness runs, and what it is granted."""
+
     command: Annotated[tuple[str, ...], BeforeValidator(_words)] = Field(min_length=1)
+    """Its arguments, with placeholders such as `{{prompt}}`."""
     version: str | None = None
+    """Part of its digest, so raise it when the program changes."""
     transcript: (
         Annotated[_Format, BeforeValidator(one_of("transcript format", get_args(_Format)))] | None
     ) = None
+    """The format of its report: `claude-code`, `codex`, `aider` or `mini-swe-agent`."""
     network: tuple[Annotated[str, AfterValidator(_checked_address)], ...] = Field((), max_length=64)
+    """Each host and port that it may reach."""
     env: dict[VariableName, str] = Field(default_factory=dict)
+    """Variables to set."""
     pass_env: tuple[VariableName, ...] = ()
+    """Variables to pass on from ours, such as its key."""
     mounts: tuple[FilePath, ...] = ()
+    """Files and folders that it may read."""
     timeout_s: float = Field(600.0, gt=0, le=86400)
+    """The wall time for one problem."""
     max_cost_usd: float | None = Field(None, gt=0)
+    """The most that one run may cost, which budgets reserve."""
 
     _folder: Path = PrivateAttr()
 

@@ -15,14 +15,20 @@ def is_built_in(window_id: str) -> bool:
 
 
 class WindowSettings(Table):
-    """[[benchmark.window]]: problems chosen by date or split, on one night or several."""
+    """Problems chosen by date or split, on one night or several. Each window is ranked apart."""
 
     id: Id
+    """Its `window_id`."""
     from_date: Day | None = Field(None, alias="from")
+    """The first `added_at` that it takes."""
     to_date: Day | None = Field(None, alias="to")
+    """The last `added_at` that it takes."""
     days: int | None = Field(None, ge=1, le=36_500)
+    """In place of those: the days up to the run date."""
     split: Annotated[Literal["train", "held_out"] | None, BeforeValidator(folded)] = None
+    """`train` or `held_out`."""
     nights: int = Field(1, ge=1, le=90)
+    """How many of the latest run dates it pools."""
 
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:
@@ -44,17 +50,28 @@ class Method(Table):
     interval: Annotated[
         Literal["clopper-pearson", "wilson", "bootstrap"], BeforeValidator(folded)
     ] = "clopper-pearson"
+    """Of a pass rate: `clopper-pearson`, `wilson` or `bootstrap`."""
     seed: int = Field(0, ge=0, lt=1 << 32)
+    """Of every bootstrap and cross-validation."""
     min_coverage: float = Field(1.0, gt=0, le=1)
+    """The share of its answers that an entry needs graded to be ranked."""
     gaps: tuple[Annotated[float, Field(ge=0.0001, le=1)], ...] = (0.02, 0.05, 0.1)
+    """Each board says how many problems these gaps in pass@1 need."""
 
 
 class Benchmark(Method):
+    """What is measured, when, and by which [methods](statistics.md)."""
+
     name: str
+    """The title of the site and of releases."""
     start_date: Day
+    """The first date that can be run."""
     k: tuple[Annotated[int, Field(ge=1, le=100_000, strict=True)], ...] = (1,)
+    """The values of k for pass@k."""
     schedule: str = "0 2 * * *"
+    """When a night starts: cron, in UTC."""
     max_withheld: float = Field(0.2, ge=0, le=1)
+    """The share of a suite that may fail its controls before the night stops."""
     windows: tuple[WindowSettings, ...] = Field((), alias="window")
 
     @model_validator(mode="after")

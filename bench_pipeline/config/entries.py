@@ -47,43 +47,76 @@ def _choice(noun: str, kind: object) -> BeforeValidator:
 
 
 class Entry(Table):
+    """A model, its harness and its settings: [a row of the board](entries.md)."""
+
     id: Id
+    """Its name in every table."""
     model: str = Field(min_length=1)
+    """As its provider names it. A router needs none."""
     training_cutoff: Day | None = None
+    """Absent means unknown, not clean."""
     note: str | None = None
+    """Shown on its page."""
     base: Id | None = None
+    """The entry that it was tuned from."""
     conflict_of_interest: str | None = None
+    """Shown on the board, as for the operator's own model."""
     submitted_by: str | None = None
+    """The outside party that sent it."""
     stop: tuple[Annotated[str, Field(min_length=1)], ...] = ()
+    """Strings at which a reply ends."""
     local: bool | None = None
+    """Whether the router takes it as local, where its address does not say."""
 
     answers: dict[str, FilePath] | None = Field(None, min_length=1)
+    """Recorded answers: a [file](answers.md) for each suite's id."""
 
     provider: ProviderName | None = None
+    """For a live model: `openai`, `anthropic`, `google`, `openrouter`, `ollama` or `openai-
+    compatible`."""
     base_url: Url | None = None
+    """The server, where it is not the provider's own."""
     api_key_env: VariableName | None = None
+    """The name of the variable that holds the key, and never a key."""
     temperature: float | None = Field(None, ge=0, le=2)
+    """Not sent unless it is set."""
     top_p: float | None = Field(None, gt=0, le=1)
+    """Not sent unless it is set."""
     max_tokens: int = Field(4096, ge=1)
+    """The most that one reply may have."""
     seed: int | None = None
+    """Sent to the provider, plus the sample's number."""
     reasoning_effort: Annotated[Effort, _choice("reasoning effort", Effort)] | None = None
+    """`none`, `minimal`, `low`, `medium`, `high` or `xhigh`."""
     extra_body: dict[str, JsonValue] = Field(default_factory=dict)
+    """Further fields of each request."""
 
     harness: Annotated[Harness, _choice("harness", Harness)] = "direct"
+    """`direct`, `repair`, or `command` for an agent."""
     repair_turns: int = Field(1, ge=1, le=10)
+    """How often `repair` may show a failure and ask again."""
     edit_format: Annotated[EditFormat, _choice("edit format", EditFormat)] = "whole"
+    """`whole`, `search-replace` or `unified-diff`."""
     agent: Agent | None = None
     router: Routing | None = None
 
     prompt_template: FilePath | None = None
+    """A file that words the prompt."""
     context: tuple[FilePath, ...] = ()
+    """Files to put before each problem, such as a language's reference."""
     confidence: Annotated[Confidence, _choice("kind of confidence", Confidence)] | None = None
+    """`stated` or `logprobs`: how its confidence is got."""
 
     suites: tuple[str, ...] | None = Field(None, min_length=1)
+    """The suites that a live entry answers; all by default."""
     samples: int = Field(1, ge=1, le=1000)
+    """Answers to each problem."""
     concurrency: int = Field(4, ge=1, le=1024)
+    """Requests in flight."""
     refresh: Annotated[Refresh, _choice("refresh", Refresh)] = "never"
+    """How often it is asked anew: `never`, `nightly` or `weekly`."""
     budget_usd: float | None = Field(None, ge=0)
+    """The most that it may spend on a night."""
     prices: OwnPrices | None = None
 
     _members: tuple["Entry", ...] = ()

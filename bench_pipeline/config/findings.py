@@ -4,5 +4,7 @@ from bench_pipeline.config.values import Table, VariableName
 
 
 class FindingSettings(Table):
-    # Whoever has a webhook's URL can post to it, so the setting only names a variable.
+    """Who is told of [findings](findings.md) and failed nights."""
+
     webhook_url_env: VariableName | None = None
+    """The name of the variable that holds a webhook's URL, which is a secret."""

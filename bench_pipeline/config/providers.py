@@ -30,16 +30,28 @@ class ProviderLimits(Table):
     """Shared by every entry and run of the project that uses the same server."""
 
     concurrency: int | None = Field(None, ge=1, le=1024)
+    """Requests in flight."""
     requests_per_minute: float | None = Field(None, gt=0)
+    """The most that are sent."""
     tokens_per_minute: float | None = Field(None, gt=0)
+    """The most that are asked for."""
     timeout_s: float = Field(600.0, gt=0, le=86400)
+    """The wait for one reply."""
 
 
 class Budget(Table):
+    """What a night may [cost](money.md)."""
+
     night_usd: float | None = Field(None, ge=0)
+    """The most that all entries together may spend."""
 
 
 class OwnPrices(Table):
+    """An entry's own prices, in place of the price table's."""
+
     input_usd_per_mtok: float = Field(ge=0)
+    """For a million tokens in."""
     output_usd_per_mtok: float = Field(ge=0)
+    """For a million tokens out."""
     cached_input_usd_per_mtok: float | None = Field(None, ge=0)
+    """For a million read from a cache; as tokens in by default."""

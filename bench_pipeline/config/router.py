@@ -10,21 +10,32 @@ PolicyName = Literal["best", "bandit", "learned", "cascade"]
 
 
 class RouterSettings(Table):
+    """The defaults of [the router](router.md): its policy, constraints and weights."""
+
     policy: Annotated[PolicyName, BeforeValidator(one_of("policy", get_args(PolicyName)))] = "best"
+    """`best`, `bandit`, `learned` or `cascade`."""
 
     local_only: bool = False
+    """Only local entries."""
     free_only: bool = False
-    # Both are of the mean request.
+    """Only entries that were measured to cost 0."""
     max_cost_usd: float | None = Field(None, ge=0)
+    """A ceiling on the mean cost of a request."""
     max_latency_s: float | None = Field(None, gt=0)
+    """A ceiling on its mean latency."""
     min_quality: float | None = Field(None, ge=0, le=1)
+    """A floor on measured pass@1."""
 
     quality_weight: float = Field(1.0, ge=0, le=1000)
+    """The weight of pass@1."""
     cost_weight: float = Field(0.05, ge=0, le=1000)
+    """The weight of cost, as a share of the dearest entry's."""
     latency_weight: float = Field(0.0, ge=0, le=1000)
+    """The weight of latency, as a share of the slowest entry's."""
 
 
 class Routing(RouterSettings):
-    """[entry.router]. It takes nothing from [router], so editing that changes no score."""
+    """A router as an entry. It takes nothing from `[router]`, so editing that changes no score."""
 
     entries: tuple[Id, ...] = Field(min_length=1)
+    """Those that it chooses among, which stand above it in the file."""

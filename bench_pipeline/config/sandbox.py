@@ -11,10 +11,16 @@ SandboxName = Literal["auto", "docker", "local", "none"]
 
 
 class Cluster(Table):
+    """A Dask [cluster](sandbox.md#a-cluster) to grade on. It needs the extra `cluster`."""
+
     scheduler: str
+    """Its address."""
     tls_ca_file: FilePath | None = None
+    """The authority's certificate, for a `tls://` address."""
     tls_cert_file: FilePath | None = None
+    """Our certificate."""
     tls_key_file: FilePath | None = None
+    """Our key, if the certificate's file lacks it."""
 
     @model_validator(mode="after")
     def _tls_is_whole(self) -> Self:
@@ -27,13 +33,24 @@ class Cluster(Table):
 
 
 class Sandbox(Table):
+    """[Where answers run](sandbox.md), and their limits."""
+
     backend: Annotated[SandboxName, BeforeValidator(folded)] = "auto"
+    """`auto`, `local`, `docker` or `none`. `--sandbox` overrides it."""
     workers: int = Field(default_factory=lambda: min(os.cpu_count() or 1, 16), ge=1, le=1024)
+    """Sandboxes at once; one a core, up to 16."""
     timeout_s: float = Field(3.0, gt=0, le=3600)
+    """CPU seconds for an answer; more where the reference is slow."""
     memory_mb: int = Field(1024, ge=64, le=1 << 20)
+    """For an answer."""
     output_mb: int = Field(16, ge=1, le=256)
+    """The most that an answer may print."""
 
 
 class LanguageSettings(Table):
+    """Which build of a [language](languages.md) grades."""
+
     toolchain: FilePath | None = None
+    """Its compiler or interpreter on this host."""
     image: str | None = None
+    """A Docker image that has it."""

@@ -30,10 +30,16 @@ _Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, ma
 
 
 class SubmissionPolicy(Table):
+    """With this table, each file in submissions/ is an [entry](registration.md#submissions)."""
+
     max_variants: int = Field(3, ge=1)
+    """Of one model, or from one submitter, on a suite."""
     max_samples: int = Field(10, ge=1, le=1000)
+    """For a problem."""
     providers: tuple[ProviderName, ...] = ()
+    """Those that you will call for a submitter."""
     budget_usd: float | None = Field(None, ge=0)
+    """The most that each such entry may spend on a night."""
 
 
 class Submission(Table):

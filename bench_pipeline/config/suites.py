@@ -8,21 +8,36 @@ from bench_pipeline.config.values import FilePath, Id, Name, Table, folded
 
 
 class Suite(Table):
+    """A set of [problems](corpus.md), in one format and one language."""
+
     id: Id
+    """Its name in every table."""
     path: FilePath
+    """Its file or folder."""
     format: Name = "native"
+    """One of the [formats](corpus.md)."""
     language: Name | None = None
+    """Python, or the format's own, unless this names another."""
     tests: Annotated[Literal["base", "plus"], BeforeValidator(folded)] | None = None
+    """For EvalPlus: `base`, or `plus` for both sets of inputs, which is the default."""
     only_split: Annotated[Literal["train", "held_out"], BeforeValidator(folded)] | None = None
+    """`train` or `held_out`, for a suite of one side."""
     problems: tuple[str, ...] | None = None
+    """The ids of a subset. The result is labelled as partial."""
     examples: FilePath | None = None
+    """A file of visible examples, for [the router](router.md#visible-examples)."""
 
     # These are the corpus's, so they hold for every suite with the same path.
     held_out: float | None = Field(None, ge=0, le=1)
+    """The share of groups to [hold out](rolling-corpus.md#splits)."""
     split_seed: int = 0
+    """The seed of that draw."""
     retire_after_days: int = Field(180, ge=0, le=36_500)
+    """The age at which `corpus rotate` retires a held-out problem."""
     monthly_additions: int | None = Field(None, ge=0)
+    """New problems due in any 31 days; 1 if dated problems are held out, else 0."""
     history: FilePath | None = None
+    """The file that records freezes, retirements, marks and errata."""
 
     @model_validator(mode="after")
     def _is_known_to_routers(self, info: ValidationInfo) -> Self:

@@ -99,6 +99,9 @@ class Proposal:
     def _entries(self) -> Iterator[Row]:
         config = self.project.config
         for entry in (e for e in config.entries if e.id not in config.registration.exploratory):
+            for name in {each.id for each in entry.members} & {*config.registration.exploratory}:
+                fault = f"{name} is exploratory, so the router {entry.id} must be too."
+                raise self.project.setting_error(fault, "registration", "exploratory")
             declared = entry.model_dump(mode="json", include={*DECLARED, "base", "budget_usd"})
             for name in ("conflict_of_interest", "submitted_by"):
                 declared[name] = declared[name] and self._redactor.text(declared[name])

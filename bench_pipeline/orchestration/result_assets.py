@@ -88,7 +88,11 @@ def result_assets(partitions: Partitions) -> list[dg.AssetsDefinition]:
             page = write_site(opened, date_of(context.partition_key))
         return dg.MaterializeResult(metadata={"page": dg.MetadataValue.path(page)})
 
-    @dg.asset(deps=[leaderboard, registrations, "findings"], group_name="results", kinds={"duckdb"})
+    @dg.asset(
+        deps=[leaderboard, registrations, "findings", "router"],
+        group_name="results",
+        kinds={"duckdb"},
+    )
     def bench_duckdb(project: ProjectResource) -> Materialized:
         """warehouse/bench.duckdb: every table of every night, rebuilt from the Parquet files."""
         with project.open() as opened:

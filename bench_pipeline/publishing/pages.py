@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -36,6 +36,7 @@ def site_files(
     document: str,
     answers_of: Callable[[str, str], list[Row]] | None = None,
     is_archive: bool = False,
+    has_router: bool = False,
 ) -> Iterator[tuple[str, str]]:
     """Each file's path and text. `answers_of` takes an entry and its config digest."""
     board = exports.board_of(document)
@@ -45,16 +46,17 @@ def site_files(
     yield "comparisons.csv", exports.rows_csv(board.comparisons, COMPARISONS.schema.names)
     yield "summary.md", markdown_summary(board)
     yield from _badges(board)
-    yield page("method.html", "method.html", board, is_archive)
+    own_page = partial(page, board=board, is_archive=is_archive, has_router=has_router)
+    yield own_page("method.html", "method.html")
     for entry in dict.fromkeys(row["entry"] for row in board.rows):
         rows = having(board.rows, entry=entry)
         run = [row for row in rows if row.get("config")]
         found = answers_of(entry, run[0]["config_digest"]) if answers_of and run else []
         problems = [each for each in found if having(run, suite=each["suite"])]
         values = {"entry": entry, "rows": rows, "problems": problems}
-        yield page(f"entries/{slug(entry)}.html", "entry.html", board, is_archive, **values)
+        yield own_page(f"entries/{slug(entry)}.html", "entry.html", **values)
     for window in reversed(board.windows):  # the front page last, when all that it links is there
-        yield page(_window_path(board, window), "board.html", board, is_archive, window=window)
+        yield own_page(_window_path(board, window), "board.html", window=window)
 
 
 def page(
@@ -142,6 +144,7 @@ def _templates() -> Environment:
         "from_each_side": _from_each_side,
         "unclassified_share": _unclassified_share,
     }
+    templates.globals |= {"has_router": False}
     templates.globals |= {"GENERATOR": GENERATOR, "HIDDEN": HIDDEN, "NOT_GRADED": NOT_GRADED}
     templates.filters["indented"] = lambda text: json.dumps(
         json.loads(text), indent=2, ensure_ascii=False

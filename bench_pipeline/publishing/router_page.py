@@ -31,7 +31,7 @@ def router_page(board: Board, evaluation: Mapping[str, Evaluation]) -> tuple[str
             raise ValueError(
                 f"{section.suite} was evaluated with an entry that is not on the board"
             )
-    helpers = {"frontier_chart": frontier_chart, "verdict_on": verdict_on}
+    helpers = {"frontier_chart": frontier_chart, "verdict_on": verdict_on, "has_router": True}
     return page("router.html", "router.html", board, False, sections=sections, **helpers)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -49,8 +50,15 @@ def write_site(project: Project, day: date) -> Path:
             kept = [
                 each for each in warehouse.dates(LEADERBOARD) if (project.site / str(each)).is_dir()
             ]
-            nights = page("nights.html", "nights.html", board, False, effects=effects, nights=kept)
-            _write(project.site, chain(log, [nights], site_files(document, answers.of)))
+            own = partial(page, board=board, is_archive=False, has_router=True)
+            pages = [
+                own("nights.html", "nights.html", effects=effects, nights=kept),
+                # Until the router's asset fills it, for the last one may show other entries.
+                own("router.html", "router.html", sections=[]),
+            ]
+            _write(
+                project.site, chain(log, pages, site_files(document, answers.of, has_router=True))
+            )
     return page_of(project, day)
 
 

@@ -37,7 +37,7 @@ def test_help_lists_every_command_under_a_job_and_each_has_an_example():
     listed = [name for names in JOBS.values() for name in names]
     assert sorted(listed) == sorted(typer.main.get_command(app).commands)
     assert [
-        n for n, each in COMMANDS.items() if f"Example:\n  bench-pipeline {n}" not in each.help
+        n for n, each in COMMANDS.items() if f"Example:\n  bench-pipeline {n}" not in each.epilog
     ] == []
 
 

@@ -25,7 +25,8 @@ def test_the_graph():
         "registrations": {"leaderboard"},
         "site": {"leaderboard", "registrations"},
         "findings": {"leaderboard"},
-        "bench_duckdb": {"leaderboard", "registrations", "findings"},
+        "router": {"leaderboard", "site"},
+        "bench_duckdb": {"leaderboard", "registrations", "findings", "router"},
     }
     assert all(spec.description for spec in specs.values())
     by_entry = {

@@ -1,0 +1,1 @@
+"""Releases: an audited public bundle, staged for a service and sent there when asked."""

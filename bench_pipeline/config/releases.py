@@ -41,7 +41,7 @@ HubId = Annotated[str, AfterValidator(_checked_hub_id)]
 
 
 class SuiteCredit(Table):
-    """[publish.suite.ID]: who made a suite's problems, and on what terms they are passed on."""
+    """[publish.problems.ID]: who made a suite's problems, and on what terms they are passed on."""
 
     credit: str = Field(pattern=r"\S")
     license: Annotated[str, AfterValidator(spdx_id)]
@@ -68,5 +68,5 @@ class PublishSettings(Table):
     space: HubId | None = None
     # Any published version on zenodo.org, for a record that the receipts do not know of.
     zenodo_record: int | None = Field(None, ge=1)
-    suites: dict[str, SuiteCredit] = Field({}, alias="suite")
+    suites: dict[str, SuiteCredit] = Field({}, alias="problems")
     models: dict[str, ModelFacts] = Field({}, alias="model")

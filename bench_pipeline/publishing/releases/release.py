@@ -121,5 +121,5 @@ class Release:
         if not self.publication.license:
             yield "[publication] license: an SPDX id for the results, such as CC-BY-4.0"
         for name in (name for name, credit in self.credits.items() if not credit):
-            table = f"[publish.suite.{json.dumps(name) if '.' in name else name}]"
+            table = f"[publish.problems.{json.dumps(name) if '.' in name else name}]"
             yield f"{table} credit, license: who made its problems, and their terms"

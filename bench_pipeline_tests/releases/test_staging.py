@@ -83,6 +83,20 @@ def exploratory(tmp_path_factory):
     return project
 
 
+@pytest.fixture(scope="module")
+def draft(exploratory):
+    return night_release(exploratory, None)
+
+
+@pytest.fixture(scope="module")
+def bundles(release, draft, tmp_path_factory):
+    """On disk, because a night's bundle takes a second to make."""
+    folder = tmp_path_factory.mktemp("bundles")
+    release.bundle.write(folder / "registered")
+    draft.bundle.write(folder / "draft")
+    return folder
+
+
 @pytest.fixture
 def own_project(project, tmp_path):
     return shutil.copytree(project.root, tmp_path / "project")
@@ -146,9 +160,22 @@ def test_no_staged_file_has_a_held_out_marker(target, project, tmp_path):
 
 
 @pytest.mark.parametrize("target", TARGETS)
-def test_an_exploratory_night_stages_as_a_draft_with_the_same_bytes(target, exploratory, tmp_path):
-    for name in "ab":
-        result = publish(target, "--project", exploratory.root, "--out", tmp_path / name)
+def test_an_exploratory_night_stages_as_a_draft_with_the_same_bytes(
+    target, exploratory, bundles, tmp_path
+):
+    result = publish(target, "--project", exploratory.root, "--out", tmp_path / "a")
+    with pytest.raises(BenchError, match=r"(?s)draft is never uploaded.*not registered") as caught:
+        publish(
+            target,
+            "--project",
+            exploratory.root,
+            "--bundle",
+            bundles / "draft",
+            "--out",
+            tmp_path / "b",
+            "--upload",
+        )
+    assert caught.value.exit_status == 1
     files = contents(tmp_path / "a")
     assert files == contents(tmp_path / "b")
     index = json.loads(files.pop("release.json"))
@@ -161,19 +188,14 @@ def test_an_exploratory_night_stages_as_a_draft_with_the_same_bytes(target, expl
         "software-heritage": ["DRAFT.txt"],
     }
     assert all(b"DRAFT" in files[name] for name in marked.get(target, files))
-    with pytest.raises(BenchError, match=r"(?s)draft is never uploaded.*not registered") as caught:
-        publish(target, "--project", exploratory.root, "--out", tmp_path / "a", "--upload")
-    assert caught.value.exit_status == 1
 
 
 def test_nothing_is_sent_unasked_or_while_a_setting_is_missing(
-    own_project, tmp_path, hub, zenodo, heritage
+    own_project, bundles, tmp_path, hub, zenodo, heritage
 ):
+    source = "--project", own_project, "--bundle", bundles / "registered"
     for target in TARGETS:
-        assert (
-            "Add --upload"
-            in publish(target, "--project", own_project, "--out", tmp_path / target).stderr
-        )
+        assert "Add --upload" in publish(target, *source, "--out", tmp_path / target).stderr
     edit(own_project, SETTINGS, "")
     needs = [
         "author.*license.*problems.tiny.*dataset",
@@ -183,7 +205,7 @@ def test_nothing_is_sent_unasked_or_while_a_setting_is_missing(
     ]
     for target, said in zip(TARGETS, needs, strict=True):
         with pytest.raises(InputError, match=f"(?s)nothing was sent.*{said}"):
-            publish(target, "--project", own_project, "--out", tmp_path / target, "--upload")
+            publish(target, *source, "--out", tmp_path / target, "--upload")
     assert not hub.requests + zenodo.requests + heritage.requests
     assert (
         json.loads((tmp_path / "zenodo/deposit.json").read_text())["metadata"]
@@ -256,8 +278,8 @@ def test_users_text_stays_text(release):
 
 
 @pytest.mark.parametrize("is_registered", [True, False])
-def test_the_space_has_no_dead_link(release, exploratory, is_registered):
-    release = release if is_registered else night_release(exploratory, None)
+def test_the_space_has_no_dead_link(release, draft, is_registered):
+    release = release if is_registered else draft
     files = staged_for("huggingface", release).files
     pages = {
         n: data.decode()
@@ -383,8 +405,8 @@ def test_a_record_has_the_schema_s_shape_and_the_bundle_s_figures(release):
     assert "null" not in json.dumps([record, other])
 
 
-def test_only_ranked_entries_have_records_and_a_temperature_of_zero_is_kept(exploratory):
-    staged = staged_for("every-eval-ever", night_release(exploratory, None))
+def test_only_ranked_entries_have_records_and_a_temperature_of_zero_is_kept(draft):
+    staged = staged_for("every-eval-ever", draft)
     records = {
         name.split("/", 2)[2].rpartition("/")[0]: json.loads(data)
         for name, data in staged.files.items()
@@ -436,9 +458,17 @@ def test_an_old_bundle_cannot_show_what_is_held_out_now(tmp_path):
     assert not any("Statement" in readable(*each) for each in files.items())
 
 
-def test_a_report_is_added_only_to_its_own_bundle(project, release, tmp_path):
+def test_a_report_is_added_only_to_its_own_bundle(bundles, release, tmp_path):
     def stage(target):
-        publish(target, "--project", project.root, "--out", tmp_path / target, "--report", report)
+        publish(
+            target,
+            "--bundle",
+            bundles / "registered",
+            "--out",
+            tmp_path / target,
+            "--report",
+            report,
+        )
 
     report = write_report(tmp_path / "report", release.bundle.digest)
     (report / "notes.txt").write_text("Mine.")
@@ -545,30 +575,32 @@ def test_options_that_make_no_sense_are_refused(arguments, said, project, tmp_pa
         ("credit =", "credits =", "Did you mean 'credit'"),
     ],
 )
-def test_a_bad_setting_names_its_line(old, new, said, own_project, tmp_path):
+def test_a_bad_setting_names_its_line(old, new, said, own_project, bundles, tmp_path):
     edit(own_project, old, new)
     lines = (own_project / "bench.toml").read_text().split("\n")
     line = next(number for number, text in enumerate(lines, start=1) if new in text)
     with pytest.raises(InputError, match=f"line {line}: .*{said}"):
-        publish("zenodo", "--project", own_project, "--out", tmp_path / "out")
+        publish(
+            "zenodo",
+            "--project",
+            own_project,
+            "--bundle",
+            bundles / "registered",
+            "--out",
+            tmp_path / "out",
+        )
 
 
 @pytest.mark.parametrize(
     ("module", "own"), [("rocrate.model", "zenodo"), ("huggingface_hub", "hub")]
 )
-def test_a_missing_extra_gives_the_install_command(module, own, project, tmp_path, monkeypatch):
+def test_a_missing_extra_gives_the_install_command(module, own, release, warehouse, monkeypatch):
     monkeypatch.setitem(sys.modules, module, None)
     monkeypatch.delitem(sys.modules, f"{releases.__name__}.{own}", raising=False)
     monkeypatch.delattr(releases, own, raising=False)
+    target = Target(own.replace("hub", "huggingface"))
     with pytest.raises(InputError, match=r"pip install 'bench-pipeline\[publish\]'"):
-        publish(
-            own.replace("hub", "huggingface"),
-            "--project",
-            project.root,
-            "--out",
-            tmp_path,
-            "--upload",
-        )
+        target.upload(release, target.stage(release), warehouse, print)
 
 
 def test_the_project_s_own_citation_is_of_this_version():

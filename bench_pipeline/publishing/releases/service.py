@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from time import sleep, time
 from typing import Any, Self
 
@@ -20,6 +21,7 @@ ATTEMPTS = 4
 RESUME = "Run the same command again, and it goes on from here."
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
 _REPEATABLE = ("GET", "PUT", "DELETE")
+_tls = cache(httpx2.create_ssl_context)
 
 
 class Unanswered(BenchError):
@@ -87,7 +89,7 @@ class Client(httpx2.Client):
 
     def __init__(self, service: Service, tell: Callable[[str], None]) -> None:
         agent = {"User-Agent": f"bench-pipeline/{__version__}", "Accept": "application/json"}
-        super().__init__(timeout=httpx2.Timeout(300, connect=30), headers=agent)
+        super().__init__(timeout=httpx2.Timeout(300, connect=30), headers=agent, verify=_tls())
         self.service, self.tell = service, tell
 
     def wait(self, seconds: float, reason: str) -> None:

@@ -3,6 +3,9 @@
 import json
 from dataclasses import replace
 
+from typer.testing import CliRunner
+
+from bench_pipeline.cli.main import app
 from bench_pipeline.evidence.registering import register
 from bench_pipeline.project import Project
 from bench_pipeline.publishing.releases.targets import Target
@@ -101,15 +104,19 @@ def send(name, release, warehouse, **options):
     return Target(name, **options).upload(release, staged_for(name, release), warehouse, quietly)
 
 
+def in_process(*arguments):
+    return CliRunner().invoke(app, [*map(str, arguments)], catch_exceptions=False)
+
+
 def states(warehouse):
     return [
         row["state"] for row in sorted(warehouse.rows(RECEIPTS), key=lambda r: r["recorded_at"])
     ]
 
 
-def write_report(folder, digest):
+def write_report(folder, digest, decision="publish"):
     folder.mkdir(exist_ok=True)
-    (folder / "report.json").write_text(json.dumps({"bundle_digest": digest}))
+    (folder / "report.json").write_text(json.dumps({"bundle_digest": digest, "decision": decision}))
     (folder / "manuscript.md").write_text("# A report\n")
     (folder / "arxiv.tar.gz").write_bytes(b"\x1f\x8b source")
     return folder

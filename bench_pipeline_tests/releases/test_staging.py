@@ -17,10 +17,8 @@ import pyarrow.parquet as pq
 import pytest
 import yaml
 from markdown_it import MarkdownIt
-from typer.testing import CliRunner
 
 from bench_pipeline import __version__
-from bench_pipeline.cli.main import app
 from bench_pipeline.config.releases import PublishSettings, SuiteCredit
 from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.evidence.bundle import Bundle
@@ -36,6 +34,7 @@ from bench_pipeline_tests.releases.nights import (
     IDS,
     SETTINGS,
     TARGETS,
+    in_process,
     marker,
     revised,
     staged_for,
@@ -47,7 +46,7 @@ from bench_pipeline_tests.support.projects import DAY
 
 
 def publish(*arguments):
-    return CliRunner().invoke(app, ["publish", *map(str, arguments)], catch_exceptions=False)
+    return in_process("publish", *arguments)
 
 
 def contents(folder):
@@ -237,6 +236,7 @@ def test_the_card_has_the_terms_of_both_the_results_and_the_problems(release):
     assert (
         "66.7%" in sections["Results"] and f'revision="{release.version}"' in sections["Structure"]
     )
+    assert "- Author: Family, Given (Example Lab)\n" in text
     assert "A model wrote the problems." in sections["How it was made"]
 
     front, text = card_of(replace(release, settings=PublishSettings()))
@@ -489,6 +489,28 @@ def test_a_report_is_added_only_to_its_own_bundle(bundles, release, tmp_path):
     (report / "manuscript.md").unlink()
     with pytest.raises(InputError, match=r"has no manuscript\.md"):
         stage("zenodo")
+
+
+def test_a_report_that_the_gate_has_not_passed_makes_a_draft(
+    project, bundles, release, tmp_path, zenodo
+):
+    source = (
+        "--project",
+        project.root,
+        "--bundle",
+        bundles / "registered",
+        "--out",
+        tmp_path / "out",
+    )
+    report = write_report(tmp_path / "report", release.bundle.digest, "abstain")
+    with pytest.raises(BenchError, match=r"(?s)draft is never uploaded.*report is: abstain"):
+        publish("zenodo", *source, "--report", report, "--upload")
+    assert "DRAFT" in (tmp_path / "out/deposit.json").read_text() and not zenodo.requests
+    write_report(report, release.bundle.digest)
+    assert (
+        publish("zenodo", *source, "--report", report, "--upload").stdout
+        == f"{zenodo.url}/deposit/102\n"
+    )
 
 
 def _stage(folder, release, **texts):

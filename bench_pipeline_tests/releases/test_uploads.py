@@ -1,3 +1,4 @@
+import json
 import shutil
 from dataclasses import replace
 
@@ -8,9 +9,19 @@ from bench_pipeline.publishing.releases.deposits import zenodo_service
 from bench_pipeline.publishing.releases.release import REPORT_FILES
 from bench_pipeline.warehouse.store import Warehouse
 from bench_pipeline.warehouse.tables.releases import RECEIPTS
-from bench_pipeline_tests.releases.nights import TARGETS, revised, send, staged_for, states
+from bench_pipeline_tests.releases.nights import (
+    TARGETS,
+    in_process,
+    revised,
+    send,
+    staged_for,
+    states,
+)
 from bench_pipeline_tests.releases.services import HELD, TOKEN, UNANSWERED, UNHEARD
-from bench_pipeline_tests.support.projects import cli, sql, start_cli
+from bench_pipeline_tests.support.projects import start_cli
+
+# huggingface_hub's own way of sending a large file.
+pytestmark = pytest.mark.filterwarnings("ignore:Use 'content=:DeprecationWarning")
 
 CREATE = "POST /api/deposit/depositions"
 REPORT = dict.fromkeys(REPORT_FILES, b"report")
@@ -138,9 +149,10 @@ def test_a_killed_upload_resumes_and_its_receipts_show_in_sql(project, tmp_path,
         assert zenodo.holding.wait(120)
         process.kill()
     zenodo.released.set()
-    result = cli(*command, "--final")
+    result = in_process(*command, "--final")
     assert result.stdout == "10.5072/zenodo.102\n" and zenodo.count(CREATE) == 1
-    rows = sql(folder, "SELECT state, identifier FROM receipts ORDER BY recorded_at")
+    query = "SELECT state, identifier FROM receipts ORDER BY recorded_at"
+    rows = json.loads(in_process("sql", query, "--project", folder, "--format", "json").stdout)
     assert [tuple(row.values()) for row in rows] == [
         ("asking", None),
         ("draft", None),
@@ -248,6 +260,15 @@ def test_the_hub_s_refusals_are_explained(release, warehouse, hub):
     with pytest.raises(BenchError, match=r"400.*must be one of"):
         send("huggingface", release, warehouse)
     assert not states(warehouse)
+
+
+def test_a_repository_of_other_work_is_left_alone(release, warehouse, hub):
+    mine = {"README.md": b"Mine", "app.py": b"Mine"}
+    hub.repos["spaces/lab/bench"] = {"commits": {"1" * 40: dict(mine)}, "tags": {}}
+    with pytest.raises(InputError, match=r"holds other work \(app\.py\).*Set `space`"):
+        send("huggingface", release, warehouse)
+    send("huggingface", with_settings(release, space="lab/board"), warehouse)
+    assert hub.files("spaces/lab/bench") == mine and "index.html" in hub.files("spaces/lab/board")
 
 
 def test_records_go_in_one_pull_request(release, warehouse, hub):

@@ -25,7 +25,7 @@ _ALWAYS = (
     "right on other inputs, secure or maintainable.",
     "A score belongs to a model, a harness and a configuration together, on these problems on one "
     "night. It says little of other prompts, languages or kinds of work.",
-    "Answers are what models wrote, and nobody has reviewed them. Run them only in a sandbox.",
+    "Answers are what models wrote, and may do anything. Run them only in a sandbox.",
 )
 
 
@@ -56,7 +56,7 @@ def methods(release: Release) -> Iterator[str]:
 
 
 def limitations(release: Release) -> list[str]:
-    found = [f"This night is {blocker}." for blocker in release.blockers]
+    found = [f"This is a draft ({blocker})." for blocker in release.blockers]
     for suite in release.board.suites:
         said = filter(None, _suite_limitations(release, suite["suite"]))
         found += [f"{suite['suite']}: {each}" for each in said if each != DRAFT]
@@ -86,7 +86,7 @@ def _suite_limitations(release: Release, name: str) -> Iterator[str]:
         )
     if is_held_out[True]:
         yield (
-            f"It has the outcomes of {counted(is_held_out[True], 'held-out problem')} and no text, "
+            f"Of {counted(is_held_out[True], 'held-out problem')} there are outcomes and no text, "
             "so nobody else can grade those again."
         )
     controls = having(release.bundle.json("controls.jsonl"), suite=name, is_scored=True)

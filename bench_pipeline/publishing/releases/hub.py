@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
 
-from bench_pipeline.errors import BenchError, InputError
+from bench_pipeline.errors import BenchError, InputError, abbreviated
 from bench_pipeline.publishing.releases import about, dataset
 from bench_pipeline.publishing.releases.every_eval import collection_of
 from bench_pipeline.publishing.releases.huggingface import EVAL_RESULTS, SPACE, space_id
@@ -21,6 +21,9 @@ except ImportError:
     raise InputError("this upload needs an extra: pip install 'bench-pipeline[publish]'") from None
 
 DATASTORE = "evaleval/EEE_datastore"
+# Every release has this file, and a repository made on the Hub's site may begin with the others.
+_SIGN = {"dataset": "evidence/manifest.sha256", "space": "leaderboard.schema.json"}
+_OF_A_NEW_ONE = {".gitattributes", "README.md", "LICENSE", "index.html", "style.css"}
 # What an earlier release may have left, and this one may lack. Nothing else is deleted.
 _REPLACED = {
     "dataset": [
@@ -74,9 +77,15 @@ def _tagged(api: hf.HfApi, kind: str, name: str, files: Files, release: Release)
     api.create_repo(name, repo_type=kind, exist_ok=True, space_sdk=sdk)
     if any(tag.name == release.version for tag in api.list_repo_refs(name, repo_type=kind).tags):
         return str(api.repo_info(name, repo_type=kind, revision=release.version).sha)
+    there = api.list_repo_files(name, repo_type=kind)
+    if _SIGN[kind] not in there and (others := sorted({*there} - _OF_A_NEW_ONE)):
+        raise InputError(
+            f"the {kind} {name} holds other work ({abbreviated(others, 3)}), and was left alone. "
+            f"Set `{kind}` in [publish] to a new or empty one."
+        )
     stale = [
         hf.CommitOperationDelete(path)
-        for path in api.list_repo_files(name, repo_type=kind)
+        for path in there
         if path not in files and any(fnmatchcase(path, each) for each in _REPLACED[kind])
     ]
     commit = api.create_commit(

@@ -1,6 +1,7 @@
 """What a release is made from. It has no warehouse, so no held-out text can enter."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
@@ -20,6 +21,7 @@ from bench_pipeline.warehouse.store import Row
 
 Files = dict[str, bytes]
 REPORT_FILES = ("report.json", "manuscript.md", "arxiv.tar.gz")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 
 
 class Staged(NamedTuple):
@@ -37,7 +39,7 @@ def under(folder: str, files: Files) -> Files:
 
 
 def one_line(text: str) -> str:
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    return " ".join(_UNPRINTABLE.sub(" ", text).split())
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Release:
     publication: Publication
     settings: PublishSettings
     report: Files = field(default_factory=dict)
+    # What the gate decided of the report, unless that was to publish it.
+    report_objection: str | None = None
 
     @cached_property
     def board(self) -> Board:
@@ -61,7 +65,7 @@ class Release:
 
     @property
     def is_draft(self) -> bool:
-        return bool(self.bundle.manifest["is_draft"])
+        return bool(self.bundle.manifest["is_draft"] or self.report_objection)
 
     @property
     def title(self) -> str:
@@ -103,7 +107,10 @@ class Release:
     @property
     def blockers(self) -> list[str]:
         failed = having(self.bundle.json("checklist.json"), passed=False)
-        return [f"not {each['check']}: {each['reason']}" for each in failed]
+        found = [f"not {each['check']}: {each['reason']}" for each in failed]
+        if self.report_objection:
+            found.append(f"the gate's decision on the report is: {self.report_objection}")
+        return found
 
     def model(self, name: str) -> ModelFacts:
         facts = self.settings.models.get(name, ModelFacts())

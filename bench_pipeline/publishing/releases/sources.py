@@ -41,7 +41,8 @@ def bundle_release(folder: Path, project: Project | None, report: Path | None = 
 def _release(bundle: Bundle, project: Project | None, report: Path | None) -> Release:
     publication = _publication(project) if project else Publication()
     settings = project.config.publish if project else PublishSettings()
-    return Release(bundle, publication, settings, _report(report, bundle) if report else {})
+    files, objection = _report(report, bundle) if report else ({}, None)
+    return Release(bundle, publication, settings, files, objection)
 
 
 def _publication(project: Project) -> Publication:
@@ -57,7 +58,7 @@ def _publication(project: Project) -> Publication:
     return publication.model_copy(update={"license": name})
 
 
-def _report(folder: Path, bundle: Bundle) -> Files:
+def _report(folder: Path, bundle: Bundle) -> tuple[Files, str | None]:
     fix = "Name a folder that `bench-pipeline report` wrote."
     paths = {name: folder / name for name in REPORT_FILES}
     if absent := [name for name, path in paths.items() if not path.is_file()]:
@@ -65,7 +66,8 @@ def _report(folder: Path, bundle: Bundle) -> Files:
     if sum(path.stat().st_size for path in paths.values()) > MAX_REPORT_BYTES:
         raise InputError(f"the report in {folder} has over {MAX_REPORT_BYTES:,} bytes.")
     try:
-        described = json.loads(read_text(paths["report.json"]))["bundle_digest"]
+        record = json.loads(read_text(paths["report.json"]))
+        described, decision = record["bundle_digest"], record.get("decision", "publish")
     except (ValueError, KeyError, TypeError, RecursionError):
         raise InputError.at(paths["report.json"], None, f"it names no bundle. {fix}") from None
     if described != bundle.digest:
@@ -73,4 +75,5 @@ def _report(folder: Path, bundle: Bundle) -> Files:
             f"the report in {folder} is of bundle {str(described)[:12]}, and this release is of "
             f"{bundle.digest[:12]}. Write the report again for {bundle.manifest['run_date']}."
         )
-    return {name: path.read_bytes() for name, path in paths.items()}
+    files = {name: path.read_bytes() for name, path in paths.items()}
+    return files, None if decision == "publish" else str(decision)

@@ -52,7 +52,7 @@ def citation_cff(release: Release) -> str:
         else "If you use these results, please cite them as below.",
         "type": "dataset",
         "title": release.title,
-        # The format needs an author, and this is its guide's word for an unknown one.
+        # The format needs an author, and none is invented.
         "authors": authors or [{"name": "anonymous"}],
         "abstract": abstract(release),
         "version": release.version,

@@ -82,7 +82,8 @@ def _card(release: Release, tables: dict[TableSpec, list[Row]]) -> str:
 
 def _licenses(release: Release) -> Row:
     """Every one in the dataset, so that the results' own does not seem to cover the problems."""
-    stated = [release.publication.license, *(c and c.license for c in release.credits.values())]
+    stated = [release.publication.license]
+    stated += [each.license if each else None for each in release.credits.values()]
     ids = {name: _hub_license(name) for name in stated}
     listed = [*dict.fromkeys(ids.values())]
     fields: Row = {"license": listed if len(listed) > 1 else listed[0]}

@@ -492,11 +492,11 @@ def test_a_report_is_added_only_to_its_own_bundle(bundles, release, tmp_path):
 
 
 def test_a_report_that_the_gate_has_not_passed_makes_a_draft(
-    project, bundles, release, tmp_path, zenodo
+    own_project, bundles, release, tmp_path, zenodo
 ):
     source = (
         "--project",
-        project.root,
+        own_project,
         "--bundle",
         bundles / "registered",
         "--out",

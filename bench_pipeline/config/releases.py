@@ -24,6 +24,12 @@ def _checked_hub_id(text: str) -> str:
     return text
 
 
+def _checked_credit(text: str) -> str:
+    if not text.strip():
+        raise ValueError("'credit' is empty. Say who made the problems.")
+    return " ".join(text.split())
+
+
 def spdx_id(text: str) -> str:
     """As SPDX spells it, which is the only spelling that CITATION.cff takes."""
     from packaging.licenses import canonicalize_license_expression
@@ -43,7 +49,7 @@ HubId = Annotated[str, AfterValidator(_checked_hub_id)]
 class SuiteCredit(Table):
     """[publish.problems.ID]: who made a suite's problems, and on what terms they are passed on."""
 
-    credit: str = Field(pattern=r"\S")
+    credit: Annotated[str, AfterValidator(_checked_credit)]
     license: Annotated[str, AfterValidator(spdx_id)]
     url: Url | None = None
     # What the licence asks to be kept with every copy, such as MIT's copyright line and text.

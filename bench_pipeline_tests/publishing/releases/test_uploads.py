@@ -9,7 +9,7 @@ from bench_pipeline.publishing.releases.deposits import zenodo_service
 from bench_pipeline.publishing.releases.release import REPORT_FILES
 from bench_pipeline.warehouse.store import Warehouse
 from bench_pipeline.warehouse.tables.releases import RECEIPTS
-from bench_pipeline_tests.releases.nights import (
+from bench_pipeline_tests.publishing.releases.nights import (
     TARGETS,
     in_process,
     revised,
@@ -17,7 +17,7 @@ from bench_pipeline_tests.releases.nights import (
     staged_for,
     states,
 )
-from bench_pipeline_tests.releases.services import HELD, TOKEN, UNANSWERED, UNHEARD
+from bench_pipeline_tests.publishing.releases.services import HELD, TOKEN, UNANSWERED, UNHEARD
 from bench_pipeline_tests.support.projects import start_cli
 
 # huggingface_hub's own way of sending a large file.

@@ -29,7 +29,7 @@ from bench_pipeline.publishing.releases.release import Staged
 from bench_pipeline.publishing.releases.sources import night_release
 from bench_pipeline.publishing.releases.targets import Target
 from bench_pipeline.warehouse.tables.corpus import PROBLEMS
-from bench_pipeline_tests.releases.nights import (
+from bench_pipeline_tests.publishing.releases.nights import (
     HOSTILE,
     IDS,
     SETTINGS,

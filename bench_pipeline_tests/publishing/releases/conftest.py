@@ -7,8 +7,8 @@ import pytest
 from bench_pipeline.publishing.releases import service
 from bench_pipeline.publishing.releases.sources import night_release
 from bench_pipeline.warehouse.store import Warehouse
-from bench_pipeline_tests.releases.nights import registered_project
-from bench_pipeline_tests.releases.services import TOKEN, Heritage, Hub, Zenodo
+from bench_pipeline_tests.publishing.releases.nights import registered_project
+from bench_pipeline_tests.publishing.releases.services import TOKEN, Heritage, Hub, Zenodo
 
 _VARIABLES = {
     "HF_ENDPOINT": "HF_TOKEN",

@@ -47,32 +47,42 @@ HubId = Annotated[str, AfterValidator(_checked_hub_id)]
 
 
 class SuiteCredit(Table):
-    """[publish.problems.ID]: who made a suite's problems, and on what terms they are passed on."""
+    """Who made a suite's problems, and on what terms they are passed on. NAME is its id."""
 
     credit: Annotated[str, AfterValidator(_checked_credit)]
+    """Their makers."""
     license: Annotated[str, AfterValidator(spdx_id)]
+    """An SPDX id, or `LicenseRef-NAME` for terms of their own."""
     url: Url | None = None
-    # What the licence asks to be kept with every copy, such as MIT's copyright line and text.
+    """Where they come from."""
     notice: str | None = None
+    """What the licence asks to be kept with every copy, such as MIT's copyright line and text."""
 
 
 class ModelFacts(Table):
-    """[publish.model."NAME"]: a model as the rest of the world knows it."""
+    """A model as the rest of the world knows it, under the name that entries give as `model`."""
 
     id: HubId | None = None
+    """`DEVELOPER/NAME`."""
     relationship: (
         Annotated[Relationship, BeforeValidator(one_of("relationship", get_args(Relationship)))]
         | None
     ) = None
+    """Yours to the model: `first-party`, `third-party`, `collaborative` or `other`."""
     weights: (
         Annotated[Weights, BeforeValidator(one_of("kind of weights", get_args(Weights)))] | None
     ) = None
+    """`open` or `closed`."""
 
 
 class PublishSettings(Table):
+    """Where releases go."""
+
     dataset: HubId | None = None
+    """The dataset on Hugging Face, as `OWNER/NAME`."""
     space: HubId | None = None
-    # Any published version on zenodo.org, for a record that the receipts do not know of.
+    """The Space, if its id is not the dataset's."""
     zenodo_record: int | None = Field(None, ge=1)
+    """Any published version on zenodo.org, of a record that the receipts do not know of."""
     suites: dict[str, SuiteCredit] = Field({}, alias="problems")
     models: dict[str, ModelFacts] = Field({}, alias="model")

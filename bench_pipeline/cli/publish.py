@@ -65,10 +65,7 @@ def publish(
         bool, typer.Option("--final", help="zenodo: publish the deposit. It cannot be undone.")
     ] = False,
 ) -> None:
-    """Stage a release of a night's audited public bundle, and upload it if asked.
-
-    Example: bench-pipeline publish huggingface --out release
-    """
+    """Stage a release of a night's audited public bundle, and upload it if asked."""
     for flag, is_given, targets in (
         ("--report", report, ("huggingface", "zenodo")),
         ("--eval-results", eval_results, ("huggingface",)),

@@ -30,6 +30,7 @@ def test_the_walkthrough(tmp_path, server, page):
         page.goto(f"{url}/locations/bench_pipeline/jobs/snapshot")
         page.get_by_role("button", name="Materialize all").click()
         dialog = page.get_by_role("dialog")
+        dialog.get_by_text("Show all partitions").click()
         dialog.get_by_role("textbox").first.fill(re.search(r"`(\[.*\.\.\..*\])`", text)[1])
         page.keyboard.press("Enter")
         dialog.get_by_role("button", name="Launch backfill").click()

@@ -1,5 +1,46 @@
 """`report`."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from bench_pipeline.cli.console import complain, say
+from bench_pipeline.cli.options import HERE, JsonOption, NightOption, ProjectOption
+
 app = typer.Typer()
+
+
+@app.command()
+def report(
+    folder: ProjectOption = HERE,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Where to write it.", show_default="report/DATE"),
+    ] = None,
+    night: NightOption = None,
+    check_citations: Annotated[
+        bool,
+        typer.Option("--check-citations", help="Look up each cited DOI and arXiv id, online."),
+    ] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Write a night's manuscript and arXiv package, and say whether it is fit to publish.
+
+    Write the introduction and the discussion in manuscript.md, and run it again.
+
+    Example: bench-pipeline report --out paper
+    """
+    from bench_pipeline.project import Project, parse_date
+    from bench_pipeline.publishing import exports
+    from bench_pipeline.publishing.report.writing import write_report
+
+    day = parse_date(night) if night else None
+    made = write_report(Project.load(folder), day, out, check_citations)
+    for warning in made.warnings:
+        complain("warning", warning)
+    say(f"The worthiness gate says: {made.decision.decision.replace('_', ' ')}.")
+    for reason in made.decision.reasons:
+        say(f"  {reason}")
+    say(f"Wrote the report of {made.record['run_date']}. Its checklist.md says what is left.")
+    print(exports.as_json(made.record) if as_json else made.folder)

@@ -1,0 +1,1 @@
+"""A night's manuscript, in Markdown and LaTeX, drawn from its public bundle."""

@@ -21,7 +21,7 @@ _MOST_AUTHORS = 8
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
 _ARXIV_ID = r"(\d{4}\.\d{4,5}(?:v\d+)?|[a-z-]+(?:\.[A-Z]{2})?/\d{7}(?:v\d+)?)(?!\d)"
 # Zotero, Google Scholar, DBLP and Mendeley each put the id in another field.
-_ARXIV_MENTION = re.compile(rf"(?i)(?:arxiv[:.\s]+|\babs/|arxiv\.org/pdf/){_ARXIV_ID}")
+_ARXIV_MENTION = re.compile(rf"(?i)(?:arxiv[:.\s]+|^abs/|arxiv\.org/(?:abs|pdf)/){_ARXIV_ID}")
 _MENTIONS = ("doi", "url", "journal", "journaltitle", "volume", "number", "note", "howpublished")
 _VENUES = ("journal", "journaltitle", "booktitle", "school", "institution", "publisher")
 
@@ -135,7 +135,6 @@ def _arxiv_id(fields: dict[str, str]) -> str | None:
     archive = fields.get("archiveprefix") or fields.get("eprinttype") or "arxiv"
     own = [fields.get("arxivid"), fields.get("eprint") if archive.lower() == "arxiv" else None]
     for text in (*(f"arXiv:{each}" for each in own if each), *map(fields.get, _MENTIONS)):
-        plain = _verbatim(text or "")
-        if (found := _ARXIV_MENTION.search(plain)) and re.match(r"(?i)abs/|.*arxiv", plain):
+        if found := _ARXIV_MENTION.search(_verbatim(text or "")):
             return found[1]
     return None

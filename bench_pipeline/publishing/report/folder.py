@@ -37,10 +37,11 @@ class ReportFolder:
         stale = [name for name in present if name in recorded and name not in files]
         kept = []
         for name in (*files, *stale, *[RECORD] * (not self.earlier)):
-            if (path := self.path / name).is_file() and (data := path.read_bytes()).strip():
-                if self._digest(name, data) not in (recorded.get(name), digests.get(name)):
-                    mark = hashlib.sha256(data).hexdigest()[:8]
-                    kept.append(self._put(f"{KEPT}/{mark}-{path.name}", data))
+            data = path.read_bytes() if (path := self.path / name).is_file() else b""
+            ours = recorded.get(name), digests.get(name)
+            if data.strip() and self._digest(name, data) not in ours:
+                mark = hashlib.sha256(data).hexdigest()[:8]
+                kept.append(self._put(f"{KEPT}/{mark}-{path.name}", data))
         for name, data in files.items():
             self._put(name, data)
         for name in stale:

@@ -64,9 +64,9 @@ def _block(block: parts.Block, following: parts.Block | None, numbers: dict[str,
         case parts.Heading(level, text, is_numbered):
             title = rf"\texorpdfstring{{{tex(text)}}}{{{_bookmark(text)}}}"
             # A heading must not be left behind by what follows it.
-            room = "" if isinstance(following, parts.Heading) else "\\bproom{70pt}\n"
-            room = "\\bproom{120pt}\n" * (level == 1) or room
-            return f"{room}\\{_SECTIONS[level - 1]}{'' if is_numbered else '*'}{{{title}}}"
+            room = 130 if isinstance(following, parts.Heading) else 70
+            command = _SECTIONS[level - 1] + ("" if is_numbered else "*")
+            return f"\\bproom{{{room}pt}}\n\\{command}{{{title}}}"
         case parts.Paragraph(text):
             return tex(text)
         case parts.Items(items):

@@ -56,7 +56,7 @@ def _caveats(source: Source, suite: str) -> Iterator[str]:
         yield f"Contamination could not be tested for {subject}: {sentence(reason)}"
     for row in source.rows(suite):
         if row["n_flagged"]:
-            yield f"{row['entry']} has {counted(row['n_flagged'], 'answer')} with an integrity flag."
+            yield f"Integrity flags mark {counted(row['n_flagged'], 'answer')} of {row['entry']}."
     if errata := sorted({row["problem_id"] for row in having(board.errata, suite=suite)}):
         yield f"There are errata for {abbreviated(errata)}."
 

@@ -33,8 +33,8 @@ def manuscript(
     if news:
         document.heading(2, "Findings of the quarter")
         document.say(
-            "The nightly watch recorded these. Their evidence spans other nights and is not in this "
-            "report's bundle, so they are listed without figures."
+            "The nightly watch recorded these. Their evidence spans other nights and is not in "
+            "this report's bundle, so they are listed without figures."
         )
         document.items(news)
     document.heading(1, "Discussion")
@@ -113,6 +113,6 @@ def _statements(document: Document, source: Source, config: Config) -> None:
     disclosure = (publication.ai_disclosure or "").strip()
     document.say(
         sentence(disclosure) if disclosure else "The authors have yet to say how they used AI.",
-        "Outside the introduction and the discussion, the text was filled in from the data by fixed "
-        "templates.",
+        "Outside the introduction and the discussion, the text was filled in from the data by "
+        "fixed templates.",
     )

@@ -1,7 +1,7 @@
 """Methods, from what the bundle pins: problems, configurations, platform and registered plan."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from bench_pipeline.errors import counted
 from bench_pipeline.publishing import figures
@@ -46,23 +46,28 @@ def _problems(document: Document, source: Source) -> None:
         origins = [f"{n:,} {origin}" for origin, n in source.provenances(name).most_common(5)]
         document.say(
             f"The suite {name} has {counted(suite['n_problems'], 'scored problem')} in "
-            f"{suite['language']}, with {f'{n_held_out:,}' if n_held_out else 'none'} held out.",
+            f"{suite['language'].capitalize()}, "
+            f"with {f'{n_held_out:,}' if n_held_out else 'none'} held out.",
             dated,
             f"The public ones give their provenance as: {', '.join(origins)}." if origins else None,
         )
 
 
 def _entries(document: Document, source: Source) -> None:
-    pinned = source.bundle.json("configurations.jsonl")
+    pinned = [
+        row
+        | {"samples": _span(source.samples.get((row["suite"], row["entry"]), ()), "{:,}")}
+        | {"digest": row["answers_digest"] or row["config_digest"] or ""}
+        for row in source.bundle.json("configurations.jsonl")
+    ]
     # An entry that is the same on every suite is listed once.
-    shown = ("entry", "model", "harness", "samples", "training_cutoff", "config_digest")
+    shown = ("entry", "model", "harness", "samples", "training_cutoff", "digest")
     variants = {tuple(row[name] for name in shown): row for row in pinned}
     rows = sorted(variants.values(), key=lambda row: row["entry"])
-    is_ambiguous = len(rows) > len({row["entry"] for row in rows})
 
     def name(row: Row) -> str:
         same = having(pinned, **{key: row[key] for key in shown})
-        is_plain = not is_ambiguous or len(having(rows, entry=row["entry"])) == 1
+        is_plain = len(having(rows, entry=row["entry"])) == 1
         suites = ", ".join(each["suite"] for each in same)
         return str(row["entry"]) if is_plain else f"{row['entry']} ({suites})"
 
@@ -75,14 +80,15 @@ def _entries(document: Document, source: Source) -> None:
         else None,
     )
     document.table(
-        "The entries. Samples are for each problem; the digest is the start of the SHA-256.",
+        "The entries, with their samples of each problem. The digest is that of the "
+        "configuration or, if they were recorded, of the answers.",
         [
             Column("Entry", name, "text"),
             Column("Model", lambda row: row["model"], "text"),
             Column("Harness", lambda row: row["harness"], "text"),
-            Column("Samples", lambda row: figures.whole(row["samples"])),
+            Column("Samples", lambda row: row["samples"]),
             Column("Cutoff", lambda row: row["training_cutoff"] or "unknown"),
-            Column("Digest", lambda row: (row["config_digest"] or "")[:_SHORT_DIGEST], "code"),
+            Column("Digest", lambda row: row["digest"][:_SHORT_DIGEST], "code"),
         ],
         rows,
     )
@@ -99,6 +105,12 @@ def _entries(document: Document, source: Source) -> None:
     for row in noted:
         notes.setdefault(row["note"], {})[row["entry"]] = None
     document.items(f"{', '.join(names)}: {sentence(note)}" for note, names in notes.items())
+
+
+def _span(values: Collection[float], form: str, unit: str = "") -> str:
+    if not values:
+        return figures.UNKNOWN
+    return "\N{EN DASH}".join(dict.fromkeys(map(form.format, (min(values), max(values))))) + unit
 
 
 def _settings(config: Row) -> Iterator[str]:
@@ -126,9 +138,7 @@ def _grading(document: Document, source: Source) -> None:
 
     def seconds(suite: Row) -> str:
         own = having(controls, suite=suite["suite"], is_scored=True)
-        if not (known := sorted(row["cpu_limit_s"] for row in own if row["cpu_limit_s"])):
-            return figures.UNKNOWN
-        return "\N{EN DASH}".join(dict.fromkeys([f"{known[0]:.1f}", f"{known[-1]:.1f}"])) + " s"
+        return _span([row["cpu_limit_s"] for row in own if row["cpu_limit_s"]], "{:.1f}", " s")
 
     document.table(
         "Where the answers ran: the toolchain, the system, the sandbox and its image.",
@@ -151,8 +161,8 @@ def _statistics(document: Document, source: Source) -> None:
         seed,
     )
     document.say(
-        "Two entries are compared on the problems that they share, by a two-sided sign-flip test of "
-        "the differences; with repeated samples the larger p-value of that and a t-test is taken. "
+        "Two entries are compared on the problems that they share, by a two-sided sign-flip test "
+        "of the differences; with repeats, the larger p-value of that and a t-test is taken. "
         "Holm's correction covers every pair of ranked entries in a window. A rank is an interval, "
         "from one plus the number of entries that beat this one to the number ranked less those "
         "that it beats. An entry is ranked only if "

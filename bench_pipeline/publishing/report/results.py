@@ -48,7 +48,9 @@ def write_results(document: Document, source: Source) -> None:
 
 
 def _window(document: Document, source: Source, window: Row) -> None:
-    rows, name = within(source.board.rows, window), f"{window['suite']}, {window['window_id']}"
+    rows, name = within(source.board.rows, window), window["suite"]
+    if window["window_id"] != ALL:
+        name += f" (window {window['window_id']})"
     if not window["n_problems"]:
         document.say(f"{window['description']}: there is none.")
         return
@@ -123,7 +125,7 @@ def _more_samples(document: Document, suite: str, rows: list[Row]) -> None:
         own = ks[start : start + _MOST_KS]
         document.table(
             f"pass@k on {suite}, with 95% intervals, for the entries that have k samples.",
-            [ENTRY, _column("Samples", "samples", figures.whole), *map(column, own)],
+            [ENTRY, *map(column, own)],
             [row for row in rows if any(row["pass_at_k"].get(k) is not None for k in own)],
         )
 
@@ -144,8 +146,8 @@ def _usage(document: Document, suite: str, rows: list[Row]) -> None:
     )
     if sum(row["is_on_frontier"] is not None for row in rows) > 1:
         document.figure(
-            f"pass@1 against cost on {suite}, with 95% intervals. The dashed line joins the entries "
-            "that no other matches at a lower cost.",
+            f"pass@1 against cost on {suite}, with 95% intervals. The dashed line joins the "
+            "entries that no other matches at a lower cost.",
             plots.drawn(plots.costs, rows),
         )
 
@@ -160,8 +162,9 @@ def _contamination(document: Document, suite: str, checks: Sequence[Row]) -> Non
         return
     document.heading(3, "Contamination")
     document.say(
-        "Each entry's fall from the problems added before its training cutoff to those added after "
-        f"is set against the other entries' fall on the same problems (Table {document.next_table})."
+        "Each entry's fall from the problems added before its training cutoff to those added "
+        "after is set against the other entries' fall on the same problems "
+        f"(Table {document.next_table})."
     )
 
     def side(name: str) -> Column:

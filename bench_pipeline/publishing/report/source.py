@@ -35,6 +35,16 @@ class Source:
         records = having(self.bundle.json("registry.jsonl"), kind="registration")
         return records[-1] if records else None
 
+    @cached_property
+    def samples(self) -> dict[tuple[str, str], set[int]]:
+        """By suite and entry, the numbers of answers to a problem. Recorded ones declare none."""
+        rows = self.bundle.json("observations.jsonl")
+        counts = Counter((row["suite"], row["entry"], row["problem_id"]) for row in rows)
+        found: dict[tuple[str, str], set[int]] = {}
+        for (suite, entry, _), count in counts.items():
+            found.setdefault((suite, entry), set()).add(count)
+        return found
+
     def whole(self, suite: str) -> Row:
         return having(self.board.windows, suite=suite, window_id=ALL)[0]
 

@@ -1,0 +1,26 @@
+import shutil
+
+import pytest
+
+from bench_pipeline.evidence.registering import register
+from bench_pipeline.project import Project
+from bench_pipeline_tests.support.projects import BAD, GOOD, make_project, recorded, run_stages
+
+
+@pytest.fixture(scope="session")
+def finished(tmp_path_factory):
+    """A registered night of two entries on eight problems."""
+    folder = tmp_path_factory.mktemp("finished")
+    codes = {"x": [GOOD] * 8, "y": [BAD] * 8}
+    entries = [
+        recorded(folder, name, zip("abcdefgh", own, strict=True)) for name, own in codes.items()
+    ]
+    make_project(folder, "abcdefgh", *entries)
+    register(Project.load(folder))
+    run_stages(folder)
+    return folder
+
+
+@pytest.fixture
+def folder(finished, tmp_path):
+    return shutil.copytree(finished, tmp_path / "project")

@@ -23,9 +23,15 @@ def findings(
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """List what is new: entries that changed or pulled apart, and what broke."""
-    from bench_pipeline.project import parse_date, warehouse_of
+    """List what is new, and what each finding lacks before it can be published.
+
+    A finding is an entry that changed or pulled apart from another, or something that broke.
+
+    Example: bench-pipeline findings --all
+    """
+    from bench_pipeline.project import Project, parse_date
     from bench_pipeline.publishing import exports, finding_list, finding_records
+    from bench_pipeline.publishing.finding_gate import decisions
     from bench_pipeline.publishing.night_board import published_night
     from bench_pipeline.scoring.findings.nightly import stored_findings
 
@@ -33,9 +39,14 @@ def findings(
         raise InputError("give either --date or --all, not both.")
     if export and export.exists() and not export.is_dir():
         raise InputError(f"--export takes a folder, and {export} is a file. Name another.")
-    warehouse = warehouse_of(folder)
+    project = Project.load(folder)
+    warehouse = project.warehouse
     day = None if everything else published_night(warehouse, parse_date(night) if night else None)
-    rows = stored_findings(warehouse, day)
+    stored = stored_findings(warehouse, day)
+    rows = [
+        row | {"worthiness": decision.as_row()}
+        for row, decision in zip(stored, decisions(project, stored), strict=True)
+    ]
     if as_json:
         print(exports.as_json([*map(finding_records.public, rows)]))
     else:

@@ -10,8 +10,11 @@ from bench_pipeline.publishing.finding_records import short_id, significance
 from bench_pipeline.publishing.terminal import _console, _text
 from bench_pipeline.warehouse.store import Row
 
+_COLOURS = {"publish": "bold green", "ask_for_evidence": "bold", "abstain": "bold red"}
+
 
 def print_findings(findings: Sequence[Row]) -> None:
+    """Each has the gate's decision as `worthiness`."""
     console = _console()
     for finding in findings:
         colour = "cyan" if finding["about"] == "models" else "yellow"
@@ -20,6 +23,11 @@ def print_findings(findings: Sequence[Row]) -> None:
         console.print(Text.assemble((kind, f"bold {colour}"), (place, "dim")))
         for line in (_text(finding["summary"]), *(_text(each, "dim") for each in _notes(finding))):
             console.print(Padding.indent(line, 2))
+        gate = finding["worthiness"]
+        said = Text(gate["decision"].replace("_", " ").capitalize(), _COLOURS[gate["decision"]])
+        console.print(Padding.indent(said, 2))
+        for reason in gate["reasons"]:
+            console.print(Padding.indent(_text(reason), 4))
         console.print()
 
 

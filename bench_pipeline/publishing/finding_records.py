@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC
 from pathlib import Path
 
+from bench_pipeline.digests import digest
 from bench_pipeline.publishing.exports import as_json
 from bench_pipeline.warehouse.atomic import replacing
 from bench_pipeline.warehouse.store import Row
@@ -56,12 +57,23 @@ def candidate(finding: Row) -> Row:
         | ({} if finding["delta"] is None else {"metric_type": "pass_at_1"})
         | {"recorded_at_ms": at_ms, "digest": finding["finding_id"]},
     }
+    gate = finding["worthiness"]
+    decision = {
+        "code": "worthiness",
+        "summary": "\n".join([gate["decision"], *gate["reasons"]]),
+        "strength": "informational",
+        "family": "eval_gate",
+        "source_ref": f"{_ORIGIN}:{gate['decision']}:{finding['finding_id']}",
+        "provenance": {"origin": _ORIGIN, "digest": digest(gate)},
+    }
+    evidence = (_evidence(finding, link) for link in finding["evidence"])
     return {
         "schema_version": 1,
         "candidate_id": f"{_ORIGIN}-{finding['finding_id']}",
         "candidate_class": category,
         "title_hint": finding["summary"],
-        "internal_signals": [claim, *(_evidence(finding, link) for link in finding["evidence"])],
+        "internal_signals": [claim, *evidence, decision],
+        "worthiness_decision_ref": decision["source_ref"],
         "created_at_ms": at_ms,
     }
 

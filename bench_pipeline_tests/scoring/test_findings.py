@@ -251,9 +251,14 @@ def test_the_export_has_only_what_voxs_contract_allows(tmp_path):
     ]
     for record in records:
         required = {"schema_version", "candidate_id", "candidate_class", "internal_signals"}
-        assert record.keys() == {*required, "created_at_ms", "title_hint"}
+        assert record.keys() == {
+            *required,
+            "created_at_ms",
+            "title_hint",
+            "worthiness_decision_ref",
+        }
         assert record["schema_version"] == 1 and isinstance(record["created_at_ms"], int)
-        assert len(record["internal_signals"]) == 3
+        assert len(record["internal_signals"]) == 4
         for signal in record["internal_signals"]:
             assert signal.keys() - {"source_ref"} == {
                 "code",

@@ -14,9 +14,10 @@ from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_la
 
 from bench_pipeline.errors import InputError
 from bench_pipeline.files import read_text
+from bench_pipeline.limits import Limit
 from bench_pipeline.publishing.report.document import Reference
 
-MAX_CHARACTERS = 20_000_000
+_SIZE = Limit(20_000_000, "bytes", "a bibliography", "Export only what is cited.")
 _MOST_AUTHORS = 8
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
 _ARXIV_ID = r"(\d{4}\.\d{4,5}(?:v\d+)?|[a-z-]+(?:\.[A-Z]{2})?/\d{7}(?:v\d+)?)(?!\d)"
@@ -66,9 +67,7 @@ class Bibliography:
         )
 
     def _read(self, path: Path) -> None:
-        if len(text := read_text(path)) > MAX_CHARACTERS:
-            fix = "Export only what is cited."
-            raise InputError.at(path, None, f"it has over {MAX_CHARACTERS:,} characters. {fix}")
+        text = read_text(path, _SIZE)
         parser = Parser()
         try:
             # An undefined month, or a field given twice, is no reason to refuse a whole library.

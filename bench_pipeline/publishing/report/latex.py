@@ -197,7 +197,11 @@ def _prose(node: SyntaxTreeNode, numbers: dict[str, int], depth: int = 0) -> str
             return _environment(_LISTS[kind], inner.strip() or r"\item") + "\n\n"
         case "fence" | "code_block":
             lines = (rf"\mbox{{}}{_code(line)}\par" for line in node.content.splitlines())
-            return "{\\small\\ttfamily\\raggedright\\parskip=0pt\n" + "\n".join(lines) + "}\n\n"
+            return (
+                "\\medskip{\\small\\ttfamily\\raggedright\\parskip=0pt\n"
+                + "\n".join(lines)
+                + "}\n\n"
+            )
         case "table":
             rows = [row.children for part in node.children for row in part.children]
             plain = [[cell.children[0].content for cell in row] for row in rows]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bench_pipeline.errors import abbreviated, counted
+from bench_pipeline.errors import abbreviated
 from bench_pipeline.publishing import figures, remarks
 from bench_pipeline.publishing.board import having
 from bench_pipeline.publishing.bundling import DRAFT
@@ -46,17 +46,17 @@ def _caveats(source: Source, suite: str) -> Iterator[str]:
     general = [each for each in remarks.caveats(board, whole) if each != DRAFT]
     yield from general
     for window in having(board.windows, suite=suite):
-        for caveat in remarks.window_caveats(board, window):
-            if caveat not in general:
-                yield f"In the window {window['window_id']}: {caveat}"
+        if own := [each for each in remarks.window_caveats(board, window) if each not in general]:
+            yield f"The window {window['window_id']}: {' '.join(own)}"
     if not having(source.problems, suite=suite, split="held_out"):
         yield "No problem is held out, so any entry may have been trained or tuned on them."
     for reason, names in remarks.untestable(having(board.contamination, suite=suite)).items():
-        subject = names[0] if len(names) == 1 else f"each of {abbreviated(names)}"
+        subject = names[0] if len(names) == 1 else f"each of {', '.join(names)}"
         yield f"Contamination could not be tested for {subject}: {sentence(reason)}"
-    for row in source.rows(suite):
-        if row["n_flagged"]:
-            yield f"Integrity flags mark {counted(row['n_flagged'], 'answer')} of {row['entry']}."
+    if flagged := [
+        f"{r['n_flagged']:,} of {r['entry']}" for r in source.rows(suite) if r["n_flagged"]
+    ]:
+        yield f"Answers with an integrity flag: {'; '.join(flagged)}."
     if errata := sorted({row["problem_id"] for row in having(board.errata, suite=suite)}):
         yield f"There are errata for {abbreviated(errata)}."
 

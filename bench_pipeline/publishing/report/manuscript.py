@@ -33,7 +33,7 @@ def manuscript(
     if news:
         document.heading(2, "Findings of the quarter")
         document.say(
-            "The nightly watch recorded these. Their evidence spans other nights and is not in "
+            "The nightly watch recorded these. Their evidence may span nights that are not in "
             "this report's bundle, so they are listed without figures."
         )
         document.items(news)

@@ -15,7 +15,7 @@ from bench_pipeline.warehouse.store import Row
 # More would not fit a page. The tables have every entry.
 MOST_ENTRIES = 40
 _ACCENT, _SOFT, _RULE = "#0b62c4", "#59636e", "#e1e4e8"
-_WIDTH_IN, _LONGEST_LABEL = 6.1, 36
+_WIDTH_IN, _LONGEST_LABEL, _LABEL_ALL_UP_TO = 6.1, 36, 5
 _STYLE: dict[str, Any] = {
     "font.size": 7.5,
     "text.parse_math": False,
@@ -38,7 +38,7 @@ def drawn(plot: Callable[[Axes, Sequence[Row]], float], rows: Sequence[Row]) -> 
     with matplotlib.style.context(["default", _STYLE]):
         figure = Figure()
         figure.set_size_inches(_WIDTH_IN, plot(figure.add_subplot(), rows))
-        figure.tight_layout(pad=0.4)
+        figure.tight_layout(pad=0.9)
         pdf, svg = io.BytesIO(), io.BytesIO()
         figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
         figure.savefig(svg, format="svg", metadata={"Date": None})
@@ -76,8 +76,10 @@ def costs(axes: Axes, rows: Sequence[Row]) -> float:
             axes.plot([x1, x2], [y1, y2], color=colour, alpha=0.4, lw=1)
         axes.plot(mark.x, mark.y, "o", color=colour, ms=4.5, clip_on=False)
         is_left = mark.x > 70
+        # A page has room for labels that the site leaves to a tooltip.
+        label = mark.title.partition(":")[0] if len(chart.marks) <= _LABEL_ALL_UP_TO else mark.label
         axes.annotate(
-            _label(mark.label),
+            _label(label),
             (mark.x, mark.y),
             xytext=(-4 if is_left else 4, 4 if mark.is_notable else -9),
             textcoords="offset points",

@@ -13,7 +13,7 @@ from bench_pipeline.publishing.report.source import Source
 from bench_pipeline.scoring.windows import ALL
 from bench_pipeline.warehouse.store import Row
 
-_MOST_PAIRS, _MOST_KS = 10, 3
+_MOST_PAIRS, _MOST_KS = 10, 2
 _PROBLEMS = Column("Problems", lambda row: figures.whole(row["n_problems"]))
 _INTERVAL = Column("95% interval", figures.interval)
 _DIFFERENCE = (
@@ -60,7 +60,9 @@ def _window(document: Document, source: Source, window: Row) -> None:
         remarks.headline(rows),
     )
     columns = [Column("Rank", figures.ranks, "text"), ENTRY, _column("pass@1", "pass_at_1")]
-    columns += [_INTERVAL, Column("Passed", figures.passed), _PROBLEMS]
+    columns += [_INTERVAL, Column("Passed", figures.passed)]
+    if any(row["n_problems"] != window["n_problems"] for row in rows):
+        columns.append(_PROBLEMS)
     caption = f"Ranks on {name}. Entries whose ranks overlap may be in either order."
     if remarks.differs_after_cutoff(rows):
         columns.append(Column("After cutoff", _after_cutoff))
@@ -125,7 +127,7 @@ def _more_samples(document: Document, suite: str, rows: list[Row]) -> None:
         own = ks[start : start + _MOST_KS]
         document.table(
             f"pass@k on {suite}, with 95% intervals, for the entries that have k samples.",
-            [ENTRY, *map(column, own)],
+            [ENTRY, _column("pass@1", "pass_at_1"), *map(column, own)],
             [row for row in rows if any(row["pass_at_k"].get(k) is not None for k in own)],
         )
 

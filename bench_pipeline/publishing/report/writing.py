@@ -21,6 +21,7 @@ from bench_pipeline.publishing.report.latex import as_latex
 from bench_pipeline.publishing.report.lookup import Answer, look_up
 from bench_pipeline.publishing.report.manuscript import manuscript
 from bench_pipeline.publishing.report.markdown import as_markdown
+from bench_pipeline.publishing.report.news import quarters_news
 from bench_pipeline.publishing.report.source import Source
 from bench_pipeline.publishing.report.tex_text import unprintable
 from bench_pipeline.publishing.worthiness import (
@@ -32,6 +33,7 @@ from bench_pipeline.publishing.worthiness import (
     decide,
     joined,
 )
+from bench_pipeline.scoring.findings.nightly import stored_findings
 from bench_pipeline.warehouse.store import Row
 
 SCHEMA_VERSION = 1
@@ -61,7 +63,8 @@ def _write(project: Project, day: date, folder: ReportFolder, is_online: bool) -
     source = Source(bundle := night_bundles(project, day, None).public)
     answers = _answers(references, folder.earlier.get("lookups", {}), is_online)
     citations = [citation(key, reference, answers) for key, reference in cited.items()]
-    document = manuscript(source, config, folder.written, references, [])
+    news = quarters_news(stored_findings(project.warehouse), source.board, day)
+    document = manuscript(source, config, folder.written, references, news)
     files = _rendered(document, bundle)
     rules = arxiv.package_checks(files[names.PACKAGE])
     own = [*_own_checks(folder.written, rules)]

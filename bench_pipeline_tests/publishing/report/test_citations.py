@@ -11,8 +11,8 @@ from bench_pipeline.publishing.report.citations import citation
 from bench_pipeline.publishing.report.document import Reference
 from bench_pipeline.publishing.report.lookup import Answer, look_up
 from bench_pipeline_tests.publishing.report.writers import fill, report
-from bench_pipeline_tests.support.servers import free_port
 from bench_pipeline_tests.support.reports import every_byte
+from bench_pipeline_tests.support.servers import free_port
 
 # Made-up works. 10.5555 is the prefix for examples.
 LIBRARY = r"""% Encoding: UTF-8, kept by someone@example.org

@@ -54,7 +54,8 @@ def _abstract(source: Source) -> str:
     is_registered = source.registration.get("status") == "registered"
     closing = (
         f"The run {'follows a signed registration' if is_registered else 'is exploratory'}, and "
-        "its figures can be recomputed from the accompanying data."
+        f"its figures {'do not follow' if source.bundle.faults else 'can be recomputed'} from the "
+        "accompanying data."
     )
     said = [opening]
     for suite in source.suites:

@@ -37,8 +37,8 @@ def split(manuscript: str, path: Path) -> tuple[dict[str, str], str]:
     """What each slot holds, and everything else."""
     written = {}
     for name in PROMPTS:
-        begins = [*re.finditer(rf"(?<!\\)<!--\s*begin {name}\b[^>]*-->", manuscript)]
-        ends = [*re.finditer(rf"(?<!\\)<!--\s*end {name}\s*-->", manuscript)]
+        begins = [*re.finditer(rf"(?<!\\)<!--\s*begin\s+{name}\b[^>]*-->", manuscript)]
+        ends = [*re.finditer(rf"(?<!\\)<!--\s*end\s+{name}\s*-->", manuscript)]
         if len(begins) != 1 or len(ends) != 1 or ends[0].start() < begins[0].end():
             raise InputError.at(
                 path,

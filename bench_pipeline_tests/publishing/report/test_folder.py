@@ -9,7 +9,9 @@ import pytest
 from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.orchestration import reporting
 from bench_pipeline.orchestration.resources import ProjectResource
+from bench_pipeline.project import warehouse_of
 from bench_pipeline.publishing.report.folder import ReportFolder
+from bench_pipeline.warehouse.tables import TABLES
 from bench_pipeline_tests.publishing.report.writers import configure, contents, fill, report
 from bench_pipeline_tests.support.projects import DAY, cli, make_project
 from bench_pipeline_tests.support.reports import unpacked
@@ -111,3 +113,14 @@ def test_the_schedule_reports_on_the_quarter_that_ended(folder):
     result = reporting.report.execute_in_process(tick(7).run_config, resources=resources)
     assert result.output_for_node("manuscript") == "ask_for_evidence"
     assert (folder / "report" / str(DAY) / "arxiv.tar.gz").is_file()
+
+
+def test_a_night_that_fails_its_audit_is_reported_and_abstains(folder):
+    warehouse, table = warehouse_of(folder), TABLES["leaderboard"]
+    warehouse.write(table, [row | {"pass_at_1": 0.5} for row in warehouse.rows(table, DAY)], DAY)
+    made = report(folder)
+    assert (made.record["decision"], made.record["red_lines"]) == (
+        "abstain",
+        ["claim_evidence_mismatch"],
+    )
+    assert "It fails its audit." in (made.folder / "manuscript.md").read_text()

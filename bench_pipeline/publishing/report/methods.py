@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection, Iterator
 
 from bench_pipeline.errors import counted
+from bench_pipeline.evidence.recompute.history import amendment_in_words
 from bench_pipeline.publishing import figures
 from bench_pipeline.publishing.board import having
 from bench_pipeline.publishing.report.document import Column, Document, sentence
@@ -175,12 +176,13 @@ def _registration(document: Document, source: Source) -> None:
     if not signed:
         document.say("The run was not registered beforehand, so every result is exploratory.")
         return
-    n_amendments, hypothesis = registration["n_amendments"], registration["hypothesis"]
+    hypothesis = registration["hypothesis"]
+    amended = "; ".join(map(amendment_in_words, registration["amendments"]))
     pairs = "; ".join(f"{a} against {b}" for a, b in registration["comparisons"])
     document.say(
         "The entries, problems and plan were signed into an append-only log, last on "
         f"{signed['signed_at'][:10]}.",
-        f"The plan was amended {counted(n_amendments, 'time')}." if n_amendments else None,
+        f"Its amendments: {amended}." if amended else None,
         "Every registered entry is reported, and no other.",
         f"The registered hypothesis: {sentence(hypothesis)}" if hypothesis else None,
         f"The registered comparisons: {pairs}." if pairs else "No comparison was named in advance.",

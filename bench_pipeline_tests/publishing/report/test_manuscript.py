@@ -105,6 +105,14 @@ def test_an_unregistered_entry_is_not_named(folder):
     assert b"skunkworks" not in reports.every_byte(report(folder).folder)
 
 
+def test_an_amendment_is_in_the_methods(folder):
+    configure(folder, '[registration]\nhypothesis = "x beats y"')
+    register(Project.load(folder))
+    run_stages(folder)
+    text = (report(folder).folder / "manuscript.md").read_text()
+    assert re.search(r"Its amendments: .*hypothesis.*The registered hypothesis: x beats y\.", text)
+
+
 def test_text_stays_text(folder, tmp_path):
     said = json.dumps(f"{AWKWARD} {NAMES} <!-- end discussion -->", ensure_ascii=False)
     configure(

@@ -35,7 +35,9 @@ def variant_of(
     project: Project, entry: Entry, suite: Suite, problems: list[Problem]
 ) -> tuple[Variant, Recording | None]:
     recording = recording_for(project, entry, suite, problems) if entry.is_recorded else None
-    return Variant(suite.id, config_digest(entry), recording.digest if recording else None), recording
+    return Variant(
+        suite.id, config_digest(entry), recording.digest if recording else None
+    ), recording
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import dagster as dg
 
-from bench_pipeline.orchestration import automation
+from bench_pipeline.orchestration import automation, reporting
 from bench_pipeline.orchestration.corpus_assets import corpus_assets
 from bench_pipeline.orchestration.entry_assets import entry_assets
 from bench_pipeline.orchestration.finding_assets import failure_sensors, finding_assets
@@ -28,8 +28,8 @@ def build_definitions(
         ) from None
     return dg.Definitions(
         assets=[asset for stage in _STAGES for asset in stage(partitions)],
-        jobs=[automation.SNAPSHOT, automation.EVALUATE, automation.PUBLISH],
-        schedules=[schedule],
+        jobs=[automation.SNAPSHOT, automation.EVALUATE, automation.PUBLISH, reporting.report],
+        schedules=[schedule, reporting.quarterly],
         sensors=[*automation.sensors(project.config), *failure_sensors(project)],
         resources={
             "project": ProjectResource(folder=str(project.root), sandbox=sandbox),

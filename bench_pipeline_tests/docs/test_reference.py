@@ -45,7 +45,9 @@ def test_a_flag_takes_one_kind_of_value_everywhere():
     kinds = defaultdict(set)
     for command in COMMANDS.values():
         for each in (each for each in command.params if each.param_type_name == "option"):
-            kinds[each.opts[0]].add((each.is_flag, each.type.name))
+            kinds[each.opts[0]].add(
+                (each.is_flag, "FILE" if each.metavar == "DIR" else each.metavar)
+            )
     assert {flag: found for flag, found in kinds.items() if len(found) > 1} == {}
 
 

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from bench_pipeline.errors import abbreviated, counted
 from bench_pipeline.publishing import figures
-from bench_pipeline.publishing.terminal import _console, _table, _text
+from bench_pipeline.publishing.plain import plain_console, plain_table, plain_text
 from bench_pipeline.scoring.admission import Policy
 from bench_pipeline.warehouse.store import Row
 
@@ -21,16 +21,16 @@ _GATES = {
 
 
 def print_reports(reports: Sequence[Row], policy: Policy) -> None:
-    console = _console()
+    console = plain_console()
     for report in reports:
         if report["entry"]:
-            console.print(_text(f"\n{report['entry']}", "bold underline"))
+            console.print(plain_text(f"\n{report['entry']}", "bold underline"))
         _print_gate(report, policy, console)
         if report["cases"]:
             _print_test(report, console)
         if report["calibration"]:
             _print_calibration(report["calibration"], console)
-    console.print(_text("\nIn brackets are 95% intervals.", "dim"))
+    console.print(plain_text("\nIn brackets are 95% intervals.", "dim"))
 
 
 def _heading(console: Console, title: str, scope: str) -> None:
@@ -38,7 +38,7 @@ def _heading(console: Console, title: str, scope: str) -> None:
 
 
 def _columns(first: str, *others: str) -> Table:
-    table = _table()
+    table = plain_table()
     table.add_column(first, overflow="fold")
     for name in others:
         table.add_column(name, justify="right", no_wrap=True)
@@ -60,11 +60,13 @@ def _print_gate(report: Row, policy: Policy, console: Console) -> None:
     wanted = f"{policy.precision * 100:.10g}% precision on {policy.min_accepted:,} or more admitted"
     _heading(console, "Gate", f"{wanted}, from {counted(report['gate_cases'], 'case')}")
     if report["threshold"] is not None:
-        console.print(_text(f"Admit at a confidence of {report['threshold']} or more.", "green"))
+        console.print(
+            plain_text(f"Admit at a confidence of {report['threshold']} or more.", "green")
+        )
     else:
         few = f" Only {report['gate_candidates']:,} could be admitted at any threshold."
         why = few if report["gate_cases"] and not report["best_sized_gate"] else ""
-        console.print(_text(f"No threshold qualifies, so nothing is admitted.{why}", "yellow"))
+        console.print(plain_text(f"No threshold qualifies, so nothing is admitted.{why}", "yellow"))
     table = _columns("", "Threshold", "Right", "Precision")
     for name, label in _GATES.items():
         if gate := report[name]:
@@ -78,10 +80,10 @@ def _print_gate(report: Row, policy: Policy, console: Console) -> None:
 def _print_test(report: Row, console: Console) -> None:
     abstained = f", of which {report['abstained']:,} abstained" if report["abstained"] else ""
     _heading(console, "Test", counted(report["cases"], "case") + abstained)
-    groups = [(_text("All", "bold"), report)]
-    groups += [(_text(f"  {row['slice'] or '(no slice)'}"), row) for row in report["slices"]]
+    groups = [(plain_text("All", "bold"), report)]
+    groups += [(plain_text(f"  {row['slice'] or '(no slice)'}"), row) for row in report["slices"]]
     if pairs := report["pairs"]:
-        groups.append((_text("Contrast pairs", "bold"), pairs))
+        groups.append((plain_text("Contrast pairs", "bold"), pairs))
     accuracy = _columns("", "Right", "Accuracy")
     admission = _columns("", "Admitted", "Coverage", "Wrong", "Precision")
     for label, row in groups:
@@ -96,7 +98,7 @@ def _print_test(report: Row, console: Console) -> None:
     notes = {"failed": "Pairs with a wrong half", "incomplete": "Left out, for lack of a half"}
     for key, note in notes.items():
         if pairs and pairs[key]:
-            console.print(_text(f"\n{note}: {abbreviated(pairs[key], 3)}."))
+            console.print(plain_text(f"\n{note}: {abbreviated(pairs[key], 3)}."))
 
 
 def _print_calibration(calibration: Row, console: Console) -> None:
@@ -116,7 +118,7 @@ def _print_calibration(calibration: Row, console: Console) -> None:
             _plot(each["mean_confidence"], each["accuracy"]),
         )
     console.print(table)
-    console.print(_text("\n◇ stated   ━●━ right, with its interval   ◆ both", "dim"))
+    console.print(plain_text("\n◇ stated   ━●━ right, with its interval   ◆ both", "dim"))
 
 
 def _plot(stated: float, accuracy: Row) -> Text:

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from bench_pipeline.errors import counted
 from bench_pipeline.publishing.finding_records import short_id, significance
-from bench_pipeline.publishing.terminal import _console, _text
+from bench_pipeline.publishing.plain import plain_console, plain_text
 from bench_pipeline.warehouse.store import Row
 
 _COLOURS = {"publish": "bold green", "ask_for_evidence": "bold", "abstain": "bold red"}
@@ -15,19 +15,22 @@ _COLOURS = {"publish": "bold green", "ask_for_evidence": "bold", "abstain": "bol
 
 def print_findings(findings: Sequence[Row]) -> None:
     """Each has the gate's decision as `worthiness`."""
-    console = _console()
+    console = plain_console()
     for finding in findings:
         colour = "cyan" if finding["about"] == "models" else "yellow"
         kind = finding["kind"].replace("_", " ").capitalize()
         place = f"  {finding['run_date']}  {short_id(finding)}"
         console.print(Text.assemble((kind, f"bold {colour}"), (place, "dim")))
-        for line in (_text(finding["summary"]), *(_text(each, "dim") for each in _notes(finding))):
+        for line in (
+            plain_text(finding["summary"]),
+            *(plain_text(each, "dim") for each in _notes(finding)),
+        ):
             console.print(Padding.indent(line, 2))
         gate = finding["worthiness"]
         said = Text(gate["decision"].replace("_", " ").capitalize(), _COLOURS[gate["decision"]])
         console.print(Padding.indent(said, 2))
         for reason in gate["reasons"]:
-            console.print(Padding.indent(_text(reason), 4))
+            console.print(Padding.indent(plain_text(reason), 4))
         console.print()
 
 

@@ -1,12 +1,9 @@
 """Tables for a terminal."""
 
-import re
-import sys
 from collections.abc import Callable, Sequence
 from numbers import Number
 from typing import Any
 
-from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -14,47 +11,36 @@ from rich.text import Text
 from bench_pipeline.errors import counted
 from bench_pipeline.publishing import figures, remarks
 from bench_pipeline.publishing.board import Board, having, within
+from bench_pipeline.publishing.plain import PIPE_WIDTH, plain_console, plain_table, plain_text
 from bench_pipeline.warehouse.store import Row
 
 _PLOT_CELLS = 21
-_PIPE_WIDTH = 10_000  # so that nothing is wrapped or cut on its way to a file
-
-
-def _console() -> Console:
-    return Console(width=None if sys.stdout.isatty() else _PIPE_WIDTH, highlight=False)
-
-
-def _text(value: object, style: str = "") -> Text:
-    """No markup, and no control character that could drive the terminal."""
-    return Text(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", str(value)), style)
-
-
-def _table() -> Table:
-    return Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
 
 
 def print_rows(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    table = _table()
+    table = plain_table()
     for index, name in enumerate(columns):
         is_number = any(isinstance(row[index], Number) for row in rows[:100])
-        table.add_column(_text(name), justify="right" if is_number else "left", overflow="fold")
+        table.add_column(
+            plain_text(name), justify="right" if is_number else "left", overflow="fold"
+        )
     for row in rows:
         table.add_row(*map(_cell, row))
-    _console().print(table)
+    plain_console().print(table)
 
 
 def _cell(value: object) -> Text:
     if value is None:
         return Text("NULL", "dim")
-    return _text(f"{value:.6g}" if isinstance(value, float) else value)
+    return plain_text(f"{value:.6g}" if isinstance(value, float) else value)
 
 
 def print_line(text: str) -> None:
-    _console().print(_text(text), soft_wrap=True)
+    plain_console().print(plain_text(text), soft_wrap=True)
 
 
 def print_board(board: Board, is_detailed: bool = False) -> None:
-    console = _console()
+    console = plain_console()
     for suite in board.suites:
         if not (windows := having(board.windows, suite=suite["suite"])):
             continue
@@ -63,8 +49,8 @@ def print_board(board: Board, is_detailed: bool = False) -> None:
                 f"{suite['suite']}: {counted(window['n_problems'], 'problem')}",
                 board.run_date,
             ]
-            heading = _text(", ".join(str(part) for part in title if part), "bold")
-            scope = _text(f"\n{window['description']}" if is_detailed else "")
+            heading = plain_text(", ".join(str(part) for part in title if part), "bold")
+            scope = plain_text(f"\n{window['description']}" if is_detailed else "")
             console.print(Text("\n"), heading, scope, Text("\n"), sep="")
             console.print(_widest_that_fits(within(board.rows, window), console, is_detailed))
             console.print()
@@ -72,15 +58,15 @@ def print_board(board: Board, is_detailed: bool = False) -> None:
                 [*remarks.suite_caveats(board, suite["suite"])] if window is windows[0] else []
             )
             for caveat in [*caveats, *remarks.window_caveats(board, window)]:
-                console.print(_text(caveat, "yellow"))
+                console.print(plain_text(caveat, "yellow"))
             if is_detailed and (power := remarks.power(window)):
-                console.print(_text(power))
+                console.print(plain_text(power))
         if is_detailed:
             _print_contamination(having(board.contamination, suite=suite["suite"]), console)
         if suite["graded_with"]:
-            console.print(_text(f"Graded with {suite['graded_with']}.", "dim"))
+            console.print(plain_text(f"Graded with {suite['graded_with']}.", "dim"))
     console.print(
-        _text("A range of ranks means that paired tests cannot order those entries.", "dim")
+        plain_text("A range of ranks means that paired tests cannot order those entries.", "dim")
     )
 
 
@@ -89,8 +75,8 @@ def _print_contamination(checks: list[Row], console: Console) -> None:
         return
     flagged = [check for own in remarks.flagged_slices(checks).values() for check in own]
     tested = counted(sum(check["status"] != "untestable" for check in checks), "check")
-    console.print(_text(f"\nContamination: {len(flagged)} of {tested} flagged\n", "bold"))
-    table = _table()
+    console.print(plain_text(f"\nContamination: {len(flagged)} of {tested} flagged\n", "bold"))
+    table = plain_table()
     for name in (
         "Entry",
         "Slice",
@@ -105,7 +91,7 @@ def _print_contamination(checks: list[Row], console: Console) -> None:
         )
     for check in flagged:
         table.add_row(
-            *(_text(check[name]) for name in ("entry", "slice")),
+            *(plain_text(check[name]) for name in ("entry", "slice")),
             *(figures.percent(check[f"pass_at_1_{side}"]) for side in ("before", "after")),
             figures.points(check["excess_drop"]),
             figures.points_interval(check),
@@ -114,7 +100,7 @@ def _print_contamination(checks: list[Row], console: Console) -> None:
     if flagged:
         console.print(table, "")
     for reason, names in remarks.untestable(checks).items():
-        console.print(_text(f"Untestable ({reason}): {', '.join(names)}."))
+        console.print(plain_text(f"Untestable ({reason}): {', '.join(names)}."))
 
 
 def _widest_that_fits(rows: list[Row], console: Console, is_detailed: bool) -> Table:
@@ -134,7 +120,7 @@ def _widest_that_fits(rows: list[Row], console: Console, is_detailed: bool) -> T
         extras["p50"] = lambda row: figures.seconds(row["latency_p50_s"])
     if is_detailed and remarks.differs_after_cutoff(rows):
         extras["After cutoff"] = _after_cutoff
-    roomy = console.options.update_width(_PIPE_WIDTH)
+    roomy = console.options.update_width(PIPE_WIDTH)
     while True:
         table = _standings(rows, extras)
         if not extras or console.measure(table, options=roomy).maximum <= console.width:
@@ -149,7 +135,7 @@ def _after_cutoff(row: Row) -> str:
 
 
 def _standings(rows: list[Row], extras: dict[str, Callable[[Row], str | Text]]) -> Table:
-    table, is_counted = _table(), rows[0]["n_samples"] is not None
+    table, is_counted = plain_table(), rows[0]["n_samples"] is not None
     size = "Passed" if is_counted else "Problems"
     for name in ("Rank", "Entry", size, "pass@1", "95% interval", *extras):
         table.add_column(
@@ -158,7 +144,7 @@ def _standings(rows: list[Row], extras: dict[str, Callable[[Row], str | Text]]) 
     for row in rows:
         rate = Text(figures.percent(row["pass_at_1"]), "bold")
         count = figures.passed(row) if is_counted else figures.whole(row["n_problems"])
-        cells = figures.ranks(row), _text(row["entry"]), count, rate
+        cells = figures.ranks(row), plain_text(row["entry"]), count, rate
         table.add_row(*cells, figures.interval(row), *(cell(row) for cell in extras.values()))
     return table
 

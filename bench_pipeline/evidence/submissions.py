@@ -33,6 +33,18 @@ def check_submission(project: Project, path: Path) -> Entry:
     return entry
 
 
+def require_admitted(project: Project, entry: Entry) -> None:
+    """Before an entry is run, or a merged file could be a way to try variants past the limit."""
+    if not (entry.submitted_by and project.config.submissions):
+        return
+    registered = {Variant.of(row) for row in logged_entries(read_log(project)).values()}
+    if any(
+        variant_of(project, entry, suite, project.problems(suite))[0] not in registered
+        for suite in project.config.suites_of(entry)
+    ):
+        require_policy(project, entry, project.config.submissions)
+
+
 def require_policy(project: Project, entry: Entry, policy: SubmissionPolicy) -> None:
     for suite in project.config.suites_of(entry):
         variant, recording = variant_of(project, entry, suite, project.problems(suite))

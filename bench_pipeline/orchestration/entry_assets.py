@@ -6,6 +6,7 @@ from typing import Any
 import dagster as dg
 
 from bench_pipeline.errors import counted
+from bench_pipeline.evidence.submissions import require_admitted
 from bench_pipeline.generation.nightly import failure_noted
 from bench_pipeline.orchestration.partitions import Partitions, date_of, entry_of
 from bench_pipeline.orchestration.resources import Materialized, ProjectResource, Reporter, table
@@ -36,6 +37,7 @@ def entry_assets(partitions: Partitions) -> list[dg.AssetsDefinition]:
         """One row is an entry's answer to a problem. A model is asked only for what is new."""
         day, name = date_of(context.partition_key), entry_of(context.partition_key)
         with project.open() as opened, failure_noted(opened, day, name, "generations"):
+            require_admitted(opened, opened.entry(name))
             listener = Listener(reporter.progress, reporter.warn)
             generated = answer_night(opened, day, opened.entry(name), listener)
         for warning in generated.warnings:

@@ -1,12 +1,13 @@
+import json
 import shutil
 
 import pytest
 
 from bench_pipeline.errors import InputError
 from bench_pipeline.evidence.registering import register, withdraw
-from bench_pipeline.evidence.submissions import check_submission
+from bench_pipeline.evidence.submissions import check_submission, require_admitted
 from bench_pipeline.project import Project
-from bench_pipeline_tests.evidence.nights import board_of
+from bench_pipeline_tests.evidence.nights import board_of, edit
 from bench_pipeline_tests.support.projects import (
     BAD,
     GOOD,
@@ -112,6 +113,27 @@ def test_answers_cannot_be_picked(folder, ids, fault):
     )
     with pytest.raises(InputError, match=fault):
         check(folder, submit(folder))
+
+
+def test_a_night_grades_no_merged_submission_that_falls_short(folder):
+    write_jsonl(folder / "submissions/theirs.jsonl", [{"task_id": "a", "solution": GOOD}])
+    submit(folder)
+    result = cli("run", "--project", folder, "--format", "json", status=1)
+    rates = {row["entry"]: row["pass_at_1"] for row in json.loads(result.stdout)["rows"]}
+    assert rates == {"x": 0.5, "theirs": None} and "no answer for 1 problem" in result.stderr
+
+
+def test_a_registered_submission_is_still_run_under_a_stricter_policy(folder):
+    answers = [{"task_id": name, "solution": GOOD} for name in "aabb"]
+    write_jsonl(folder / "submissions/theirs.jsonl", answers)
+    submit(folder)
+    register(Project.load(folder))
+    edit(folder, "max_samples = 2", "max_samples = 1")
+    project = Project.load(folder)
+    require_admitted(project, project.entry("theirs"))
+    write_jsonl(folder / "submissions/theirs.jsonl", [each | {"solution": BAD} for each in answers])
+    with pytest.raises(InputError, match="at most 1"):
+        require_admitted(project, project.entry("theirs"))
 
 
 def test_withdrawn_variants_count_towards_the_limit(folder):

@@ -10,8 +10,10 @@ run: .venv/installed
 ui: .venv/installed
 	@$(BIN)/bench-pipeline ui
 
+# Three workers, because tests also wait: for Docker, for Dagster's sensors and for time limits.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	@$(BIN)/python -m compileall -q bench_pipeline
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,9 +1,13 @@
+from contextlib import closing
+
 import pytest
 from hypothesis import HealthCheck, settings
 
+from bench_pipeline.sandbox.processes import LocalBackend
 from bench_pipeline_tests.support.grading import grader_for
 from bench_pipeline_tests.support.needs import ISOLATED, need_program
 from bench_pipeline_tests.support.servers import ModelServer
+from bench_pipeline_tests.support.warm_sandboxes import WarmSandboxes
 
 settings.register_profile(
     "seeded",
@@ -13,6 +17,39 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+# These start, break and count sandboxes, so each must be new.
+_OWN_SANDBOXES = {"languages", "sandbox", "verification"}
+# A worker that began one of these last would finish long after the others.
+_LONGEST = [
+    "test_language_walkthrough",
+    "test_daemon",
+    "test_run",
+    "test_shipped",
+    "test_walkthroughs",
+]
+_LONGEST += ["test_public_data", "test_same_program", "test_starter", "test_live", "test_command"]
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    place = {name: index for index, name in enumerate(_LONGEST)}
+    items.sort(key=lambda item: place.get(item.path.stem, len(place)))
+
+
+@pytest.fixture(scope="session")
+def warm_sandboxes():
+    with closing(WarmSandboxes()) as sandboxes:
+        yield sandboxes
+
+
+@pytest.fixture(scope="module", autouse=True)
+def lend_sandboxes(request, warm_sandboxes):
+    with pytest.MonkeyPatch.context() as patch:
+        if request.path.parent.name not in _OWN_SANDBOXES:
+            patch.setattr(LocalBackend, "start", lambda *given: warm_sandboxes.lend(*given))
+        yield
 
 
 @pytest.fixture(scope="module", params=ISOLATED)

@@ -21,7 +21,8 @@ from bench_pipeline.verification.controls import Control, require_enough, run_co
 from bench_pipeline.verification.grader import open_grader
 from bench_pipeline.verification.taxonomy import catch_all_warning, failure_classes
 from bench_pipeline.verification.verdicts import OUTCOMES, Verdict
-from bench_pipeline.warehouse.tables.scoring import USAGE
+
+_CARRIED_OVER = ("cost_usd", "input_tokens", "output_tokens", "latency_s", "confidence")
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class GradedFile:
         for answer, verdict in zip(self.recording.answers, self.verdicts, strict=True):
             key = {"task_id": answer.problem_id, "sample": answer.sample}
             diagnostics = {"diagnostics": [each._asdict() for each in verdict.diagnostics]}
-            usage = {name: getattr(answer, name) for name in (*USAGE, "confidence")}
+            usage = {name: getattr(answer, name) for name in _CARRIED_OVER}
             known = {name: value for name, value in usage.items() if value is not None}
             yield key | verdict.columns() | diagnostics | known | platform
 

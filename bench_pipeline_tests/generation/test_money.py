@@ -132,8 +132,9 @@ def test_a_call_that_times_out_may_have_been_billed(tmp_path, server):
         served(server, budget_usd=1, **DOLLAR_A_CALL),
         "[provider.openai-compatible]\ntimeout_s = 0.1",
     )
-    with pytest.raises(BenchError, match="budget"):
-        generate(tmp_path)
+    for fault in ("no reply came in time", "budget"):
+        with pytest.raises(BenchError, match=fault):
+            generate(tmp_path)
     released.set()
     assert [(row["status"], row["cost_usd"]) for row in rows(tmp_path, "ledger")] == [
         ("failed", None)

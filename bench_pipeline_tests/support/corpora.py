@@ -1,28 +1,15 @@
-"""Small native and humaneval-vox corpora, and the `corpus` commands run in this process."""
+"""Small native and humaneval-vox corpora, and the `corpus` commands."""
 
 import json
-from contextlib import redirect_stderr, redirect_stdout
-from io import StringIO
-from types import SimpleNamespace
 
-from bench_pipeline.cli.main import app
-from bench_pipeline.errors import BenchError
 from bench_pipeline.project import Project
-from bench_pipeline_tests.support.projects import write_jsonl
+from bench_pipeline_tests.support.projects import cli, write_jsonl
 
 CLAMP = "def clamp(n: int) -> int:\n    if n > 10:\n        return 10\n    return n\n"
 
 
 def corpus(folder, *arguments, status=0):
-    out, err, code = StringIO(), StringIO(), 0
-    with redirect_stdout(out), redirect_stderr(err):
-        try:
-            app(["corpus", *map(str, arguments), "--project", str(folder)], standalone_mode=False)
-        except BenchError as error:
-            code = error.exit_status
-            err.write(str(error))
-    assert code == status, out.getvalue() + err.getvalue()
-    return SimpleNamespace(stdout=out.getvalue(), stderr=err.getvalue())
+    return cli("corpus", *arguments, "--project", folder, status=status)
 
 
 def native_problem(suite, name, cases=((3, 3), (50, 10)), statement=None, **settings):

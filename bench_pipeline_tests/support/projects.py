@@ -5,9 +5,15 @@ import json
 import subprocess
 import sys
 import time
+from contextlib import chdir
 from datetime import date
 from pathlib import Path
+from unittest.mock import patch
 
+import pytest
+from typer.testing import CliRunner
+
+from bench_pipeline.cli.main import main
 from bench_pipeline.corpus.snapshots import take_snapshot
 from bench_pipeline.errors import BenchError
 from bench_pipeline.evidence.night import bind_night
@@ -101,11 +107,33 @@ def run_stages(folder, day=DAY, entries=None, sandbox=None):
 
 
 def cli(*arguments, status=0, **options):
+    """In this process, which spares seconds of imports, unless an option needs a new one."""
     command = [*COMMAND, *map(str, arguments)]
-    result = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+    if options.keys() <= {"cwd", "input"}:
+        result = _run_here(command, **options)
+    else:
+        result = subprocess.run(command, capture_output=True, text=True, check=False, **options)
     assert result.returncode == status, result.stderr
     assert "Traceback" not in result.stderr
     return result
+
+
+def _run_here(command, cwd=".", input=None):
+    with (
+        chdir(cwd),
+        patch.object(sys, "argv", command),
+        CliRunner().isolation(input) as streams,
+        pytest.raises(SystemExit) as end,
+    ):
+        try:
+            main()
+        finally:
+            sys.stdout.flush()
+            sys.stderr.flush()
+            output, errors = (
+                each.getvalue().decode().replace("\r\n", "\n") for each in streams[:2]
+            )
+    return subprocess.CompletedProcess(command, end.value.code, output, errors)
 
 
 def recompute(bundle):

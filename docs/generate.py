@@ -77,6 +77,7 @@ def settings_page() -> Iterator[str]:
         rows = [
             [f"`{key}`", default_of(field), text] for key, (text, field) in keys_of(model).items()
         ]
+        rows.sort(key=lambda row: row[1] != "required")
         yield f"## `{header}`"
         yield " ".join((model.__doc__ or "").split())
         yield table(["Key", "Default", "Meaning"], rows) if rows else ""

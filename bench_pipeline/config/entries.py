@@ -72,8 +72,8 @@ class Entry(Table):
     """Recorded answers: a [file](answers.md) for each suite's id."""
 
     provider: ProviderName | None = None
-    """For a live model: `openai`, `anthropic`, `google`, `openrouter`, `ollama` or `openai-
-    compatible`."""
+    """For a live model: `openai`, `anthropic`, `google`, `openrouter`, `ollama` or
+    `openai-compatible`."""
     base_url: Url | None = None
     """The server, where it is not the provider's own."""
     api_key_env: VariableName | None = None

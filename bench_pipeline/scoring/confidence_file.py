@@ -35,7 +35,7 @@ def read_cases(path: Path, warn: Callable[[str], None]) -> dict[str | None, list
         return None if _is_blank(text) else spellings.setdefault((column, text.casefold()), text)
 
     entries, n_ungraded = defaultdict(list), 0
-    for line, row in rows:
+    for index, (line, row) in enumerate(rows):
         if has_entries and not row.get(entry):
             raise InputError.at(path, line, f"{entry} is empty. Fill it in, or remove the row.")
         if (passed := _cell(path, line, row, "passed", _flag)) is None:
@@ -43,7 +43,8 @@ def read_cases(path: Path, warn: Callable[[str], None]) -> dict[str | None, list
             continue
         entries[name(row, entry) or row.get(entry) or None].append(
             Case(
-                row.get("problem_id") or row.get("task_id") or f"line {line}",
+                # Not by its line, which every item of a JSON array may share.
+                row.get("problem_id") or row.get("task_id") or f"row {index}",
                 _cell(path, line, row, "partition", _partition),
                 passed,
                 _cell(path, line, row, "confidence", _confidence),

@@ -163,6 +163,8 @@ def test_every_format_and_spelling_gives_one_result(tmp_path):
     records = [*csv.DictReader([HEADER, *ROWS])]
     assert report_on(tmp_path, map(json.dumps, records), "r.jsonl")[0] == expected
     assert report_on(tmp_path, [json.dumps(records)], "r.json")[0] == expected
+    unnamed = [row | {"problem_id": None} for row in records]  # and all on one line
+    assert report_on(tmp_path, [json.dumps(unnamed)], "r.json") == (expected, "")
     pd.read_csv(tmp_path / "results.csv").to_parquet(tmp_path / "r.parquet")
     assert (
         json.loads(calibrate(tmp_path / "r.parquet", "--min-accepted", "2", "--json").stdout)

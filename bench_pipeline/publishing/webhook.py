@@ -1,5 +1,6 @@
 """Announcing findings and failed nights to a webhook, each once."""
 
+import logging
 import os
 import re
 import time
@@ -75,7 +76,7 @@ def _pending(warehouse: Warehouse) -> list[tuple[str, str]]:
 def _message(project: Project, lines: Sequence[str]) -> str:
     """In a code block, which is the one thing that Slack's and Mattermost's markup both skip."""
     redactor, title = Redactor(project), project.config.benchmark.name[:100]
-    body = "\n".join(_inert(redactor.known(line)) for line in (title, *lines))
+    body = "\n".join(_inert(redactor.text(line)) for line in (title, *lines))
     return f"Bench Pipeline has {counted(len(lines), 'announcement')}.\n```\n{body}\n```"
 
 
@@ -98,6 +99,7 @@ def _post(url: str, text: str) -> None:
     """The URL is a secret, so no message repeats it, or an error's or the server's own words."""
     import httpx2
 
+    logging.getLogger("httpx2").setLevel(logging.WARNING)  # below that, it logs each URL
     body = {"text": text, "unfurl_links": False, "unfurl_media": False}
     for tries_left in reversed(range(_TRIES)):
         try:
@@ -105,6 +107,8 @@ def _post(url: str, text: str) -> None:
                 status, wait = response.status_code, response.headers.get("Retry-After", "1")
         except (httpx2.HTTPError, httpx2.InvalidURL, ValueError, OverflowError) as error:
             raise BenchError(f"it could not be reached ({type(error).__name__}).") from None
+        except ImportError:
+            raise BenchError("a SOCKS proxy is set, which needs `pip install socksio`.") from None
         if 200 <= status < 300:
             return
         if not (

@@ -1,4 +1,6 @@
+import logging
 import re
+import sys
 
 import dagster as dg
 import pytest
@@ -56,6 +58,19 @@ def test_a_webhook_that_cannot_be_used_only_warns(project, hook, monkeypatch):
         assert announce(project, DAY, [], warnings.append) == 0
     assert len(warnings) == 4 and "secret-path" not in "".join(warnings)
     assert hook.paths == ["/v1/secret-path"]
+
+
+def test_a_proxy_that_needs_another_package_only_warns(project, hook, monkeypatch):
+    monkeypatch.setitem(sys.modules, "socksio", None)
+    monkeypatch.setenv("all_proxy", hook.url.replace("http", "socks5"))
+    monkeypatch.setenv("no_proxy", "")
+    warnings = []
+    assert announce(project, DAY, [], warnings.append) == 0 and "socksio" in warnings[0]
+
+
+def test_the_url_is_not_logged(project, hook, caplog):
+    caplog.set_level(logging.DEBUG)
+    assert announce(project, DAY, [], pytest.fail) and "secret-path" not in caplog.text
 
 
 def test_text_stays_text(tmp_path, hook):

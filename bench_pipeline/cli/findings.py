@@ -17,7 +17,7 @@ def findings(
     folder: ProjectOption = HERE,
     night: NightOption = None,
     everything: Annotated[bool, typer.Option("--all", help="Those of every night.")] = False,
-    export: Annotated[
+    out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Also write each as Vox's finding-candidate.v1."),
     ] = None,
@@ -26,9 +26,8 @@ def findings(
     """List what is new, and what each finding lacks before it can be published.
 
     A finding is an entry that changed or pulled apart from another, or something that broke.
-
-    Example: bench-pipeline findings --all
     """
+    from bench_pipeline.evidence.redactor import Redactor
     from bench_pipeline.project import Project, parse_date
     from bench_pipeline.publishing import exports, finding_list, finding_records
     from bench_pipeline.publishing.finding_gate import decisions
@@ -37,23 +36,23 @@ def findings(
 
     if night and everything:
         raise InputError("give either --date or --all, not both.")
-    if export and export.exists() and not export.is_dir():
-        raise InputError(f"--export takes a folder, and {export} is a file. Name another.")
+    if out and out.exists() and not out.is_dir():
+        raise InputError(f"--out takes a folder, and {out} is a file. Name another.")
     project = Project.load(folder)
     warehouse = project.warehouse
     day = None if everything else published_night(warehouse, parse_date(night) if night else None)
-    stored = stored_findings(warehouse, day)
+    stored, redactor = stored_findings(warehouse, day), Redactor(project)
     rows = [
-        row | {"worthiness": decision.as_row()}
+        finding_records.public(row, decision, redactor)
         for row, decision in zip(stored, decisions(project, stored), strict=True)
     ]
     if as_json:
-        print(exports.as_json([*map(finding_records.public, rows)]))
+        print(exports.as_json(rows))
     else:
         finding_list.print_findings(rows)
     n_others = len(stored_findings(warehouse)) - len(rows)
     others = f" --all also lists {n_others:,} of other nights." if n_others else ""
     say(f"{counted(len(rows), 'finding')} {f'new on {day}' if day else 'in all'}.{others}")
-    if export and rows:
-        finding_records.write_candidates(rows, export)
-        say(f"Wrote {counted(len(rows), 'file')} to {export}.")
+    if out and rows:
+        finding_records.write_candidates(rows, out)
+        say(f"Wrote {counted(len(rows), 'file')} to {out}.")

@@ -20,7 +20,7 @@ EXAMPLES = {
     "ui": ["--port 3001"],
     "leaderboard": ["--window held_out", "--format csv"],
     "compare": ["tuned base --window held_out", "a b --results results.csv"],
-    "findings": ["", "--all --export candidates"],
+    "findings": ["", "--all --out candidates"],
     "sql": ['"SELECT entry, pass_at_1 FROM scoreboard"'],
     "route train": ["--suite humaneval"],
     "route evaluate": ["--max-cost-usd 0.004"],

@@ -5,7 +5,9 @@ from datetime import UTC
 from pathlib import Path
 
 from bench_pipeline.digests import digest
+from bench_pipeline.evidence.redactor import Redactor
 from bench_pipeline.publishing.exports import as_json
+from bench_pipeline.publishing.worthiness import Decision
 from bench_pipeline.warehouse.atomic import replacing
 from bench_pipeline.warehouse.store import Row
 
@@ -26,9 +28,10 @@ def short_id(finding: Row) -> str:
     return str(finding["finding_id"][:12])
 
 
-def public(finding: Row) -> Row:
-    """A held-out problem's id can give it away, so the ids stay in the warehouse."""
-    return {name: value for name, value in finding.items() if name != "problem_ids"}
+def public(finding: Row, decision: Decision, redactor: Redactor) -> Row:
+    """Held-out problems' ids stay in the warehouse, as does a path in a toolchain's version."""
+    kept = {name: value for name, value in finding.items() if name != "problem_ids"}
+    return kept | {"summary": redactor.text(finding["summary"]), "worthiness": decision.as_row()}
 
 
 def significance(finding: Row) -> str | None:

@@ -66,7 +66,7 @@ def test_from_a_night_to_publish(tmp_path):
     assert "Ask for evidence" in listed() and "a person has yet to answer" in listed()
     for row in stored_findings(project.warehouse):
         configure(tmp_path, APPROVAL.format(row["finding_id"][:12]))
-    rows = json.loads(listed("--json", "--export", str(tmp_path / "out")))
+    rows = json.loads(listed("--json", "--out", str(tmp_path / "out")))
     gates = {row["entries"][1]: row["worthiness"] for row in rows}
     assert gates["y"]["decision"] == "publish"
     assert gates["skunkworks"]["reasons"] == ["registered: the public board lacks skunkworks"]

@@ -91,8 +91,8 @@ def test_a_change_and_what_it_rests_on(tmp_path, source):
     (row,) = stored_findings(project.warehouse)
     assert (row["kind"], row["about"], row["entries"]) == ("change", "models", ["a"])
     assert row["nights"] == [on(0), on(2)] and "p00" not in row["problem_ids"]
-    counts = ("n_problems", "n_held_out", "n_post_cutoff", "n_held_out_post_cutoff", "look")
-    assert [row[name] for name in counts] == [39, 10, 10, 5, 1]
+    counts = ("n_problems", "n_held_out", "n_post_cutoff", "look")
+    assert [row[name] for name in counts] == [39, 10, 10, 1]
     assert row["ci_low"] < row["delta"] == pytest.approx(-26 / 39) and row["ci_high"] < 0
     assert row["p_value"] == pytest.approx(2 / 2**26) and row["p_threshold"] == watch_threshold(
         1, 1
@@ -141,6 +141,38 @@ def test_a_finding_is_recorded_once_in_any_order_and_all_at_once(tmp_path):
         assert kinds == ["broken_control", "change", "separation"]
 
 
+def test_a_separation_rests_on_no_answer_from_before_a_change(tmp_path):
+    project = made_up_project(tmp_path, {"a": ""})
+    for night in range(4):
+        run(project, night, {"a": "1 " * 40})
+    project = made_up_project(tmp_path, {"a": "", "new": ""})
+    found = run(project, 4, {"a": "0 " * 40, "new": "1 " * 15 + "0 " * 25})
+    assert [(row["kind"], row["state"]) for row in found] == [
+        ("change", "fell"),
+        ("separation", "new"),
+    ]
+    assert found[1]["nights"] == [on(4)] and not record_findings(project, on(4))
+
+
+def test_a_backfill_neither_invents_a_change_nor_hides_the_next(tmp_path):
+    project = made_up_project(tmp_path, {"a": RECORDED})
+    run(project, 1, {"a": GOOD}, batch="first file")
+    run(project, 0, {"a": POOR}, batch="second file")
+    run(project, 2, {"a": POOR}, batch="second file")
+    record_findings(project, on(1))
+    run(project, 3, {"a": GOOD}, batch="third file")
+    found = [(row["run_date"], row["state"]) for row in stored_findings(project.warehouse)]
+    assert found == [(on(2), "fell"), (on(3), "rose")]
+
+
+def test_a_change_on_a_night_that_was_never_searched_is_found_on_the_next(tmp_path):
+    project = made_up_project(tmp_path, {"a": RECORDED})
+    run(project, 0, {"a": GOOD})
+    write(project, 1, {"a": POOR})
+    (row,) = run(project, 2, {"a": POOR}, batch="1")
+    assert row["nights"] == [on(0), on(1)] and not record_findings(project, on(1))
+
+
 def test_a_separation_on_reused_answers_is_one_look_and_one_finding(tmp_path):
     entries = {"base": "", "tuned": 'base = "base"', "near": "", "partial": ""}
     project = made_up_project(tmp_path, entries)
@@ -168,7 +200,7 @@ def test_a_control_that_breaks_is_found_each_time_even_if_it_stopped_the_night(t
     assert (row["about"], row["problem_ids"]) == ("infrastructure", ["p01", "p02"])
     assert not run(project, 1, {"a": GOOD}, problems=broken)  # a backfill
     assert not run(project, 3, {"a": GOOD}, problems=broken)
-    shown = listed(project, "--all", "--json", "--export", tmp_path / "out").stdout
+    shown = listed(project, "--all", "--json", "--out", tmp_path / "out").stdout
     shown += "".join(path.read_text() for path in (tmp_path / "out").iterdir())
     assert "(p01; 1 held out)" in shown and "p02" not in shown and "SECRET" not in shown
 
@@ -182,11 +214,15 @@ def test_a_control_that_breaks_is_found_each_time_even_if_it_stopped_the_night(t
 
 def test_two_builds_that_disagree_are_one_finding(tmp_path):
     project = made_up_project(tmp_path, {"a": ""})
-    newer = everywhere(toolchain_version="Python 3.13", grading_digest="newer")
+    second = "Python 3.13 (/home/someone/bin/python)"
+    newer = everywhere(toolchain_version=second, grading_digest="newer")
     run(project, 0, {"a": GOOD}, batch="")
     (row,) = run(project, 1, {"a": "0 !" + GOOD[3:]}, batch="", problems=newer)
     assert (row["kind"], row["problem_ids"]) == ("build_disagreement", ["p00"])
     assert "Python 3.11" in row["summary"] and "Python 3.13" in row["summary"]
+    shown = listed(project, "--json", "--out", tmp_path / "out").stdout
+    shown += next((tmp_path / "out").iterdir()).read_text()
+    assert "Python 3.13" in shown and "someone" not in shown
     verdicts = project.warehouse.rows(TABLES["verdicts"], on(0), "a")
     cells = [{key: cell for key, cell in each.items() if cell is not None} for each in verdicts]
     cells.sort(key=canonical)
@@ -203,7 +239,12 @@ def test_two_builds_that_disagree_are_one_finding(tmp_path):
         differing = [Disagreement("tiny", "a", "p05", 0, "pass", "wrong_answer", "")]
         return record_replay(project.warehouse, Replayed(on(2), N, differing, {"tiny": (*builds,)}))
 
-    assert [len(replay(f"Python 3.{minor}")) for minor in (11, 13, 12, 12)] == [0, 0, 1, 0]
+    assert [len(replay(each)) for each in ("Python 3.11", second, *["Python 3.12"] * 2)] == [
+        0,
+        0,
+        1,
+        0,
+    ]
 
 
 def test_a_contamination_cliff_is_found_once(tmp_path):
@@ -243,7 +284,7 @@ def test_a_new_leading_failure_class_needs_more_than_a_swap_of_places(tmp_path):
 def test_the_export_has_only_what_voxs_contract_allows(tmp_path):
     project = made_up_project(tmp_path, {"a": 'base = "b"', "b": "", "c": 'base = "a"'})
     run(project, 0, {"a": GOOD, "b": POOR, "c": POOR})
-    listed(project, "--export", tmp_path / "out")
+    listed(project, "--out", tmp_path / "out")
     records = [json.loads(path.read_text()) for path in (tmp_path / "out").iterdir()]
     assert sorted(each["candidate_class"] for each in records) == [
         "algorithmic_improvement",

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from bench_pipeline.scoring.findings.answer_sets import AnswerSet, problem_key
-from bench_pipeline.scoring.findings.models import changes, separations
+from bench_pipeline.scoring.findings.models import about_models
 from bench_pipeline.scoring.findings.night import SuiteNight
 from bench_pipeline.scoring.findings.nightly import most_tests
 
@@ -53,7 +53,7 @@ def simulate(
         if index + 1 >= watch_from:
             night = SuiteNight(day, "suite", problems, controls, board, known, history)
             n_series, n_pairs = most_tests({("suite", name): history[name][-1:] for name in names})
-            known += [*changes(night, n_series + others), *separations(night, n_pairs, {}, 1)]
+            known += [*about_models(night, n_series + others, n_pairs, {}, 1)]
     return known
 
 

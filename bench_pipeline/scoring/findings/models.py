@@ -9,7 +9,7 @@ import numpy as np
 
 from bench_pipeline.errors import counted
 from bench_pipeline.scoring.findings.night import SuiteNight, n_looks, set_links, tested
-from bench_pipeline.scoring.findings.series import WINDOW, earliest, latest
+from bench_pipeline.scoring.findings.series import WINDOW, Series, earliest, latest
 from bench_pipeline.stats.looks import change, standing_threshold, watch_threshold
 from bench_pipeline.stats.paired import Difference, compare
 from bench_pipeline.warehouse.store import Row
@@ -18,52 +18,71 @@ from bench_pipeline.warehouse.store import Row
 LEAST_DELTA = 0.025
 
 
-def changes(night: SuiteNight, n_tests: int) -> Iterator[Row]:
-    """Each problem's latest observations against its first since the entry last changed."""
-    for entry, series in night.series.items():
-        subject = night.subject("change", [entry])
-        last, following = night.around(subject)
+def about_models(
+    night: SuiteNight,
+    n_series: int,
+    n_pairs: int,
+    bases: Mapping[str, str | None],
+    min_coverage: float,
+) -> Iterator[Row]:
+    """What an entry answered before it last changed says nothing of it now."""
+    current = {}
+    for entry in night.history:
+        last, following = night.around(night.subject("change", [entry]))
         start = last["run_date"] if last else date.min
-        observed = series.since(start)
-        sizes = np.minimum(observed.sum(axis=0) // 2, WINDOW)
-        problems = np.flatnonzero(sizes)
-        if series.sets[-1].run_date != night.day or not observed[-1, problems].any():
-            continue
-        before, now = (series.pool(pick(observed, sizes), problems) for pick in (earliest, latest))
-        state = "rose" if now.rate > before.rate else "fell"
-        # Fewer nights average out less of that wobble.
-        least = LEAST_DELTA * math.sqrt(WINDOW / sizes[problems].mean())
-        if abs(now.rate - before.rate) < least or (following and following["state"] == state):
-            continue
-        look = max(1, n_looks([night.history[entry]], start) - 1)
-        found, threshold = change(now[:2], before[:2]), watch_threshold(look, n_tests)
-        if found.p_value < threshold:
-            summary = (
-                f"{entry} {state} from {before.rate:.1%} to {now.rate:.1%} on {night.suite} since "
-                f"{before.sets[0].run_date}: {_evidence(found, len(problems))}."
-            )
-            ids = night.ids_of(series.problem_keys[problems].tolist())
-            sets = {each.run_date: each for each in (*before.sets, *now.sets)}
-            links = set_links(entry, sets.values())
-            row = night.finding("change", subject, state, summary, [entry], ids, links)
-            yield row | found._asdict() | tested(found.p_value, threshold, look, n_tests)
+        series = _series(night, entry, start)
+        # A backfill holds today's answers, so before a known change it would only find that again.
+        if not following and (row := _change(night, entry, series, start, n_series)):
+            yield row
+            series = _series(night, entry, night.day)
+        if night.board[entry]["coverage"] >= min_coverage - 1e-12:
+            current[entry] = series
+    yield from _separations(night, current, n_pairs, bases)
 
 
-def separations(
-    night: SuiteNight, n_tests: int, bases: Mapping[str, str | None], min_coverage: float
+def _series(night: SuiteNight, entry: str, start: date) -> Series:
+    sets = [each for each in night.history[entry] if each.run_date >= start]
+    return Series.of(sets, night.board[entry]["harness"] == "recorded")
+
+
+def _change(night: SuiteNight, entry: str, series: Series, start: date, n_tests: int) -> Row | None:
+    """Each problem's latest observations against its first."""
+    observed = series.is_observed
+    sizes = np.minimum(observed.sum(axis=0) // 2, WINDOW)
+    problems = np.flatnonzero(sizes)
+    if not observed[-1, problems].any():
+        return None
+    before, now = (series.pool(pick(observed, sizes), problems) for pick in (earliest, latest))
+    # Fewer nights average out less of the wobble.
+    if abs(now.rate - before.rate) < LEAST_DELTA * math.sqrt(WINDOW / sizes[problems].mean()):
+        return None
+    look = max(1, n_looks([night.history[entry]], start) - 1)
+    found, threshold = change(now[:2], before[:2]), watch_threshold(look, n_tests)
+    if found.p_value >= threshold:
+        return None
+    subject, state = night.subject("change", [entry]), "rose" if now.rate > before.rate else "fell"
+    summary = (
+        f"{entry} {state} from {before.rate:.1%} to {now.rate:.1%} on {night.suite} since "
+        f"{before.sets[0].run_date}: {_evidence(found, len(problems))}."
+    )
+    ids = night.ids_of(series.problem_keys[problems].tolist())
+    sets = {each.run_date: each for each in (*before.sets, *now.sets)}
+    links = set_links(entry, sets.values())
+    row = night.finding("change", subject, state, summary, [entry], ids, links)
+    return row | found._asdict() | tested(found.p_value, threshold, look, n_tests)
+
+
+def _separations(
+    night: SuiteNight, series: Mapping[str, Series], n_tests: int, bases: Mapping[str, str | None]
 ) -> Iterator[Row]:
     """Each pair on the problems that they share, pooling the latest observations of each."""
-    recent = {
-        entry: latest(series.is_observed, WINDOW)
-        for entry, series in night.series.items()
-        if night.board[entry]["coverage"] >= min_coverage - 1e-12
-    }
+    recent = {entry: latest(own.is_observed, WINDOW) for entry, own in series.items()}
     pools = {
-        entry: night.series[entry].pool(chosen, np.arange(chosen.shape[1]))
+        entry: series[entry].pool(chosen, np.arange(chosen.shape[1]))
         for entry, chosen in recent.items()
     }
     for pair in combinations(sorted(recent), 2):
-        first, second = (night.series[entry].problem_keys for entry in pair)
+        first, second = (series[entry].problem_keys for entry in pair)
         keys, *columns = np.intersect1d(first, second, assume_unique=True, return_indices=True)
         if not len(keys):
             continue
@@ -87,9 +106,7 @@ def separations(
         links = [
             each
             for entry in (better, worse)
-            for each in set_links(
-                entry, night.series[entry].pool(recent[entry], shared[entry]).sets
-            )
+            for each in set_links(entry, series[entry].pool(recent[entry], shared[entry]).sets)
         ]
         ids = night.ids_of(keys.tolist())
         row = night.finding(kind, subject, better, summary, [better, worse], ids, links)

@@ -3,13 +3,11 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
-from functools import cached_property
 from typing import Self
 
 from bench_pipeline.digests import canonical, digest
 from bench_pipeline.errors import abbreviated
 from bench_pipeline.scoring.findings.answer_sets import AnswerSet, problem_key
-from bench_pipeline.scoring.findings.series import Series
 from bench_pipeline.warehouse.schema import TableSpec
 from bench_pipeline.warehouse.store import Row, Warehouse
 from bench_pipeline.warehouse.tables.corpus import PROBLEMS
@@ -51,13 +49,6 @@ class SuiteNight:
             nights[suite] = cls(day, suite, problems, controls, board, known)
         return nights
 
-    @cached_property
-    def series(self) -> dict[str, Series]:
-        return {
-            entry: Series.of(sets, self.board[entry]["harness"] == "recorded")
-            for entry, sets in self.history.items()
-        }
-
     def ids_of(self, keys: Iterable[int]) -> list[str]:
         ids = {problem_key(row): name for name, row in self.controls.items() if row["is_scored"]}
         return [ids[key] for key in keys]
@@ -94,7 +85,6 @@ class SuiteNight:
         problem_ids: Collection[str],
         evidence: Sequence[Row],
     ) -> Row:
-        held_out = {name for name in problem_ids if self._is_held_out(name)}
         row: Row = {
             "finding_id": digest([subject, state, self.day]),
             "run_date": self.day,
@@ -107,7 +97,7 @@ class SuiteNight:
             "nights": sorted({link["run_date"] for link in evidence}),
             "problem_ids": sorted(problem_ids),
             "n_problems": len(problem_ids),
-            "n_held_out": len(held_out),
+            "n_held_out": sum(map(self._is_held_out, problem_ids)),
             "evidence": [*evidence],
             "subject": subject,
             "state": state,
@@ -116,10 +106,8 @@ class SuiteNight:
         cutoffs = [self.board.get(name, {}).get("training_cutoff") for name in entries]
         if cutoffs and all(cutoffs):
             start = max(filter(None, cutoffs))
-            newer = {
-                name for name in problem_ids if (self.problems[name]["added_at"] or start) > start
-            }
-            row |= {"n_post_cutoff": len(newer), "n_held_out_post_cutoff": len(newer & held_out)}
+            added = (self.problems[name]["added_at"] or start for name in problem_ids)
+            row["n_post_cutoff"] = sum(day > start for day in added)
         return row
 
     def _is_held_out(self, name: str) -> bool:

@@ -43,10 +43,9 @@ def _in_answers(project: Project, day: date, nights: Mapping[str, SuiteNight]) -
             nights[suite].history[entry] = sets
     n_series, n_pairs = most_tests(history)
     bases = {entry.id: entry.base for entry in project.config.entries}
-    checks = warehouse.rows(CONTAMINATION, day)
+    checks, min_coverage = warehouse.rows(CONTAMINATION, day), project.config.benchmark.min_coverage
     for night in nights.values():
-        yield from models.changes(night, n_series)
-        yield from models.separations(night, n_pairs, bases, project.config.benchmark.min_coverage)
+        yield from models.about_models(night, n_series, n_pairs, bases, min_coverage)
         yield from symptoms.contamination_cliffs(night, checks)
         yield from symptoms.new_failure_classes(warehouse, night, n_series)
 

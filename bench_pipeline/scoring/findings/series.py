@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from itertools import groupby
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -41,9 +41,11 @@ class Series:
         """`history` ends with tonight. Only its nights with tonight's configuration count."""
         tonight = history[-1]
         distinct: dict[str, AnswerSet] = {}
-        for each in history:
-            if each.config_digest == tonight.config_digest:
-                distinct.setdefault(each.set_digest, each)
+        own = (each for each in history if each.config_digest == tonight.config_digest)
+        for set_digest, run in groupby(own, key=lambda each: each.set_digest):
+            # Answers that come back move to the end: a backfill may have put them first.
+            distinct.pop(set_digest, None)
+            distinct[set_digest] = next(run)
         sets, keys = [*distinct.values()], tonight.problem_keys
         answers, samples, passed = _aligned(sets, keys)
         is_new, fullest = _first_showings(answers, samples)
@@ -53,10 +55,6 @@ class Series:
             is_new |= is_new_file & (samples > 0)
         passed, samples = (np.take_along_axis(each, fullest, axis=0) for each in (passed, samples))
         return cls(sets, keys, is_new, passed, samples)
-
-    def since(self, day: date) -> Mask:
-        is_later = np.array([each.run_date >= day for each in self.sets])
-        return np.asarray(self.is_observed & is_later[:, np.newaxis])
 
     def pool(self, chosen: Mask, problems: Counts) -> Pool:
         """`problems` are columns."""

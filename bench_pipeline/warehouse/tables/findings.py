@@ -42,9 +42,6 @@ FINDINGS = TableSpec(
             WHOLE,
             "Of those, the ones added after every entry's cutoff; null if a cutoff is unknown.",
         ),
-        Column(
-            "n_held_out_post_cutoff", WHOLE, "The ones that are both; null if a cutoff is unknown."
-        ),
         Column("delta", REAL, "In pass@1: later less earlier, or the first entry less the second."),
         Column("ci_low", REAL, "The low end of delta's 95% interval, which is not corrected."),
         Column("ci_high", REAL, "The high end of that interval."),

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bench_pipeline.cli.console import say
+from bench_pipeline.cli.console import progress_bars, say
 from bench_pipeline.cli.options import HERE, JsonOption, NightOption, ProjectOption
 from bench_pipeline.errors import InputError, counted
 
@@ -42,10 +42,11 @@ def findings(
     warehouse = project.warehouse
     day = None if everything else published_night(warehouse, parse_date(night) if night else None)
     stored, redactor = stored_findings(warehouse, day), Redactor(project)
-    rows = [
-        finding_records.public(row, decision, redactor)
-        for row, decision in zip(stored, decisions(project, stored), strict=True)
-    ]
+    rows = []
+    with progress_bars() as progress:
+        for row, decision in zip(stored, decisions(project, stored), strict=True):
+            rows.append(finding_records.public(row, decision, redactor))
+            progress("Auditing findings", len(rows), len(stored))
     if as_json:
         print(exports.as_json(rows))
     else:

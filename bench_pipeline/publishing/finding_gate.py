@@ -29,7 +29,7 @@ class _Bundled(NamedTuple):
     board: Board
 
 
-def decisions(project: Project, findings: Sequence[Row]) -> list[Decision]:
+def decisions(project: Project, findings: Sequence[Row]) -> Iterator[Decision]:
     """As of now: each night that has a finding is bundled and audited again."""
     warehouse, known = project.warehouse, project.warehouse.rows(FINDINGS)
 
@@ -59,7 +59,7 @@ def decisions(project: Project, findings: Sequence[Row]) -> list[Decision]:
             own_checks=[*_own_checks(finding, changed, known)],
         )
 
-    return [decide(facts(finding), project.config) for finding in findings]
+    return (decide(facts(finding), project.config) for finding in findings)
 
 
 def unpublished(finding: Row, board: Board) -> list[str]:

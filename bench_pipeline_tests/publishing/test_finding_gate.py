@@ -100,8 +100,8 @@ def test_evidence_that_has_changed_is_a_red_line(tmp_path):
 
 def test_an_order_that_was_reversed_is_a_red_line(tmp_path):
     project = made_up_project(tmp_path, {"a": "", "b": ""})
-    for night, (a, b) in enumerate([(STRONG, POOR), *[("0 " * 40, "1 " * 40)] * 2]):
+    for night, (a, b) in enumerate([(STRONG, POOR), ("0 " * 40, "1 " * 40)]):
         run(project, night, {"a": a, "b": b})
     orders = [row for row in stored_findings(project.warehouse) if row["kind"] == "separation"]
     assert [each.decision for each in decisions(project, orders)] == ["abstain", "ask_for_evidence"]
-    assert quarters_news(orders, board_of(tmp_path, on(2)), on(2)) == ["On tiny, b was ahead of a."]
+    assert quarters_news(orders, board_of(tmp_path, on(1)), on(1)) == ["On tiny, b was ahead of a."]

@@ -27,11 +27,7 @@ def hook(server, monkeypatch):
 
 @pytest.fixture
 def project(tmp_path):
-    """With nine findings: each of three entries is ahead of each of three others."""
-    made = made_up_project(tmp_path, dict.fromkeys("abcxyz", ""), SETTINGS)
-    write_night(made, dict.fromkeys("abc", "1 " * 20) | dict.fromkeys("xyz", "0 " * 20))
-    record_findings(made, DAY)
-    return made
+    return made_up_project(tmp_path, dict.fromkeys("abcxyz", ""), SETTINGS)
 
 
 def texts(hook):
@@ -39,6 +35,8 @@ def texts(hook):
 
 
 def test_each_is_announced_once_and_what_was_refused_is_sent_later(project, hook):
+    write_night(project, dict.fromkeys("abc", "1 " * 20) | dict.fromkeys("xyz", "0 " * 20))
+    assert len(record_findings(project, DAY)) == 9
     replies = iter([(429, b"", {"Retry-After": "0"}), b"ok", (500, b"secret-path is down")])
     hook.reply, warnings = lambda request: next(replies, b"ok"), []
     assert [announce(project, DAY, ["x"], warnings.append) for _ in range(3)] == [7, 3, 0]
@@ -55,7 +53,7 @@ def test_a_webhook_that_cannot_be_used_only_warns(project, hook, monkeypatch):
     warnings = []
     for url in (f"{hook.url}/secret-path", "", "secret-path", "http://127.0.0.1:secret-path/"):
         monkeypatch.setenv("HOOK", url)
-        assert announce(project, DAY, [], warnings.append) == 0
+        assert announce(project, DAY, [None], warnings.append) == 0
     assert len(warnings) == 4 and "secret-path" not in "".join(warnings)
     assert hook.paths == ["/v1/secret-path"]
 
@@ -65,12 +63,12 @@ def test_a_proxy_that_needs_another_package_only_warns(project, hook, monkeypatc
     monkeypatch.setenv("all_proxy", hook.url.replace("http", "socks5"))
     monkeypatch.setenv("no_proxy", "")
     warnings = []
-    assert announce(project, DAY, [], warnings.append) == 0 and "socksio" in warnings[0]
+    assert announce(project, DAY, [None], warnings.append) == 0 and "socksio" in warnings[0]
 
 
 def test_the_url_is_not_logged(project, hook, caplog):
     caplog.set_level(logging.DEBUG)
-    assert announce(project, DAY, [], pytest.fail) and "secret-path" not in caplog.text
+    assert announce(project, DAY, [None], pytest.fail) and "secret-path" not in caplog.text
 
 
 def test_text_stays_text(tmp_path, hook):

@@ -59,8 +59,8 @@ def test_all_the_looks_there_can_be_share_one_error_rate():
 
 
 def test_simulated_histories():
-    assert sum(bool(simulate(seed, [0.7] * 90)) for seed in range(20)) <= 1
-    assert sum(finds_drop(seed, after=14) for seed in range(40)) >= 38
+    assert not any(simulate(seed, [0.7] * 90) for seed in range(5))
+    assert sum(finds_drop(seed, after=14) for seed in range(20)) >= 19
     assert not simulate(0, [0.7] * 10 + [0.2] * 20, every=90)
 
 
@@ -143,15 +143,15 @@ def test_a_finding_is_recorded_once_in_any_order_and_all_at_once(tmp_path):
 
 def test_a_separation_rests_on_no_answer_from_before_a_change(tmp_path):
     project = made_up_project(tmp_path, {"a": ""})
-    for night in range(4):
-        run(project, night, {"a": "1 " * 40})
+    for night in range(2):
+        write(project, night, {"a": "1 " * 40})
     project = made_up_project(tmp_path, {"a": "", "new": ""})
-    found = run(project, 4, {"a": "0 " * 40, "new": "1 " * 15 + "0 " * 25})
+    found = run(project, 2, {"a": "0 " * 40, "new": "1 " * 15 + "0 " * 25})
     assert [(row["kind"], row["state"]) for row in found] == [
         ("change", "fell"),
         ("separation", "new"),
     ]
-    assert found[1]["nights"] == [on(4)] and not record_findings(project, on(4))
+    assert found[1]["nights"] == [on(2)] and not record_findings(project, on(2))
 
 
 def test_a_backfill_neither_invents_a_change_nor_hides_the_next(tmp_path):

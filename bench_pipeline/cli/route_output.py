@@ -41,17 +41,20 @@ def print_evaluation(evaluation: Evaluation, is_json: bool) -> None:
         if row["baseline"]:
             print_line(f"{row['name']}: {row['plan']}")
     print_line(
-        "\nThe baseline is the best random mix of entries at the same cost. A budget is a share of "
-        "the best entry's cost."
+        "\nThe baseline is the best random mix of entries at the same cost. 'At 25%' is a budget, "
+        "as a share of the best entry's cost. 'a x2 > b' tries a twice and then b, and 'in part' "
+        "offers the last entry to only a share of the requests."
     )
     for note in evaluation.notes:
         print_line(note)
 
 
 def _cells(row: Row, rates: dict[str, float]) -> list[str]:
-    low, high = (figures.dollars(row[f"cost_usd_ci_{end}"]) for end in ("low", "high"))
+    costs = "\N{EN DASH}".join(
+        figures.dollars(row[f"cost_usd_ci_{end}"]) for end in ("low", "high")
+    )
     cells = [row["name"], figures.percent(row["pass_at_1"]), figures.interval(row)]
-    cells += [figures.dollars(row["cost_usd"]), "" if row["cost_usd"] is None else f"{low}-{high}"]
+    cells += [figures.dollars(row["cost_usd"]), "" if row["cost_usd"] is None else costs]
     if not row["baseline"]:
         return [*cells, "", ""]
     verdict = f"{verdict_on(row)} ({figures.points(row['delta'])})"

@@ -9,7 +9,7 @@ from bench_pipeline.orchestration.partitions import Partitions, date_of
 from bench_pipeline.orchestration.resources import Materialized, ProjectResource, Reporter, table
 from bench_pipeline.publishing import figures
 from bench_pipeline.publishing.public_board import public_board
-from bench_pipeline.publishing.router_page import write_router_page
+from bench_pipeline.publishing.router_page import shown_on, write_router_page
 from bench_pipeline.routing.evaluation import verdict_on
 from bench_pipeline.routing.nightly import refresh_night
 from bench_pipeline.routing.stored_answers import Listener
@@ -32,8 +32,8 @@ def router_assets(partitions: Partitions) -> list[dg.AssetsDefinition]:
         day = date_of(context.partition_key)
         with project.open() as opened:
             board = public_board(opened, standing_of(opened, day))
-            shown = {(row["suite"], row["entry"]) for row in board.rows}
-            found = refresh_night(opened, day, shown, Listener(reporter.progress, reporter.warn))
+            listener = Listener(reporter.progress, reporter.warn)
+            found = refresh_night(opened, day, shown_on(board), listener)
             page = write_router_page(opened, day, board, found)
         rows = [row for each in found.values() for row in each.policies if row["kind"] != "mix"]
         metadata: dict[str, Any] = {"policies": table([*map(_policy, rows)])}

@@ -11,6 +11,9 @@ from bench_pipeline.warehouse.store import Row
 _LABEL_ALL_UP_TO = 8
 _LABEL_HEIGHT, _LETTER_WIDTH = 5.5, 1.5
 
+# x1, x2, y1 and y2.
+Segment = tuple[float, float, float, float]
+
 
 class Axis(NamedTuple):
     low: float
@@ -27,8 +30,7 @@ class Mark(NamedTuple):
     label: str
     title: str
     is_notable: bool
-    # Each is x1, x2, y1 and y2.
-    whiskers: Sequence[tuple[float, float, float, float]] = ()
+    whiskers: Sequence[Segment] = ()
 
 
 class Scatter(NamedTuple):
@@ -48,12 +50,8 @@ def rate_axis(values: Sequence[float | None], unit: str = "%", most_ticks: int =
     return Axis(first * step, last * step, ticks)
 
 
-def cost_chart(rows: Sequence[Row]) -> Scatter | None:
-    """Cost is on a log scale, with a place of its own for what is free."""
-    priced = [row for row in rows if row["rank_low"] and row["mean_cost_usd"] is not None]
-    if not priced:
-        return None
-    costs = [row[f"mean_cost_usd{end}"] for row in priced for end in ("", "_ci_low", "_ci_high")]
+def cost_axis(costs: Sequence[float | None]) -> Axis:
+    """In powers of ten, with a place of its own for what is free."""
     powers = [math.log10(cost) for cost in costs if cost] or [-3]
     first, last = math.floor(min(powers)), math.floor(max(powers)) + 1
     every = math.ceil((last - first) / 3)
@@ -61,18 +59,30 @@ def cost_chart(rows: Sequence[Row]) -> Scatter | None:
     if 0 in costs:
         first -= every
         ticks.insert(0, (first, "free"))
-    x, y = Axis(first, last, ticks), rate_axis([row["ci_high"] for row in priced])
+    return Axis(first, last, ticks)
 
-    def across(cost: float) -> float:
-        return x.at(math.log10(cost) if cost else first)
 
+def across(axis: Axis, cost: float) -> float:
+    return axis.at(math.log10(cost)) if cost else 0.0
+
+
+def rate_whisker(left: float, y: Axis, row: Row) -> Segment:
+    return left, left, 100 - y.at(row["ci_low"]), 100 - y.at(row["ci_high"])
+
+
+def cost_chart(rows: Sequence[Row]) -> Scatter | None:
+    priced = [row for row in rows if row["rank_low"] and row["mean_cost_usd"] is not None]
+    if not priced:
+        return None
+    costs = [row[f"mean_cost_usd{end}"] for row in priced for end in ("", "_ci_low", "_ci_high")]
+    x, y = cost_axis(costs), rate_axis([row["ci_high"] for row in priced])
     marks = []
     for row in sorted(priced, key=lambda row: row["mean_cost_usd"]):
         cost, rate = row["mean_cost_usd"], row["pass_at_1"]
-        left, top = across(cost), 100 - y.at(rate)
-        whiskers = [(left, left, 100 - y.at(row["ci_low"]), 100 - y.at(row["ci_high"]))]
+        left, top = across(x, cost), 100 - y.at(rate)
+        whiskers = [rate_whisker(left, y, row)]
         if (least := row["mean_cost_usd_ci_low"]) is not None:
-            whiskers.append((across(least), across(row["mean_cost_usd_ci_high"]), top, top))
+            whiskers.append((across(x, least), across(x, row["mean_cost_usd_ci_high"]), top, top))
         title = f"{row['entry']}: {rate:.1%} at {figures.price(cost)} an answer"
         marks.append(Mark(left, top, row["entry"], title, row["is_on_frontier"], whiskers))
     frontier = [mark for mark in marks if mark.is_notable]
@@ -110,20 +120,23 @@ def reliability_chart(bins: Sequence[Row]) -> Scatter:
     axis, marks = rate_axis([1.0]), []
     for each in bins:
         said, rate = each["mean_confidence"], each["n_passed"] / each["n_samples"]
-        x, ends = axis.at(said), (100 - axis.at(each["ci_low"]), 100 - axis.at(each["ci_high"]))
+        x = axis.at(said)
         title = f"At a confidence of {said:.0%}, {figures.passed(each)} passed"
-        marks.append(
-            Mark(x, 100 - axis.at(rate), figures.passed(each), title, True, [(x, x, *ends)])
-        )
+        whiskers = [rate_whisker(x, axis, each)]
+        marks.append(Mark(x, 100 - axis.at(rate), figures.passed(each), title, True, whiskers))
     return Scatter(axis, axis, marks, "M0,100L100,0")
 
 
 def _labelled(marks: list[Mark]) -> list[Mark]:
-    """Keeps the labels that matter, each once, for as long as they do not collide."""
+    wanted = [mark for mark in marks if mark.is_notable or len(marks) <= _LABEL_ALL_UP_TO]
+    return with_labels(marks, sorted(wanted, key=lambda mark: not mark.is_notable))
+
+
+def with_labels(marks: Sequence[Mark], wanted: Sequence[Mark]) -> list[Mark]:
+    """Keeps the labels that are wanted, in that order and each once, unless they collide."""
     kept: list[Mark] = []
-    for mark in sorted(marks, key=lambda mark: not mark.is_notable):
-        is_wanted = mark.is_notable or len(marks) <= _LABEL_ALL_UP_TO
-        if is_wanted and not any(_collide(mark, other) for other in kept):
+    for mark in wanted:
+        if not any(_collide(mark, other) for other in kept):
             kept.append(mark)
     return [mark if mark in kept else mark._replace(label="") for mark in marks]
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from datetime import date
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,15 @@ import numpy as np
 from bench_pipeline.project import Project
 from bench_pipeline.publishing import figures
 from bench_pipeline.publishing.board import Board, having
-from bench_pipeline.publishing.charts import Axis, Mark, Scatter
+from bench_pipeline.publishing.charts import (
+    Axis,
+    Mark,
+    Scatter,
+    across,
+    cost_axis,
+    rate_whisker,
+    with_labels,
+)
 from bench_pipeline.publishing.pages import page
 from bench_pipeline.publishing.site import page_of
 from bench_pipeline.routing.baselines import equal_cost_mix
@@ -19,15 +28,19 @@ from bench_pipeline.warehouse.atomic import replacing
 from bench_pipeline.warehouse.store import Row
 
 _LINE_POINTS = 60
-# In percent of a plot that is as wide as a small laptop's.
-_LABEL_HEIGHT, _LETTER_WIDTH = 5.0, 0.9
+_MARGIN = 1.25
+
+
+def shown_on(board: Board) -> set[tuple[str, str]]:
+    """Suites and entries. The answers under an id that was not run as registered are not public."""
+    return {(row["suite"], row["entry"]) for row in board.rows if row["config"]}
 
 
 def router_page(board: Board, evaluation: Mapping[str, Evaluation]) -> tuple[str, str]:
     """The page's path and text. `evaluation` is by suite, and of the board's entries alone."""
     sections = [evaluation[row["suite"]] for row in board.suites if row["suite"] in evaluation]
     for section in sections:
-        if set(section.entries) - {row["entry"] for row in having(board.rows, suite=section.suite)}:
+        if {(section.suite, entry) for entry in section.entries} - shown_on(board):
             raise ValueError(
                 f"{section.suite} was evaluated with an entry that is not on the board"
             )
@@ -50,38 +63,59 @@ def write_router_page(
 
 def frontier_chart(rows: Sequence[Row]) -> Scatter | None:
     """Entries and policies by their cost, with a line for the best mix at each cost."""
-    priced = [row for row in rows if row["cost_usd"] is not None and row["kind"] != "mix"]
+    priced = [row for row in rows if row["cost_usd"] is not None]
     singles = having(priced, kind="single")
-    if not (costs := [row["cost_usd"] for row in priced if row["cost_usd"]]) or not singles:
+    if not any(row["cost_usd"] for row in singles):
         return None
     # The best policy would hide its entry, and one point of hindsight is enough.
-    hidden = [*having(priced, kind="best"), *having(priced, kind="oracle")[1:]]
-    priced = [row for row in priced if row not in hidden]
-    first, last = math.floor(math.log10(min(costs))), math.floor(math.log10(max(costs))) + 1
-    every = math.ceil((last - first) / 4)
-    ticks = [(float(n), figures.price(10.0**n)) for n in range(first, last + 1, every)]
-    if any(row["cost_usd"] == 0 for row in priced):
-        first -= every
-        ticks.insert(0, (first, "free"))
-    x, y = Axis(first, last, ticks), _zoomed_axis(priced)
+    policies = [row for row in priced if row["baseline"] and row["kind"] != "best"]
+    drawn = [*singles, *having(priced, kind="oracle")[:1], *policies]
+    x, y = _zoomed_costs([row["cost_usd"] for row in drawn]), _zoomed_rates(drawn)
 
-    def across(cost: float) -> float:
-        return min(100.0, max(0.0, x.at(math.log10(cost)))) if cost > 0 else 0.0
+    def place(row: Row) -> tuple[float, float]:
+        return across(x, row["cost_usd"]), 100 - y.at(row["pass_at_1"])
 
+    following = {row["name"]: after for row, after in pairwise(_frontier([*singles, *policies]))}
     marks = []
-    for row in priced:
-        left, top = across(row["cost_usd"]), 100 - y.at(row["pass_at_1"])
-        whiskers = [
-            (left, left, 100 - y.at(row["ci_low"]), 100 - y.at(row["ci_high"])),
-            (across(row["cost_usd_ci_low"]), across(row["cost_usd_ci_high"]), top, top),
-        ]
+    for row in drawn:
+        left, top = place(row)
+        lines = [rate_whisker(left, y, row)]
+        if row["name"] in following:
+            right, higher = place(following[row["name"]])
+            lines.append((left, right, top, higher))
         title = f"{row['name']}: {row['pass_at_1']:.1%} for {figures.dollars(row['cost_usd'])}"
-        marks.append(Mark(left, top, row["name"], title, bool(row["baseline"]), whiskers))
-    corners = (f"{across(cost)},{100 - y.at(rate):.2f}" for cost, rate in _mixes(singles, x))
-    return Scatter(x, y, _labelled(marks), f"M{'L'.join(corners)}")
+        marks.append(Mark(left, top, _label(row, singles), title, row in policies, lines))
+    corners = (f"{across(x, cost)},{100 - y.at(rate):.2f}" for cost, rate in _mixes(singles, x))
+    return Scatter(x, y, with_labels(marks, marks), f"M{'L'.join(corners)}")
 
 
-def _zoomed_axis(rows: Sequence[Row]) -> Axis:
+def _frontier(rows: Sequence[Row]) -> list[Row]:
+    """From cheap to dear, those that nothing is both cheaper and better than."""
+    kept: list[Row] = []
+    for row in sorted(rows, key=lambda row: (row["cost_usd"], -row["pass_at_1"])):
+        if not kept or row["pass_at_1"] > kept[-1]["pass_at_1"]:
+            kept.append(row)
+    return kept
+
+
+def _label(row: Row, singles: list[Row]) -> str:
+    """Short enough for a phone. The page has a key to the entries' numbers."""
+    if row in singles:
+        return str(singles.index(row) + 1)
+    name: str = row["name"]
+    return name.removeprefix("cascade at ").partition(" ")[0]
+
+
+def _zoomed_costs(costs: list[float]) -> Axis:
+    """Without the empty ends, as long as two ticks are left to read it by."""
+    whole = cost_axis(costs)
+    low = math.log10(min(costs) / _MARGIN) if min(costs) else whole.low
+    high = math.log10(max(costs) * _MARGIN)
+    ticks = [tick for tick in whole.ticks if low <= tick[0] <= high]
+    return Axis(low, high, ticks) if len(ticks) > 1 else whole
+
+
+def _zoomed_rates(rows: Sequence[Row]) -> Axis:
     """Policies differ by a few points, which an axis from zero would hide."""
     low, high = min(row["ci_low"] for row in rows), max(row["ci_high"] for row in rows)
     step = 0.1 if high - low <= 0.5 else 0.2
@@ -103,21 +137,3 @@ def _mixes(singles: Sequence[Row], x: Axis) -> list[tuple[float, float]]:
         for cost in sorted(each for each in costs if each >= min(own))
         for mix in [equal_cost_mix(points, cost)]
     ]
-
-
-def _labelled(marks: list[Mark]) -> list[Mark]:
-    """Entries first. A label runs from its point towards the middle of the plot."""
-
-    def span(mark: Mark) -> tuple[float, float]:
-        width = _LETTER_WIDTH * min(24, len(mark.label)) + 2
-        return (mark.x - width, mark.x) if mark.x > 50 else (mark.x, mark.x + width)
-
-    def collide(first: Mark, second: Mark) -> bool:
-        (a, b), (c, d) = span(first), span(second)
-        return abs(first.y - second.y) < _LABEL_HEIGHT and a < d and c < b
-
-    kept: list[Mark] = []
-    for mark in sorted(marks, key=lambda mark: mark.is_notable):
-        if not any(collide(mark, other) for other in kept):
-            kept.append(mark)
-    return [mark if mark in kept else mark._replace(label="") for mark in marks]

@@ -12,7 +12,7 @@ import numpy as np
 
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.digests import digest
-from bench_pipeline.errors import BenchError, abbreviated
+from bench_pipeline.errors import BenchError, abbreviated, counted
 from bench_pipeline.generation.conversation import totals
 from bench_pipeline.generation.journal import store_texts
 from bench_pipeline.generation.nightly import Generated, generate_entry, store_answers
@@ -57,6 +57,10 @@ def _routed(project: Project, day: date, entry: Entry, listener: Listener) -> Ge
         if absent := [name for name, each in offered.samples.items() if not each.counts.any()]:
             fault = f"{abbreviated(absent)} has no graded answers to {suite.id} for {day}"
             raise BenchError(f"{fault}, so there is nothing to route. Run that entry first.")
+        for name, each in offered.samples.items():
+            if (most := int(each.counts.max())) < entry.samples:  # a copy would count in pass@k
+                fault = f"{name} has only {counted(most, 'answer')} to each problem of {suite.id}"
+                raise BenchError(f"{fault}. Give the router samples = {most}.")
         if (measured := offered.shared(0)).n_families < 2:
             fault = f"its entries have answered too few problems of {suite.id}"
             raise BenchError(f"{fault} to train on some and route the others.")

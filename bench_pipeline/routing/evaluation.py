@@ -23,6 +23,7 @@ from bench_pipeline.warehouse.tables.routing import ROUTER_POLICIES
 
 POLICIES = ("best", "bandit", "learned", "cascade")
 _MOST_NAMED = 3
+_MIX_FOR = "mix for "
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def evaluate(
 
 def verdict_on(row: Row) -> str:
     """For a policy's row."""
-    baseline = "the best entry" if row["cost_usd"] is None else "the mix"
+    baseline = "the mix" if row["baseline"].startswith(_MIX_FOR) else "the best entry"
     return f"{'beats' if row['beats_baseline'] else 'does not beat'} {baseline}"
 
 
@@ -116,7 +117,7 @@ def _judged(replayed: dict[str, Replayed], singles: dict[str, Floats], best: str
         if row["cost_usd"] is not None and is_priced:
             shares = equal_cost_mix(singles, row["cost_usd"] / row["n_problems"])
             baseline = np.sum([share * singles[each] for each, share in shares.items()], axis=0)
-            row["baseline"] = f"mix for {name}"
+            row["baseline"] = _MIX_FOR + name
             mixes.append(_row(row["baseline"], "mix", _shares(shares), baseline[None]))
         paired = [compare(each[0], baseline[0], [FINEST_STEP]) for each in own.outcomes]
         for place, column in enumerate(("delta", "delta_ci_low", "delta_ci_high")):

@@ -12,7 +12,7 @@ from bench_pipeline.routing.evaluation import POLICIES, Evaluation, evaluate
 from bench_pipeline.routing.learned import can_learn
 from bench_pipeline.routing.stored_answers import Listener, candidates, measure
 from bench_pipeline.routing.training import train
-from bench_pipeline.routing.vox import model_scoreboard
+from bench_pipeline.routing.vox import as_vox_stores, model_scoreboard
 from bench_pipeline.warehouse.atomic import replacing
 from bench_pipeline.warehouse.tables.routing import MODEL_SCOREBOARD, ROUTER_POLICIES
 from bench_pipeline.warehouse.tables.scoring import SCOREBOARD
@@ -79,4 +79,4 @@ def _export(project: Project, day: date) -> None:
         warehouse.write(MODEL_SCOREBOARD, rows, day)
         if day == warehouse.dates(MODEL_SCOREBOARD)[-1]:
             with replacing(warehouse.root / "router" / "model_scoreboard.json") as draft:
-                draft.write_text(json.dumps(rows, indent=2) + "\n")
+                draft.write_text(json.dumps([*map(as_vox_stores, rows)], indent=2) + "\n")

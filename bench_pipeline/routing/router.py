@@ -36,12 +36,13 @@ class Reports:
     def __init__(self, project: Project, suite: Suite) -> None:
         self._path = project.warehouse.root / "router" / "reports" / f"{suite.id}.jsonl"
         self._digests = {each.id: config_digest(each) for each in candidates(project, suite)}
-        size = self._path.stat().st_size if self._path.exists() else 0
-        self._offset = max(0, size - _REPORT_BYTES_READ)
+        self._offset = max(0, self._size() - _REPORT_BYTES_READ)
 
     def add(self, entry: str, passed: bool) -> None:
+        if not isinstance(entry, str):
+            raise InputError(f"`entry` is a {type(entry).__name__}. Give the entry's id.")
         if entry not in self._digests:
-            fix = suggestion(str(entry), self._digests)
+            fix = suggestion(entry, self._digests)
             raise InputError(f"{entry!r} is not an entry that the router can pick. {fix}")
         if not isinstance(passed, bool | np.bool_):
             raise InputError(f"`passed` is {passed!r}. Give True or False.")
@@ -51,6 +52,8 @@ class Reports:
 
     def new(self) -> list[tuple[str, bool]]:
         """Those since the last call. One on an entry whose settings have changed is passed over."""
+        if self._size() < self._offset:  # it was emptied or removed
+            self._offset = 0
         records, self._offset = lines.read(self._path, self._offset)
         return [
             (name, each["passed"])
@@ -59,6 +62,12 @@ class Reports:
             and each.get("config_digest") == self._digests[name]
             and isinstance(each.get("passed"), bool)
         ]
+
+    def _size(self) -> int:
+        try:
+            return self._path.stat().st_size
+        except FileNotFoundError:
+            return 0
 
 
 class Router:
@@ -98,6 +107,8 @@ class Router:
         Raises NoChoiceError if the constraints rule every entry out.
         """
         goal = with_settings(self._project.config.router, settings)
+        if not isinstance(request, str):
+            raise InputError(f"`request` is a {type(request).__name__}. Give its text.")
         if goal.policy == "learned" and not request.strip():
             raise InputError("the learned policy reads the request. Give its text.")
         with self._lock:

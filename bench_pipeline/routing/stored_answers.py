@@ -19,12 +19,13 @@ from bench_pipeline.languages.language import NoCode
 from bench_pipeline.project import Project
 from bench_pipeline.routing.measurements import MOST_CHECKED, Measurements, Samples
 from bench_pipeline.scoring.observations import observations
+from bench_pipeline.verification.controls import require_enough
 from bench_pipeline.verification.grader import Job
 from bench_pipeline.verification.nightly import (
     ControlledSuite,
     NamedProgress,
-    controlled_suites,
     project_grader,
+    stored_suites,
 )
 from bench_pipeline.warehouse.store import Row
 from bench_pipeline.warehouse.tables.generation import GENERATIONS, TEXTS
@@ -67,7 +68,9 @@ def measure(
     listener: Listener,
     is_checked: bool = True,
 ) -> Measurements:
-    suite = controlled_suites(project, day)[settings.id]
+    # This suite alone, for bench.toml may have gained another since that night.
+    (suite,) = stored_suites(project.warehouse, day, [settings.id]).values()
+    require_enough(settings.id, suite.controls, project.config.benchmark.max_withheld)
     answers: dict[tuple[str, str], list[Row]] = defaultdict(list)
     for entry in entries:
         observed = observations(project, day, entry, settings.id, suite)

@@ -38,6 +38,11 @@ def model_scoreboard(scores: Sequence[Row], day: date) -> list[Row]:
     return rows
 
 
+def as_vox_stores(row: Row) -> Row:
+    """Vox refuses a null total. Its own runner marks an unknown cost in the other column alone."""
+    return row | {"cumulative_cost_usd": row["cumulative_cost_usd"] or 0.0}
+
+
 def _key(row: Row) -> tuple[str, str, str]:
     return row["model"], f"{row['language']}-codegen", row["harness"]
 

@@ -8,6 +8,7 @@ import pytest
 from bench_pipeline.config.benchmark import Method
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.router import RouterSettings, Routing
+from bench_pipeline.publishing.router_page import frontier_chart
 from bench_pipeline.routing.baselines import equal_cost_mix
 from bench_pipeline.routing.entry import routes
 from bench_pipeline.routing.evaluation import POLICIES, evaluate, verdict_on
@@ -111,6 +112,23 @@ def test_unknown_cost_stays_unknown_and_is_in_no_budget():
     assert {row["cost_usd"] for row in rows.values()} == {None}
     assert [name for name in rows if "cascade" in name] == ["cascade policy"]
     assert verdict_on(rows["cascade policy"]) == "beats the best entry"
+
+
+def test_the_verdict_names_the_baseline_that_was_used():
+    # A policy may avoid each call of unknown cost, while no entry has a price to mix by.
+    row = {"cost_usd": 1.0, "baseline": "dear", "beats_baseline": False}
+    assert verdict_on(row) == "does not beat the best entry"
+
+
+@pytest.mark.parametrize("cost", [0, 0.001, 0.09])
+def test_the_chart_joins_the_frontier_and_keeps_every_point_inside(cost):
+    found = measured(cheap=samples([1, 0] * 10, cost), dear=samples([1] * 20, 0.1))
+    chart = frontier_chart([*rows_of(found, 1).values()])
+    marks = {mark.title.partition(":")[0]: mark for mark in chart.marks}
+    assert all(0 <= mark.x <= 100 and 0 <= mark.y <= 100 for mark in chart.marks)
+    assert len(chart.x.ticks) > 1 and (marks["dear"].label, marks["cheap"].label) == ("1", "2")
+    _, (left, right, top, higher) = marks["cheap"].whiskers
+    assert left < right <= marks["dear"].x and higher < top
 
 
 def test_what_is_left_out_is_named():

@@ -4,8 +4,9 @@ import json
 import shutil
 import subprocess
 import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stderr, redirect_stdout
-from dataclasses import replace
 from io import StringIO
 
 import dagster as dg
@@ -14,27 +15,31 @@ import pytest
 from bench_pipeline import InputError, NoChoiceError, Router
 from bench_pipeline.cli.main import app
 from bench_pipeline.errors import BenchError
+from bench_pipeline.evidence.registering import register
 from bench_pipeline.generation.identity import config_digest
 from bench_pipeline.generation.probe import probe_night
 from bench_pipeline.orchestration.build import build_definitions
-from bench_pipeline.orchestration.night import run_night
+from bench_pipeline.orchestration.night import _with_their_routers, run_night
 from bench_pipeline.orchestration.resources import Reporter
 from bench_pipeline.project import Project
 from bench_pipeline.publishing.night_board import load_board
-from bench_pipeline.publishing.router_page import router_page
+from bench_pipeline.publishing.router_page import router_page, shown_on
 from bench_pipeline.routing import learned, stored_answers
 from bench_pipeline.routing.entry import answer_night
+from bench_pipeline.routing.evaluation import Evaluation
 from bench_pipeline.routing.nightly import refresh_night
+from bench_pipeline.routing.router import Reports
 from bench_pipeline.routing.stored_answers import Listener
+from bench_pipeline_tests.evidence.nights import board_of
 from bench_pipeline_tests.generation.nights import rows
 from bench_pipeline_tests.routing.made_up import answers, router, two_entries
 from bench_pipeline_tests.support.projects import BAD, DAY, GOOD, quietly, run_stages, write_jsonl
 
 
-def run(folder, *entries):
+def run(folder):
     project = Project.load(folder)
-    names = entries or [entry.id for entry in project.config.entries]
-    return run_night(project, DAY, names, Reporter(quietly, quietly), keep_snapshot=bool(entries))
+    names = [entry.id for entry in project.config.entries]
+    return run_night(project, DAY, names, Reporter(quietly, quietly), keep_snapshot=False)
 
 
 def route(folder, *arguments):
@@ -52,6 +57,11 @@ def edit(folder, old, new):
 
 def shown(*entries):
     return {("tiny", entry) for entry in entries}
+
+
+def replay(folder):
+    project = Project.load(folder)
+    return answer_night(project, DAY, project.entry("router"), Listener()).rows
 
 
 def score(folder, entry="router"):
@@ -82,17 +92,23 @@ def test_a_router_entry_is_graded_like_any_other_and_pays_for_every_call(night):
 
 
 def test_it_runs_again_when_one_of_its_entries_does(folder):
+    assert _with_their_routers(Project.load(folder), ["cheap"]) == ["cheap", "router"]
     answers(folder, "cheap", [GOOD] * 10, 0.001)
-    assert run(folder, "cheap") == []
-    assert (score(folder)["n_passed"], score(folder)["cost_usd"]) == (10, pytest.approx(0.01))
+    run_stages(folder, entries=["cheap"])
+    assert [row["cost_usd"] for row in replay(folder)] == [0.001] * 10
 
 
 def test_it_keeps_no_answers_once_an_entry_has_none(folder):
     edit(folder, "m-dear", "another")
-    project = Project.load(folder)
     with pytest.raises(BenchError, match="dear has no graded answers"):
-        answer_night(project, DAY, project.entry("router"), Listener())
+        replay(folder)
     assert "router" not in {row["entry"] for row in rows(folder, "generations")}
+
+
+def test_it_does_not_pass_off_one_answer_as_several_samples(folder):
+    edit(folder, "[entry.router]", "samples = 3\n[entry.router]")
+    with pytest.raises(BenchError, match=r"cheap has only 1 answer .* samples = 1"):
+        replay(folder)
 
 
 @pytest.mark.parametrize(
@@ -215,12 +231,39 @@ def test_a_loaded_bandit_reads_what_any_caller_reports(folder):
         route(folder, "report", "dear", "FAIL")
         loaded.report("cheap", True)
     assert n_dear(loaded) < 3 and n_dear(Router.load(folder, seed=0)) < 3
-    for entry, passed in (("router", True), ("dear", "false")):
+    for entry, passed in (("router", True), ("dear", "false"), (loaded.pick(), True)):
         with pytest.raises(InputError):
             loaded.report(entry, passed)
     edit(folder, "m-dear", "another")  # the reports were of the old one
     edit(folder, "m-cheap", "other")
     assert 15 < n_dear(Router.load(folder, seed=0)) < 35
+
+
+def test_reports_survive_threads_rubbish_and_the_files_removal(folder):
+    project = Project.load(folder)
+    writer, reader = (Reports(project, project.config.suites[0]) for _ in range(2))
+    with ThreadPoolExecutor(8) as threads:
+        [*threads.map(writer.add, ["dear"] * 200, [True, False] * 100)]
+    path = folder / "warehouse/router/reports/tiny.jsonl"
+    with path.open("ab") as file:
+        file.write(b'[1]\n\xff\n{"entry": ["dear"], "passed": 1}\n{"entry": "de')
+    writer.add("cheap", True)
+    assert Counter(reader.new()) == {("dear", True): 100, ("dear", False): 100, ("cheap", True): 1}
+    path.unlink()
+    writer.add("cheap", False)
+    assert reader.new() == [("cheap", False)]
+
+
+def test_a_request_must_be_text(night):
+    with pytest.raises(InputError, match="is a list"):
+        Router.load(night).pick([{"role": "user", "content": "Sort"}], policy="learned")
+
+
+def test_a_suite_that_was_added_since_the_night_is_not_in_the_way(folder):
+    later = '[[suite]]\nid = "later"\npath = "tasks.jsonl"\nformat = "humaneval"\n'
+    edit(folder, "[[entry]]", f"{later}[[entry]]")
+    shutil.rmtree(folder / "warehouse/router")
+    assert Router.load(folder).pick().entry == "dear"
 
 
 def test_the_api_is_lazy_and_needs_neither_dagster_nor_the_extra(night):
@@ -277,22 +320,21 @@ def test_the_page_draws_the_frontier_and_holds_no_problem(night):
     assert "Quokka" not in text and "triple" not in text
 
 
-def test_the_page_shows_only_the_boards_entries(folder):
-    edit(
-        folder,
-        '[[entry]]\nid = "dear"',
-        answers(folder, "secret", [GOOD] * 10, 0) + '[[entry]]\nid = "dear"',
-    )
+def test_the_page_shows_only_what_is_registered_and_was_run_so(folder):
+    secret = answers(folder, "secret", [GOOD] * 10, 0)
+    edit(folder, '[[entry]]\nid = "dear"', f'{secret}[[entry]]\nid = "dear"')
+    register(Project.load(folder))
+    answers(folder, "secret", [BAD] * 10, 0)
     run_stages(folder, entries=["secret"])
-    project = Project.load(folder)
-    board = load_board(project.warehouse, DAY, "Test")
-    board = replace(board, rows=[row for row in board.rows if row["entry"] != "secret"])
-    _, text = router_page(board, refresh_night(project, DAY, shown("cheap", "dear"), Listener()))
-    assert "cascade policy" in text and "secret" not in text
+    project, board = Project.load(folder), board_of(folder)
+    assert "secret" in {row["entry"] for row in board.rows}  # as missing
+    _, text = router_page(board, refresh_night(project, DAY, shown_on(board), Listener()))
+    assert "entries/dear" in text and "entries/secret" not in text
     with pytest.raises(ValueError, match="not on the board"):
-        router_page(board, refresh_night(project, DAY, shown("cheap", "secret"), Listener()))
+        router_page(board, {"tiny": Evaluation(DAY, "tiny", ["cheap", "secret"])})
     _, text = router_page(board, refresh_night(project, DAY, shown("cheap"), Listener()))
     assert "at least two entries" in text
+    assert "have not been judged" in router_page(board, {})[1]
 
 
 def test_a_router_that_cannot_be_refreshed_does_not_fail_the_night(folder):
@@ -314,5 +356,8 @@ def test_with_no_known_cost_a_night_runs_no_check_and_a_cascade_is_trained_when_
     found = refresh_night(project, DAY, shown("cheap", "dear"), Listener())
     assert "no frontier" in router_page(load_board(project.warehouse, DAY), found)[1]
     assert rows(tmp_path, "visible_checks") == []
+    exported = json.loads((tmp_path / "warehouse/router/model_scoreboard.json").read_text())
+    assert (exported[0]["cumulative_cost_usd"], exported[0]["cost_per_success_usd"]) == (0, None)
+    assert rows(tmp_path, "model_scoreboard")[0]["cumulative_cost_usd"] is None
     choice = Router.load(tmp_path).pick(policy="cascade")
     assert (choice.quality, choice.cost_usd, len(choice.steps)) == (1, None, 2)

@@ -234,7 +234,14 @@ class Entry(Table):
         if not shared or not set(self.suites or ()) <= set(shared):
             fault = f"the entries of {self.id!r} do not all answer {'its' if shared else 'any'}"
             raise KeyFault(f"{fault} suites. Name entries that do.", "router", "entries")
-        linked = self.model_copy(update={"suites": self.suites or shared})
+        cutoffs = [each.training_cutoff for each in members if each.training_cutoff]
+        latest = max(cutoffs) if len(cutoffs) == len(members) else None
+        linked = self.model_copy(
+            update={
+                "suites": self.suites or shared,
+                "training_cutoff": self.training_cutoff or latest,
+            }
+        )
         linked._members = members
         linked._suites = tuple(suite for suite in suites if suite.id in (self.suites or shared))
         return linked

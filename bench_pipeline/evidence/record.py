@@ -129,6 +129,10 @@ class Proposal:
         elsewhere = (each for each in self._known.values() if Variant.of(each)[1:] == variant[1:])
         is_in_time = any(not each["is_late"] for each in elsewhere)
         is_seen = not is_in_time and self._graded.has_seen(variant, recording)
+        # A router's score can be worked out from its entries' results before it is ever run.
+        for member in entry.members:
+            theirs, _ = variant_of(self.project, member, suite, self.problems[suite.id])
+            is_seen = is_seen or theirs in self._graded.families
         return row | {"is_late": is_seen or variant in self._graded.families}
 
     def _shorter(self, entry: Entry, suite: Suite, variant: Variant) -> Row | None:

@@ -69,6 +69,12 @@ def _router_settings(entry: Entry) -> dict[str, Any]:
         "version": ROUTER_VERSION,
         "entries": {each.id: config_digest(each) for each in entry.members},
         "local": [each.id for each in entry.members if each.is_local],
+        # A recorded entry's own digest leaves its answers out, and they are the router's too.
+        "answers": {
+            each.id: {suite: _files_digest(path) for suite, path in each.answers.items()}
+            for each in entry.members
+            if each.answers
+        },
         "examples": {
             suite: text_digest(read_text(path)) for suite, path in entry.example_files.items()
         },
@@ -94,7 +100,12 @@ def _agent_settings(agent: Agent) -> dict[str, Any]:
 
 @cache
 def _mount_digest(path: Path) -> str:
-    """What an agent can read is part of what it is. Bytecode and git's files come and go."""
+    """What an agent can read is part of what it is."""
+    return _files_digest(path)
+
+
+def _files_digest(path: Path) -> str:
+    """Of a file or a folder. Bytecode and git's files come and go."""
     files = sorted(path.rglob("*")) if path.is_dir() else [path]
     return digest(
         [

@@ -15,6 +15,7 @@ import pytest
 from bench_pipeline import InputError, NoChoiceError, Router
 from bench_pipeline.cli.main import app
 from bench_pipeline.errors import BenchError
+from bench_pipeline.evidence.log import read_log
 from bench_pipeline.evidence.registering import register
 from bench_pipeline.generation.identity import config_digest
 from bench_pipeline.generation.probe import probe_night
@@ -145,6 +146,29 @@ def test_it_is_pinned_with_its_entries(tmp_path, old, new, is_same):
 def test_a_mistaken_router_is_named(tmp_path, table, message):
     with pytest.raises(InputError, match=message):
         Project.load(two_entries(tmp_path, table))
+
+
+def test_another_file_of_answers_makes_another_router(tmp_path):
+    before = config_digest(Project.load(two_entries(tmp_path, router())).entry("router"))
+    answers(tmp_path, "cheap", [GOOD] * 10, 0.001)
+    assert config_digest(Project.load(tmp_path).entry("router")) != before
+
+
+def test_it_is_late_once_its_entries_have_results(folder):
+    fresh = two_entries(folder.parent, router())
+    edit(folder, "cost_weight = 0.5", "cost_weight = 0.4")
+    for each, is_late in ((fresh, False), (folder, True)):
+        register(Project.load(each))
+        (record,) = read_log(Project.load(each))
+        assert [row["is_late"] for row in record["entries"]] == [is_late] * 3
+
+
+def test_its_cutoff_is_the_latest_of_its_entries(tmp_path):
+    two_entries(tmp_path, router())
+    edit(tmp_path, '"m-cheap"', f'"m-cheap"\ntraining_cutoff = {DAY}')
+    assert Project.load(tmp_path).entry("router").training_cutoff is None
+    edit(tmp_path, '"m-dear"', '"m-dear"\ntraining_cutoff = 2025-01-01')
+    assert Project.load(tmp_path).entry("router").training_cutoff == DAY
 
 
 def test_the_probe_counts_no_call_for_it(folder):

@@ -10,11 +10,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from bench_pipeline import files
+from bench_pipeline import languages
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.corpus.formats import load_suite, recognise
 from bench_pipeline.corpus.rotation import upkeep_warnings
 from bench_pipeline.errors import InputError
+from bench_pipeline.files import opening
 from bench_pipeline.generation.recorded import read_recording
 from bench_pipeline.languages.registry import Languages
 from bench_pipeline.project import Project
@@ -52,7 +53,7 @@ NOT_FILES = {
 @pytest.mark.parametrize("name", READERS)
 @pytest.mark.parametrize("message", NOT_FILES)
 def test_what_is_not_a_file_is_named(tmp_path, monkeypatch, name, message):
-    monkeypatch.setattr(files, "_WRITER_WAIT_S", 0)
+    monkeypatch.setattr(opening, "_WRITER_WAIT_S", 0)
     NOT_FILES[message](tmp_path / name)
     with pytest.raises(InputError, match=f"{name}: .*{message}"):
         READERS[name](tmp_path / name)
@@ -195,7 +196,7 @@ def test_a_manifest_that_has_no_end_is_refused(tmp_path, text, message):
 
 
 def test_a_pattern_that_overflows_is_a_mistake_in_the_profile(tmp_path):
-    shipped = Path(files.__file__).with_name("languages") / "profiles/javascript/profile.toml"
+    shipped = Path(languages.__file__).parent / "profiles/javascript/profile.toml"
     (tmp_path / "own").mkdir()
     rule = '[[rule]]\nname = "r"\ncategory = "surface"\ncode = "a{99999999999999999999}"\n'
     (tmp_path / "own/profile.toml").write_text(f"{shipped.read_text()}\n{rule}")

@@ -87,7 +87,7 @@ def test_the_deepest_value_and_the_longest_number_are_read():
 @pytest.mark.parametrize("chunk", [1, 2, 3, 7, 100])
 def test_commas_within_text_are_not_values(monkeypatch, chunk):
     value = ['",[{', "\\", '\\",,,', "\\\\", ",,,"]
-    monkeypatch.setattr(files, "_CHUNK", chunk)
+    monkeypatch.setattr(files.json_values, "CHUNK", chunk)
     monkeypatch.setattr(limits, "JSON_VALUES", limits.JSON_VALUES._replace(most=len(value)))
     assert files.parse_json(json.dumps(value), Path("a")) == value
     with pytest.raises(InputError, match="commas"):

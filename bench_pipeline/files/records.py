@@ -1,0 +1,80 @@
+"""Files of JSON objects: one on each line, or all in one array."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TextIO
+
+from bench_pipeline import limits
+from bench_pipeline.errors import InputError
+from bench_pipeline.files.json_values import check_values, parse_json, past_pythons_limit
+from bench_pipeline.files.nesting import check_nesting
+from bench_pipeline.files.opening import CHUNK
+from bench_pipeline.files.text import measure, opened_text
+from bench_pipeline.limits import FileLimits, Limit
+
+Records = Iterator[tuple[int, dict[str, Any]]]
+
+_ONE_A_LINE = "Write one whole JSON object on each line."
+
+
+def read_jsonl(path: Path, kind: FileLimits = limits.PROBLEMS) -> Records:
+    """Each object with its line number."""
+    with opened_text(path, kind.size) as file:
+        measure(path, file, kind)
+        yield from _lines(path, file)
+
+
+def read_records(path: Path, kind: FileLimits = limits.PROBLEMS) -> Records:
+    """JSON lines, or one JSON array of objects, whatever the file is named."""
+    with opened_text(path, kind.size) as file:
+        is_array = file.read(CHUNK).lstrip().startswith("[")
+        file.seek(0)
+        if is_array:
+            measure(path, file, FileLimits.on_size(limits.TEXT))
+            yield from _items(path, file.read(), kind.lines._replace(unit="items"))
+        else:
+            measure(path, file, kind)
+            yield from _lines(path, file)
+
+
+def _lines(path: Path, file: TextIO) -> Records:
+    for number, line in enumerate(file, start=1):
+        if line.isspace():
+            continue
+        try:
+            record = parse_json(line.removeprefix("\ufeff"), path, number)  # joined files have many
+        except json.JSONDecodeError as error:
+            raise InputError.at(path, number, f"{_not_json(error)} {_ONE_A_LINE}") from None
+        if not isinstance(record, dict):
+            raise InputError.at(path, number, f"this is not a JSON object. {_ONE_A_LINE}")
+        yield number, record
+
+
+def _items(path: Path, text: str, most: Limit) -> Records:
+    check_values(text, path, None)
+    position, line, counted_to = text.index("[") + 1, 1, 0
+    gap, decoder, items = re.compile(r"[\s,]*"), json.JSONDecoder(), []
+    while not text.startswith("]", position := gap.match(text, position).end()):  # type: ignore[union-attr]
+        line, counted_to = line + text.count("\n", counted_to, position), position
+        try:
+            record, position = decoder.raw_decode(text, position)
+        except json.JSONDecodeError as error:
+            raise InputError.at(path, error.lineno, f"{_not_json(error)} Mend it.") from None
+        except (RecursionError, ValueError) as error:
+            raise past_pythons_limit(error, path, line) from None
+        if not isinstance(record, dict):
+            raise InputError.at(path, line, f"this is not a JSON object. {_ONE_A_LINE}")
+        items.append((line, record))
+        most.check(len(items), path)
+    if text[position + 1 :].strip():
+        fault = "more follows the end of the array. Join it all into one array."
+        raise InputError.at(path, text.count("\n", 0, position) + 1, fault)
+    for line, record in items:
+        check_nesting(record, path, line)
+        yield line, record
+
+
+def _not_json(error: json.JSONDecodeError) -> str:
+    return f"this is not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})."

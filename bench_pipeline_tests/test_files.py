@@ -3,6 +3,7 @@
 import json
 import os
 import threading
+import tomllib
 import unicodedata
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from bench_pipeline.config.suites import Suite
 from bench_pipeline.corpus.formats import load_suite, recognise
 from bench_pipeline.corpus.rotation import upkeep_warnings
 from bench_pipeline.errors import InputError
-from bench_pipeline.files import opening
+from bench_pipeline.files import opening, read_jsonl, toml_line
 from bench_pipeline.generation.recorded import read_recording
 from bench_pipeline.languages.registry import Languages
 from bench_pipeline.project import Project
@@ -202,3 +203,49 @@ def test_a_pattern_that_overflows_is_a_mistake_in_the_profile(tmp_path):
     (tmp_path / "own/profile.toml").write_text(f"{shipped.read_text()}\n{rule}")
     with pytest.raises(InputError, match="not a regular expression"):
         Languages({}, tmp_path)["own"]
+
+
+MANY_FORMS = """\
+[[suite]]  # it's the first
+[a.suite.x]
+key = 1
+[[entry]]
+note = '''
+[[entry]]
+model = "in a string"'''
+pairs = [
+  ["suite"]
+]
+[[entry.part]]
+[[entry]]
+agent.timeout_s = 1
+agent.command = "a \\" ["
+[[entry.part]]
+[ language . "c.99" ]
+'image' = \"""a\\\""" ""\"""
+last = 1
+"""
+
+
+@pytest.mark.parametrize(
+    ("keys", "line"),
+    [
+        (["a", "suite", "x", "key"], 3),
+        (["a", "suite", "x", "absent"], 2),
+        (["entry", 0, "model"], 4),
+        (["entry", 1, "agent", "command"], 14),
+        (["entry", 1, "agent", "absent"], 13),
+        (["entry", 1, "part", 0], 15),
+        (["entry", 2], None),
+        (["language", "c.99", "image"], 17),
+        (["language", "c.99", "last"], 18),
+    ],
+)
+def test_a_key_is_found_on_its_line_however_toml_spells_it(keys, line):
+    assert len(tomllib.loads(MANY_FORMS)["entry"]) == 2
+    assert toml_line(MANY_FORMS, keys) == line
+
+
+def test_a_joined_file_may_start_with_a_blank_line(tmp_path):
+    (path := tmp_path / "a.jsonl").write_bytes(b'\xef\xbb\xbf\r\n{"a": 1}\r\n' * 2)
+    assert [*read_jsonl(path)] == [(2, {"a": 1}), (4, {"a": 1})]

@@ -40,11 +40,12 @@ def read_records(path: Path, kind: FileLimits = limits.PROBLEMS) -> Records:
 
 
 def _lines(path: Path, file: TextIO) -> Records:
-    for number, line in enumerate(file, start=1):
-        if line.isspace():
+    lines = (line.removeprefix("\ufeff") for line in file)  # files that were joined have many
+    for number, line in enumerate(lines, start=1):
+        if not line or line.isspace():
             continue
         try:
-            record = parse_json(line.removeprefix("\ufeff"), path, number)  # joined files have many
+            record = parse_json(line, path, number)
         except json.JSONDecodeError as error:
             raise InputError.at(path, number, f"{_not_json(error)} {_ONE_A_LINE}") from None
         if not isinstance(record, dict):

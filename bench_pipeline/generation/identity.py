@@ -1,13 +1,14 @@
 """What makes an entry the row that it is: its model, harness and configuration."""
 
-import hashlib
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from bench_pipeline.config.agents import Agent
 from bench_pipeline.config.entries import Entry
-from bench_pipeline.digests import digest, text_digest
+from bench_pipeline.digests import digest, file_digest, text_digest
 from bench_pipeline.files import read_text
 from bench_pipeline.generation.wording import PROMPT_VERSION
 from bench_pipeline.languages.replies import EXTRACTOR_VERSION
@@ -89,13 +90,18 @@ def _agent_settings(agent: Agent) -> dict[str, Any]:
         "pass_env": sorted(set(agent.pass_env)),
         # The configuration is published, and a value may be private.
         "env": digest(agent.env) if agent.env else None,
-        "mounts": {path.name: _mount_digest(path) for path in agent.mounts},
-        "files": {
-            word: hashlib.sha256(path.read_bytes()).hexdigest()
-            for word, path in agent.own_files.items()
-        },
+        "mounts": _mount_digests(agent.mounts),
+        "files": {word: file_digest(path) for word, path in agent.own_files.items()},
     }
     return _without_unset(settings)
+
+
+def _mount_digests(mounts: Iterable[Path]) -> dict[str, str]:
+    """By name alone, since a path is the host's own. Those that share a name share a digest."""
+    by_name = defaultdict(list)
+    for path in dict.fromkeys(mounts):
+        by_name[path.name].append(_mount_digest(path))
+    return {name: found[0] if len(found) == 1 else digest(found) for name, found in by_name.items()}
 
 
 @cache
@@ -109,7 +115,7 @@ def _files_digest(path: Path) -> str:
     files = sorted(path.rglob("*")) if path.is_dir() else [path]
     return digest(
         [
-            [file.relative_to(path).as_posix(), hashlib.sha256(file.read_bytes()).hexdigest()]
+            [file.relative_to(path).as_posix(), file_digest(file)]
             for file in files
             if file.is_file() and not {"__pycache__", ".git"} & set(file.relative_to(path).parts)
         ]

@@ -16,11 +16,13 @@ def check_inputs(project: Project, entries: Sequence[Entry]) -> None:
     suites = {suite.id: project.problems(suite) for suite in project.config.suites}
     for suite in project.config.suites:
         suite_examples(suite, suites[suite.id])
-    for entry in project.config.entries:
-        config_digest(entry)  # every entry is scored, and its files are part of what it is
     for entry in entries:
         check_entry(project, entry)
         for suite in project.config.suites_of(entry) if entry.is_recorded else ():
             recording_for(project, entry, suite, suites[suite.id])
+    # Every entry is scored, and its files are part of what it is. This reads all of a mount, so
+    # it follows the check that refuses one as wide as a home folder.
+    for entry in project.config.entries:
+        config_digest(entry)
     for language in sorted({problems[0].language for problems in suites.values()}):
         working_backend(project.languages[language], project.config.sandbox)[1].close()

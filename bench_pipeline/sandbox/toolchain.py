@@ -1,6 +1,5 @@
 """A toolchain on this host, and the least set of files that lets it run in a sandbox."""
 
-import hashlib
 import json
 import os
 import re
@@ -12,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from bench_pipeline.digests import digest
+from bench_pipeline.digests import digest, file_digest
 
 # /tmp is an answer's scratch folder, so a toolchain found there gets another path inside.
 RELOCATED = {"/tmp/": "/host-tmp/"}
@@ -127,11 +126,7 @@ def _starts_with(path: Path, prefix: bytes) -> bool:
 
 
 def _content_digest(files: list[Path]) -> str:
-    digests = []
-    for path in files:
-        with path.open("rb") as file:
-            digests.append([str(path), hashlib.file_digest(file, "sha256").hexdigest()])
-    return digest(digests)
+    return digest([[str(path), file_digest(path)] for path in files])
 
 
 def _remembered(kind: str, files: list[Path], compute: Callable[[list[Path]], str]) -> str:

@@ -33,13 +33,17 @@ def dropped_settings(entry: Entry) -> list[str]:
     ]
 
 
-def is_effort_cut_down(entry: Entry) -> bool:
-    """The library shrinks a thinking budget that would not fit in `max_tokens`, without a word."""
+def lacks_room_to_think(entry: Entry) -> bool:
+    """Whether the thinking budget does not fit in `max_tokens`.
+
+    The library shrinks it without a word. Where even the least would not fit it sends it whole,
+    and Anthropic refuses that.
+    """
     if not entry.reasoning_effort:
         return False
     roomy = entry.model_copy(update={"max_tokens": _ROOMY_TOKENS})
-    budgets = [at(_body(each), "thinking", "budget_tokens") for each in (entry, roomy)]
-    return all(budgets) and bool(budgets[0] < budgets[1])
+    sent, whole = (at(_body(each), "thinking", "budget_tokens") for each in (entry, roomy))
+    return bool(sent and whole) and not whole <= sent < entry.max_tokens
 
 
 def _body(entry: Entry) -> Any:

@@ -39,14 +39,14 @@ def _require_price(project: Project, entry: Entry) -> None:
 def _require_settings_sent(project: Project, entry: Entry) -> None:
     if entry.provider == "openai-compatible" and not entry.extra_body:
         return  # every setting is sent as it is, and the client takes seconds to import
-    from bench_pipeline.generation.dry_run import dropped_settings, is_effort_cut_down
+    from bench_pipeline.generation.dry_run import dropped_settings, lacks_room_to_think
 
     if dropped := dropped_settings(entry):
         names = " and ".join(f"`{name}`" for name in dropped)
         fault = f"{names} would not be sent to {entry.model} on {entry.provider}"
         fix = "Remove it, so that the published settings are the real ones."
         raise _at(project, entry, dropped[0], f"entry {entry.id!r}: {fault}. {fix}")
-    if is_effort_cut_down(entry):
+    if lacks_room_to_think(entry):
         fault = "`max_tokens` leaves no room for that `reasoning_effort`. Raise it."
         raise _at(project, entry, "reasoning_effort", f"entry {entry.id!r}: {fault}")
 

@@ -9,6 +9,8 @@ from bench_pipeline.languages.diagnostics import CATCH_ALL, Diagnostic
 from bench_pipeline.verification.verdicts import Verdict
 
 _CATCH_ALL_LIMIT = 0.2
+# One or two errors say nothing of a profile's rules.
+_FEWEST_ERRORS = 3
 
 
 def failure_classes(graded: Iterable[tuple[Problem, Verdict]]) -> list[dict[str, Any]]:
@@ -40,7 +42,7 @@ def failure_classes(graded: Iterable[tuple[Problem, Verdict]]) -> list[dict[str,
 def _row(
     name: str, category: str, found: list[tuple[Problem, Diagnostic]], rejected: int
 ) -> dict[str, Any]:
-    public = ((problem.id, each.message) for problem, each in found if problem.split != "held_out")
+    public = ((problem.id, each.message) for problem, each in found if not problem.is_held_out)
     example = next(public, (None, None))
     return {
         "failure_class": name,
@@ -55,6 +57,8 @@ def _row(
 
 def catch_all_warning(rows: Sequence[dict[str, Any]], language: str) -> str | None:
     share = next((row["share"] for row in rows if row["category"] == CATCH_ALL[1]), 0)
-    if share <= _CATCH_ALL_LIMIT:
+    n_errors = sum(row["n_answers"] for row in rows if row["share"] is not None)
+    if share <= _CATCH_ALL_LIMIT or n_errors < _FEWEST_ERRORS:
         return None
-    return f"{share:.0%} of the compile errors match no rule. Add rules to the {language} profile."
+    fix = f"Add rules to the {language} profile."
+    return f"{share:.0%} of the {n_errors:,} compile errors match no rule. {fix}"

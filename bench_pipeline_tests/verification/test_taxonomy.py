@@ -1,0 +1,12 @@
+from bench_pipeline.corpus.problems import CaseTests, Problem
+from bench_pipeline.verification.taxonomy import catch_all_warning, failure_classes
+from bench_pipeline.verification.verdicts import Verdict
+
+
+def test_a_stray_error_or_two_is_no_reason_to_add_rules():
+    problem = Problem(id="a", language="x", entry_point="f", tests=CaseTests(cases=[]))
+    unmatched = problem, Verdict("compile_error", "no message was parsed")
+    assert [catch_all_warning(failure_classes([unmatched] * n), "x") for n in range(4)] == [
+        *[None] * 3,
+        "100% of the 3 compile errors match no rule. Add rules to the x profile.",
+    ]

@@ -66,7 +66,7 @@ def take_snapshot(
 def load_snapshot(warehouse: Warehouse, day: date) -> dict[str, list[Problem]]:
     if not (rows := warehouse.rows(PROBLEMS, day)):
         raise BenchError(f"{day} has no corpus snapshot. Materialize corpus_snapshot first.")
-    versions = warehouse.find(PROBLEM_VERSIONS, {row["problem_digest"] for row in rows})
+    versions = warehouse.find_all(PROBLEM_VERSIONS, {row["problem_digest"] for row in rows})
     suites = defaultdict(list)
     for row in rows:
         content = json.loads(versions[row["problem_digest"]]["content"])

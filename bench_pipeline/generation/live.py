@@ -107,7 +107,7 @@ def _saved_replies(project: Project, requests: Sequence[Request]) -> dict[str, R
     """Turns that an interrupted run or another entry has paid for."""
     digests = [digest for request in requests for digest in request.turn_digests]
     replies = project.warehouse.find(REPLIES, digests)
-    texts = project.warehouse.find(TEXTS, {reply["text_digest"] for reply in replies.values()})
+    texts = project.warehouse.find_all(TEXTS, {reply["text_digest"] for reply in replies.values()})
     return {digest: reply | texts[reply["text_digest"]] for digest, reply in replies.items()}
 
 

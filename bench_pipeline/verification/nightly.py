@@ -129,10 +129,8 @@ def stored_answers(
     scored = {problem.digest: problem for problem in suite.scored.values()}
     rows = project.warehouse.rows(GENERATIONS, day, entry.id)
     rows = [row for row in rows if row["suite"] == name and row["problem_digest"] in scored]
-    texts = project.warehouse.find(TEXTS, {row["text_digest"] for row in rows})
+    texts = project.warehouse.find_all(TEXTS, {row["text_digest"] for row in rows})
     for row in rows:
-        if row["text_digest"] not in texts:
-            raise BenchError("files are missing from warehouse/texts. Restore them from a backup.")
         problem, text = scored[row["problem_digest"]], texts[row["text_digest"]]["text"]
         yield row, Answer(problem, row["form"], text, row["finish_reason"], entry.stop)
 

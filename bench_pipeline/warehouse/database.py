@@ -161,8 +161,12 @@ def _reader(warehouse: Warehouse) -> Iterator[duckdb.DuckDBPyConnection]:
     with ExitStack() as stack:
         try:
             connection = duckdb.connect(path, read_only=True, config=config)
-        except duckdb.IOException:  # another client holds it for writing
+        except duckdb.Error:  # most likely, another client holds it for writing
             copy = shutil.copy(path, stack.enter_context(tempfile.TemporaryDirectory()))
-            connection = duckdb.connect(copy, read_only=True, config=config)
+            try:
+                connection = duckdb.connect(copy, read_only=True, config=config)
+            except duckdb.Error:
+                fix = "Delete it, and it is made again from the Parquet files."
+                raise BenchError(f"{path} is damaged, or is not a database. {fix}") from None
         stack.enter_context(connection).execute("SET TimeZone = 'UTC'")
         yield connection

@@ -82,6 +82,14 @@ class Warehouse:
                 break
         return found
 
+    def find_all(self, table: TableSpec, keys: Collection[str]) -> dict[str, Row]:
+        """For keys that another table refers to, so that every one must be there."""
+        found = self.find(table, keys)
+        if found.keys() != set(keys):
+            fix = "Restore them from a backup."
+            raise BenchError(f"files are missing from {self.root.name}/{table.name}. {fix}")
+        return found
+
     def read(
         self,
         table: TableSpec,

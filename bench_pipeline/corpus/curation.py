@@ -23,7 +23,7 @@ def freeze(corpus: Corpus, name: str, split: str | None, day: date) -> list[Even
         for each in corpus.chosen()
         if split in (None, each.split)
         and not each.is_disputed
-        and not (each.is_regression and each.split == "held_out")
+        and not (each.is_regression and each.is_held_out)
     ]
     if not members:
         raise InputError(

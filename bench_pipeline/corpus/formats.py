@@ -62,6 +62,11 @@ def recognise(path: Path) -> str:
 
 
 def load_suite(suite: Suite, languages: KnownLanguages) -> list[Problem]:
+    return subset(suite, load_whole(suite, languages))
+
+
+def load_whole(suite: Suite, languages: KnownLanguages) -> list[Problem]:
+    """Every problem at the suite's path, before `problems` and `only_split` choose."""
     if suite.tests and suite.format != "evalplus":
         raise InputError.at(suite.path, None, "only the evalplus format has base and plus tests.")
     if not (problems := _read(suite, languages)):
@@ -71,7 +76,7 @@ def load_suite(suite: Suite, languages: KnownLanguages) -> list[Problem]:
         fix = "Make a suite for each." if len(found) > 1 else "Remove the language setting."
         raise InputError.at(suite.path, None, f"its problems are in {' and '.join(found)}. {fix}")
     languages.extension_of(found[0])
-    return subset(suite, problems)
+    return problems
 
 
 def unread_files(suite: Suite) -> list[str]:

@@ -77,7 +77,7 @@ class Erratum(Record):
 
 
 # Where a problem stands in its corpus. None of it is content, so changing it redoes no work.
-_STANDING = {"split", "group", "retired_on", "frozen_splits", "is_regression"}
+STANDING = {"split", "group", "retired_on", "frozen_splits", "is_regression"}
 _POSED = ("entry_point", "prompt", "statement", "signature", "examples", "tests", "time_limit_s")
 
 
@@ -150,7 +150,7 @@ class Problem(Record):
     @cached_property
     def content(self) -> dict[str, Any]:
         """Defaults are left out, so that a field added later changes no digest."""
-        content = self.model_dump(mode="json", exclude=_STANDING, exclude_defaults=True)
+        content = self.model_dump(mode="json", exclude=STANDING, exclude_defaults=True)
         content["tests"]["kind"] = self.tests.kind
         return content
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from bench_pipeline.config.file import CONFIG_FILE
 from bench_pipeline.config.suites import CORPUS_SETTINGS, Suite
 from bench_pipeline.corpus import native
-from bench_pipeline.corpus.formats import KnownLanguages, bare_name, load_suite, subset
+from bench_pipeline.corpus.formats import KnownLanguages, bare_name, load_whole, subset
 from bench_pipeline.corpus.history import Event, read_history
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.corpus.splits import placed
@@ -67,8 +67,7 @@ class Corpus:
             language = suite.language or "python"
             written = [*native.read(suite.path, language, languages.extension_of(language), drafts)]
         else:
-            whole = suite.model_copy(update={"problems": None, "only_split": None})
-            written = load_suite(whole, languages)
+            written = load_whole(suite, languages)
         if suite.held_out is not None and any(problem.split for problem in written):
             fault = f"it has a split of its own. Remove `held_out` from the suite {suite.id!r}."
             raise InputError.at(suite.path, None, fault)

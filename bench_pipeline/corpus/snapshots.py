@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
 
-from bench_pipeline.corpus.problems import Problem
+from bench_pipeline.corpus.problems import STANDING, Problem
 from bench_pipeline.digests import digest
 from bench_pipeline.errors import BenchError, abbreviated, counted
 from bench_pipeline.warehouse.store import Row, Warehouse
@@ -14,10 +14,7 @@ from bench_pipeline.warehouse.tables.scoring import LEADERBOARD
 
 _LISTED = {"language", "added_at", "title", "difficulty", "tags", "provenance"}
 # A problem's fields that are not in its content, by the column that holds each.
-_STANDING = {
-    "problem_group": "group",
-    **{name: name for name in ("split", "retired_on", "frozen_splits", "is_regression")},
-}
+_STANDING = {"problem_group" if name == "group" else name: name for name in sorted(STANDING)}
 
 Suites = Mapping[str, Sequence[Problem]]
 

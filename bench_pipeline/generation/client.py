@@ -15,6 +15,7 @@ from pydantic_ai.direct import model_request
 from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse, TextPart
 
 from bench_pipeline.config.entries import Entry
+from bench_pipeline.digests import canonical
 from bench_pipeline.generation import responses
 from bench_pipeline.generation.faults import Fault
 from bench_pipeline.generation.keys import key_of, redacted
@@ -89,7 +90,7 @@ class Client:
                 raise fault from None
             reply = refusal
         reply |= {
-            "sent_settings": json.dumps(exchange.sent, sort_keys=True, separators=(",", ":")),
+            "sent_settings": canonical(exchange.sent),
             "latency_s": round(time.monotonic() - started, 3),
             "http_status": exchange.response.status_code if exchange.response else None,
         }

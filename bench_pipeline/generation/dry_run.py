@@ -8,6 +8,7 @@ from typing import Any
 import httpx2
 
 from bench_pipeline.config.entries import Entry
+from bench_pipeline.errors import BenchError
 from bench_pipeline.generation.client import Client, library_silenced
 from bench_pipeline.generation.faults import Fault
 from bench_pipeline.generation.keys import key_of
@@ -64,13 +65,14 @@ def _body(entry: Entry) -> Any:
     return bodies[0] if bodies else None
 
 
-def server_fault(entry: Entry) -> str | None:
+def require_server(entry: Entry) -> None:
     url, headers = free_request(entry, key_of(entry))
     try:
         status = httpx2.get(url, headers=headers, timeout=15).status_code
     except httpx2.HTTPError as error:
-        return f"{entry.url} cannot be reached ({type(error).__name__}). Start it, or mend the URL."
+        fault = f"cannot be reached ({type(error).__name__}). Start it, or mend the URL."
+        raise BenchError(f"entry {entry.id!r}: {entry.url} {fault}") from None
     # Google answers a wrong key with 400. A key that may not list models gets 403, and still works.
     if status == 401 or (status == 400 and entry.provider == "google"):
-        return f"{entry.url} refuses the key (HTTP {status}). Check the variable that holds it."
-    return None
+        fault = f"refuses the key (HTTP {status}). Check the variable that holds it."
+        raise BenchError(f"entry {entry.id!r}: {entry.url} {fault}")

@@ -20,7 +20,7 @@ def require_keys(entry: Entry) -> None:
         # Some keys look like a variable's name, so one given by mistake must not be repeated.
         where = "`pass_env`" if entry.agent else "`api_key_env`"
         variable = f"the variable {name}" if name.isupper() else f"the variable in {where}"
-        if not (value := os.environ.get(name, "").strip()):
+        if not (value := _value_of(name)):
             raise InputError(f"entry {entry.id!r}: {variable} is not set. Export it.")
         if entry.provider and not (value.isascii() and value.isprintable()):
             fault = "holds a line break or another character that no key has"
@@ -28,17 +28,20 @@ def require_keys(entry: Entry) -> None:
 
 
 def key_of(entry: Entry) -> str | None:
-    return os.environ.get(entry.key_variable or "", "").strip() or None
+    return _value_of(entry.key_variable or "") or None
 
 
 def redacted(text: str, entry: Entry) -> str:
     """Also makes the text storable: a reply cut off inside an emoji is not valid UTF-8."""
     for name in variables_of(entry):
-        if len(value := os.environ.get(name, "").strip()) >= _SHORTEST_SECRET and not _is_a_word(
-            value
-        ):
+        value = _value_of(name)
+        if len(value) >= _SHORTEST_SECRET and not _is_a_word(value):
             text = text.replace(value, "[key]")
     return text.encode(errors="replace").decode()
+
+
+def _value_of(variable: str) -> str:
+    return os.environ.get(variable, "").strip()
 
 
 def _is_a_word(value: str) -> bool:

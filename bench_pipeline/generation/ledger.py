@@ -70,9 +70,8 @@ class _Budget:
     def has_room(self, needed_usd: float) -> bool:
         """False while only calls in flight are in the way. Raises if there will never be room."""
         committed = math.fsum(book.committed_usd for book in self.books)
-        if (
-            excess := committed + needed_usd - self.limit_usd - _ROUNDING_USD
-        ) <= 0 or not needed_usd:
+        excess = committed + needed_usd - self.limit_usd - _ROUNDING_USD
+        if excess <= 0 or not needed_usd:
             return True
         if excess < math.fsum(book.in_flight_usd for book in self.books if book.open):
             return False

@@ -4,7 +4,7 @@ import asyncio
 import fcntl
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import TextIO
 
 from bench_pipeline.config.entries import Entry
@@ -34,20 +34,16 @@ class Gate:
     @asynccontextmanager
     async def entered(self, tokens: int, stop: asyncio.Event) -> AsyncIterator[None]:
         """Waits for a free place and for the call's turn, unless the entry stops first."""
-        place = None
-        await self._own_places.acquire()
-        try:
+        async with self._own_places, AsyncExitStack() as held:
             async with self._line:
-                while self._limits.concurrency and not (place := self._free_place()):
-                    if await pause(POLL_S, stop):
+                while self._limits.concurrency:
+                    if place := self._free_place():
+                        held.enter_context(place)
+                    if place or await pause(POLL_S, stop):
                         break
                 while not stop.is_set() and (wait_s := self._take_turn(tokens)):
                     await pause(wait_s, stop)
             yield
-        finally:
-            if place:
-                place.close()
-            self._own_places.release()
 
     def _free_place(self) -> TextIO | None:
         """The kernel frees a place whose holder is killed."""

@@ -8,7 +8,7 @@ from functools import partial
 
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.suites import Suite
-from bench_pipeline.corpus.formats import load_suite
+from bench_pipeline.corpus.formats import load_whole
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.errors import BenchError
 from bench_pipeline.generation import ledger, live
@@ -41,8 +41,7 @@ def recording_for(
     assert entry.answers
     others: set[str] = set()
     if suite.problems is not None or suite.only_split:
-        whole = suite.model_copy(update={"problems": None, "only_split": None})
-        others = {problem.id for problem in load_suite(whole, project.languages)}
+        others = {problem.id for problem in load_whole(suite, project.languages)}
     extension = project.languages.extension_of(next(iter(problems)).language)
     return read_recording(
         entry.answers[suite.id], [each.id for each in problems], others, extension

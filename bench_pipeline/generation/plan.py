@@ -42,11 +42,8 @@ def planned_requests(
     A repair turn is keyed on its number and not on its feedback, which can hold an address or a
     compiler's wording, and would then be paid for again.
     """
-    settings, harness, period = (
-        request_settings(entry),
-        harness_settings(entry),
-        _period(entry, day),
-    )
+    settings, harness = request_settings(entry), harness_settings(entry)
+    period = {"never": [], "nightly": [str(day)], "weekly": [f"{day:%G-W%V}"]}[entry.refresh]
     for name in (each.id for each in project.config.suites_of(entry)):
         suite = suites[name]
         language, controls = project.languages[suite.language], suite.controls
@@ -70,7 +67,3 @@ def planned_requests(
                     language=language,
                     cpu_limit_s=controls[problem.id].cpu_limit_s,
                 )
-
-
-def _period(entry: Entry, day: date) -> list[str]:
-    return {"never": [], "nightly": [str(day)], "weekly": [f"{day:%G-W%V}"]}[entry.refresh]

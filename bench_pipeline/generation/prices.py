@@ -9,6 +9,7 @@ from bench_pipeline.warehouse.store import Row
 # Roles, separators and whatever else a chat template wraps around each message.
 _TEMPLATE_TOKENS = 128
 _CHARACTERS_A_TOKEN = 3.5
+_NO_TOKENS = {"input_tokens": 0, "output_tokens": 0}
 
 
 def most_input_tokens(conversation: list[str]) -> int:
@@ -28,7 +29,7 @@ class Prices:
 
     @property
     def source(self) -> str | None:
-        return self.listed({"input_tokens": 0, "output_tokens": 0}).get("cost_source")
+        return self.listed(_NO_TOKENS).get("cost_source")
 
     def cost_of(self, usage: Row) -> Row:
         """The ledger's columns of cost: as reported, else the table's, else the entry's own."""
@@ -54,10 +55,9 @@ class Prices:
         if usage.get("input_tokens") is None or usage.get("output_tokens") is None:
             own = self._entry.prices
             is_free = own and not (own.input_usd_per_mtok or own.output_usd_per_mtok)
-            nothing = {"input_tokens": 0, "output_tokens": 0}
-            return (is_free and not self._table(nothing) and self._own(nothing)) or {
-                "cost_usd": None
-            }
+            if not is_free or self._table(_NO_TOKENS):
+                return {"cost_usd": None}
+            usage = _NO_TOKENS  # what is free costs nothing, however much of it was used
         return self._table(usage) or self._own(usage) or {"cost_usd": None}
 
     def _table(self, usage: Row) -> Row | None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
 from statistics import fmean
@@ -64,7 +64,9 @@ def probe_night(
     for entry in entries:
         is_sound = probe.passes(partial(check_entry, project, entry))
         if is_sound and is_online and entry.provider:
-            probe.passes(partial(_require_server, entry))
+            from bench_pipeline.generation.dry_run import require_server
+
+            probe.passes(partial(require_server, entry))
         if all(suite.id in suites for suite in project.config.suites_of(entry)):
             probe.passes(partial(_probe_entry, project, entry, suites, probe))
         probe.warnings += [f"{entry.id}: {advice}" for advice in _advice(entry)]
@@ -83,15 +85,13 @@ def _probe_suite(
     suite_examples(suite, problems)
     with project_grader(project, problems[0].language) as grader:
         controls = run_controls(grader, problems, partial(progress, f"controls: {suite.id}"))
-    rows = {name: asdict(each) | {"is_scored": each.is_scored} for name, each in controls.items()}
+    rows = {name: each.columns() for name, each in controls.items()}
     suites[suite.id] = ControlledSuite({problem.id: problem for problem in problems}, rows)
     probe.suites.append(
         {
             "suite": suite.id,
             "n_problems": len(problems),
-            "n_eligible": sum(
-                each.is_scored or each.status == "withheld" for each in controls.values()
-            ),
+            "n_eligible": sum(each.is_eligible for each in controls.values()),
             "n_reached_judge": sum(each.is_scored for each in controls.values()),
             "platform": str(grader.platform),
         }
@@ -102,13 +102,6 @@ def _probe_suite(
         for name, control in controls.items()
         if control.status == "withheld"
     ]
-
-
-def _require_server(entry: Entry) -> None:
-    from bench_pipeline.generation.dry_run import server_fault
-
-    if fault := server_fault(entry):
-        raise BenchError(f"entry {entry.id!r}: {fault}")
 
 
 def _probe_entry(

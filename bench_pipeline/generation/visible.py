@@ -37,7 +37,9 @@ class VisibleCheck:
     def visible(self, problem: Problem) -> Problem:
         """A copy whose tests are its examples. With none, it only compiles and loads an answer."""
         if problem.digest not in self._problems:
-            self._problems[problem.digest] = _with_tests(problem, self._tests(problem))
+            self._problems[problem.digest] = problem.changed(
+                tests=self._tests(problem), reference=None
+            )
         return self._problems[problem.digest]
 
     def _tests(self, problem: Problem) -> Tests:
@@ -61,7 +63,7 @@ class VisibleCheck:
             return []
         limit_s = self._grader.settings.timeout_s
         jobs = [
-            Job(_with_tests(problem, _python_tests([each])), reference, limit_s)
+            Job(problem.changed(tests=_python_tests([each]), reference=None), reference, limit_s)
             for each in examples
         ]
         verdicts = self._grader.grade(jobs)
@@ -75,12 +77,6 @@ class VisibleCheck:
 def _python_tests(assertions: list[str]) -> PythonTests:
     body = "".join(f"    {line}\n" for line in assertions)
     return PythonTests(source=f"def check(candidate):\n{body}")
-
-
-def _with_tests(problem: Problem, tests: Tests) -> Problem:
-    # Built anew, because a copy would keep the digest that the original has worked out.
-    fields = {name: getattr(problem, name) for name in Problem.model_fields}
-    return Problem(**fields | {"tests": tests, "reference": None})
 
 
 class BackgroundCheck:

@@ -3,7 +3,7 @@
 import re
 
 from bench_pipeline.languages.profile import Syntax
-from bench_pipeline.languages.source_text import Source
+from bench_pipeline.languages.source_text import Source, closing
 
 
 def canaries(tests: str, entry_point: str, syntax: Syntax) -> list[str]:
@@ -23,9 +23,9 @@ def _crossed(source: Source, entry_point: str) -> str | None:
     spans = []
     calls = rf"\bassert[\w.!]*\s*\(\s*(?:candidate|{re.escape(entry_point)})\s*\("
     for call in re.finditer(calls, source.bare):
-        called = source.closing(call.end()) or len(source.bare)
+        called = closing(source.bare, call.end()) or len(source.bare)
         between = re.compile(r"\s*(,|===?|is\b)").match(source.bare, called + 1)
-        if between and (end := source.closing(between.end())):
+        if between and (end := closing(source.bare, between.end())):
             spans.append((between.end(), end))
     values = [source.text[start:end] for start, end in spans]
     # Swapped in pairs from the end, so that the same values appear as often as before.

@@ -11,7 +11,7 @@ from bench_pipeline.languages.language import Flag, Form, Language
 from bench_pipeline.languages.profile import Profile
 from bench_pipeline.languages.rendering import Renderer, zero
 from bench_pipeline.languages.replies import Block, answer_among
-from bench_pipeline.languages.source_text import Source
+from bench_pipeline.languages.source_text import Source, closing
 from bench_pipeline.languages.toolchains import find_toolchain
 from bench_pipeline.sandbox.guest.marks import PROOF_MARK, RESULT_MARK
 from bench_pipeline.sandbox.toolchain import Toolchain
@@ -183,7 +183,7 @@ class ProfiledLanguage(Language):
         found = source.definition(name)
         assert found
         start = source.bare.find("{", found.end() - 1) + 1
-        end = source.closing(start)
+        end = closing(source.bare, start)
         return not start or (end is not None and bool(source.text[start:end].strip()))
 
     def _unfenced(self, reply: str, name: str) -> str:

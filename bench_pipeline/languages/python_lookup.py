@@ -22,7 +22,7 @@ _COMPARES = re.compile(r"==|\bin\b|\bcase\b|\{|\bdict\(")
 def calls_in(text: str, entry_point: str) -> list[list[Any]]:
     """The literal arguments of each call of the function that a prompt shows."""
     calls = []
-    for found in re.finditer(rf"\b{entry_point}\(", text):
+    for found in re.finditer(rf"\b{re.escape(entry_point)}\(", text):
         for end in re.finditer(r"\)", text[found.start() : found.start() + 1000]):
             match parsed(text[found.start() : found.start() + end.end()]):
                 case ast.Module([ast.Expr(ast.Call(args=args))]):

@@ -14,7 +14,7 @@ class Source:
         self.text = text
         self._syntax = syntax
         # The same length and lines, with comments and strings blanked.
-        self.bare = re.sub(syntax.comments_and_strings, lambda found: _blank(found[0]), text)
+        self.bare = re.sub(syntax.comments_and_strings, blanked, text)
 
     def definition(self, name: str) -> re.Match[str] | None:
         return next(self._definitions(name), None)
@@ -27,22 +27,13 @@ class Source:
     def open_braces(self) -> int:
         return self.bare.count("{") - self.bare.count("}")
 
-    def closing(self, start: int) -> int | None:
-        """Where the bracket that is open at `start` closes."""
-        depth = 1
-        for bracket in _BRACKET.finditer(self.bare, start):
-            depth += 1 if bracket[0] in "([{" else -1
-            if depth == 0:
-                return bracket.start()
-        return None
-
     def without_function(self, name: str) -> str:
         """With a top-level function blanked, so that the other lines keep their numbers."""
         for found in islice(self._definitions(name), 100):
             before = self.bare[: found.start()]
             body = self.bare.find("{", found.end() - 1)
             if before.count("{") == before.count("}") and body >= 0:
-                end = self.closing(body + 1) or len(self.text)
+                end = closing(self.bare, body + 1) or len(self.text)
                 return self._without([(found.start(), end + 1)])
         return self.text
 
@@ -70,7 +61,7 @@ class Source:
         for line in self.bare.split("\n"):
             if depth <= 0 and re.match(r"[^\s{})\].]", line):
                 starts.append(position)
-            depth += sum(map(line.count, "([{")) - sum(map(line.count, ")]}"))
+            depth += open_brackets(line)
             position += len(line) + 1
         return zip(starts, [*starts[1:], len(self.text)], strict=False)
 
@@ -82,5 +73,19 @@ class Source:
         return "".join([*pieces, self.text[position:]])
 
 
-def _blank(text: str) -> str:
-    return re.sub(r"[^\n]", " ", text)
+def blanked(found: re.Match[str]) -> str:
+    return re.sub(r"[^\n]", " ", found[0])
+
+
+def open_brackets(bare: str) -> int:
+    return sum(map(bare.count, "([{")) - sum(map(bare.count, ")]}"))
+
+
+def closing(bare: str, start: int) -> int | None:
+    """Where the bracket that is open at `start` closes."""
+    depth = 1
+    for bracket in _BRACKET.finditer(bare, start):
+        depth += 1 if bracket[0] in "([{" else -1
+        if depth == 0:
+            return bracket.start()
+    return None

@@ -16,16 +16,8 @@ from bench_pipeline.sandbox.toolchain import Toolchain
 
 _C_PROGRAMS = ("as", "ld", "collect2", "lto-wrapper")
 _C_FILES = (
-    *(
-        "crt1.o",
-        "Scrt1.o",
-        "crti.o",
-        "crtn.o",
-        "crtbegin.o",
-        "crtbeginS.o",
-        "crtend.o",
-        "crtendS.o",
-    ),
+    *("crt1.o", "Scrt1.o", "crti.o", "crtn.o"),
+    *("crtbegin.o", "crtbeginS.o", "crtend.o", "crtendS.o"),
     *("liblto_plugin.so", "libgcc.a", "libgcc_eh.a", "libgcc_s.so", "libgcc_s.so.1"),
     *("libc.so", "libc.so.6", "libc_nonshared.a", "libm.so", "libm.so.6", "libmvec.so.1"),
     *(f"lib{name}.{kind}" for name in ("dl", "pthread", "rt", "util") for kind in ("a", "so")),

@@ -18,7 +18,7 @@ from bench_pipeline.sandbox import contract, images, reaper
 from bench_pipeline.sandbox.contract import Backend, Guest, Platform, SandboxError
 from bench_pipeline.sandbox.toolchain import Toolchain
 
-_MACHINES = {"amd64": "x86_64", "arm64": "aarch64"}
+_MACHINES = {name: machine for machine, name in images.ARCHITECTURES.items()}
 # Above the limits on an answer, so that those act first and the judge survives.
 _CONTAINER_PROCESSES = 256
 _JUDGE_MEMORY_MB = 4096

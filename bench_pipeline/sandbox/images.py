@@ -19,7 +19,7 @@ from bench_pipeline.sandbox.toolchain import RootFiles, Toolchain, inside
 REPOSITORY = "bench-pipeline-sandbox"
 PYTHON_LABEL = "bench-pipeline.python"
 VERSION_LABEL = "bench-pipeline.toolchain-version"
-_DOCKER_ARCHITECTURES = {"x86_64": "amd64", "aarch64": "arm64"}
+ARCHITECTURES = {"x86_64": "amd64", "aarch64": "arm64"}
 
 
 def named_image(client: docker.DockerClient, name: str) -> Image:
@@ -82,7 +82,7 @@ def _write_archive(layer: IO[bytes], settings: object, tag: str, archive: IO[byt
     layer.seek(0)
     layer_digest = hashlib.file_digest(layer, "sha256").hexdigest()  # type: ignore[call-overload]
     config = {
-        "architecture": _DOCKER_ARCHITECTURES.get(platform.machine(), platform.machine()),
+        "architecture": ARCHITECTURES.get(platform.machine(), platform.machine()),
         "os": "linux",
         "config": settings,
         "rootfs": {"type": "layers", "diff_ids": [f"sha256:{layer_digest}"]},

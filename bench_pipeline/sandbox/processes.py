@@ -14,7 +14,7 @@ from typing import Any
 from bench_pipeline.sandbox import contract
 from bench_pipeline.sandbox.contract import Backend, Guest, Platform, SandboxError
 from bench_pipeline.sandbox.guest.namespaces import NOBODY
-from bench_pipeline.sandbox.toolchain import RELOCATED, RootFiles, Toolchain, inside
+from bench_pipeline.sandbox.toolchain import RELOCATED, RootFiles, Toolchain
 
 
 class ProcessGuest(Guest):
@@ -67,18 +67,13 @@ class LocalBackend(Backend):
         self.platform = Platform("local", image_id, toolchain.version, "linux", platform.machine())
 
     def start(self, package: str) -> Guest:
-        root = self._root
         settings: dict[str, Any] = {
             "sandbox": "local",
-            "root": {
-                "mounts": {inside(path): str(path) for path in root.mounts},
-                "links": {inside(link): inside(target) for link, target in root.links.items()},
-                "hidden": [inside(path) for path in root.hidden],
-            },
+            "root": self._root.layout(),
             "relocated": RELOCATED,
             "environment": contract.GUEST_ENVIRONMENT
             | self._toolchain.variables()
-            | {"LD_LIBRARY_PATH": root.library_path},
+            | {"LD_LIBRARY_PATH": self._root.library_path},
             "scratch": contract.SCRATCH_FOLDERS,
             "scratch_options": contract.scratch_options(NOBODY),
             **dict.fromkeys(["judge_uid", "warden_uid", "answer_uid"], NOBODY),

@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from bench_pipeline.digests import digest, file_digest
 
@@ -86,6 +87,14 @@ class RootFiles:
                 )
                 linked_folders = [name for name in folders if (here / name).is_symlink()]
                 yield from (here / name for name in sorted(files + linked_folders))
+
+    def layout(self) -> dict[str, Any]:
+        """As `namespaces.enter` takes it."""
+        return {
+            "mounts": {inside(path): str(path) for path in self.mounts},
+            "links": {inside(link): inside(target) for link, target in self.links.items()},
+            "hidden": [inside(path) for path in self.hidden],
+        }
 
     def _contents(self) -> Iterator[Path]:
         return (path for path in self.walk(with_bytecode=False) if path.is_file())

@@ -3,7 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.errors import BenchError, abbreviated
@@ -29,6 +30,14 @@ class Control:
     @property
     def is_scored(self) -> bool:
         return self.status in ("ok", "uncontrolled")
+
+    @property
+    def is_eligible(self) -> bool:
+        """Whether its controls were run, whatever came of them."""
+        return self.is_scored or self.status == "withheld"
+
+    def columns(self) -> dict[str, Any]:
+        return asdict(self) | {"is_scored": self.is_scored}
 
 
 def run_controls(
@@ -100,9 +109,7 @@ def _control(verdicts: dict[str, Verdict], floor_s: float) -> Control:
 
 def require_enough(suite: str, controls: Mapping[str, Control], max_withheld: float) -> None:
     """Many failed controls mean a broken sandbox or toolchain, not a few bad problems."""
-    tried = {
-        name: each for name, each in controls.items() if each.is_scored or each.status == "withheld"
-    }
+    tried = {name: each for name, each in controls.items() if each.is_eligible}
     if not tried:
         name, control = next(iter(controls.items()))
         raise BenchError(f"no problem in {suite} can be scored. For {name}, {control.reason}.")

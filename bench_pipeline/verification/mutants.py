@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import NamedTuple
 
 from bench_pipeline.corpus.problems import Problem
@@ -10,6 +9,7 @@ from bench_pipeline.corpus.wording import solution_of
 from bench_pipeline.digests import text_digest
 from bench_pipeline.languages.language import Language
 from bench_pipeline.languages.profile import Profile
+from bench_pipeline.languages.source_text import blanked, closing, open_brackets
 
 _PYTHON_ASIDES = r"""\#.*|(?s:\"\"\".*?\"\"\"|'''.*?''')|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 # Imports, type arguments (whose brackets compare nothing), a loop's `in`, and zip's own check.
@@ -75,18 +75,18 @@ def _edits(source: str, language: Language) -> Iterator[tuple[int, int, str]]:
     for found in re.finditer(asides, source):
         if re.fullmatch(r"""(["'])[^"'\n]*\1""", found[0]):
             yield found.start() + 1, found.end() - 1, "y" if found[0][1:-1] == "x" else "x"
-    bare = _NOT_LOGIC.sub(_blanked, re.sub(asides, _blanked, source))
+    bare = _NOT_LOGIC.sub(blanked, re.sub(asides, blanked, source))
     swaps = _PYTHON_SWAPS if is_python else _SWAPS
     for found in _TOKEN.finditer(bare):
         # A variable that is called `floor` or `max` would give a mutant that any test kills.
         if not _FUNCTION.fullmatch(found[0]) or bare.startswith("(", found.end()):
             yield from ((*found.span(), text) for text in _replacements(found[0], swaps))
     for found in _EFFECT.finditer(bare):
-        if _depth(found["statement"]) == 0 and not found["statement"].endswith(","):
+        if open_brackets(found["statement"]) == 0 and not found["statement"].endswith(","):
             yield found.start("statement"), found.end(), "pass" if is_python else ""
     for found in _CONDITION.finditer(bare):
         start, end = found.start("test"), found.end("test")
-        if bare[start] == "(" and _closing(bare, start + 1) == end - 1:
+        if bare[start] == "(" and closing(bare, start + 1) == end - 1:
             start, end = start + 1, end - 1
         # A comparison, because not every language spells its booleans alike.
         yield from ((start, end, constant) for constant in ("0 < 1", "1 < 0"))
@@ -94,29 +94,16 @@ def _edits(source: str, language: Language) -> Iterator[tuple[int, int, str]]:
             yield start, joint.end(), ""
             yield joint.start(), end, ""
     for found in _CLAMP.finditer(bare):
-        end = _closing(bare, found.end())
+        end = closing(bare, found.end()) or len(bare)
         commas = _outermost(re.compile(", *"), bare, found.end(), end)
         if len(commas) == 1 and not re.match(r"\w+=", bare[commas[0].end() :]):
             for kept in (source[found.end() : commas[0].start()], source[commas[0].end() : end]):
                 yield found.start(), end + 1, f"({kept})"
 
 
-def _depth(bare: str) -> int:
-    return sum(map(bare.count, "([{")) - sum(map(bare.count, ")]}"))
-
-
-def _closing(bare: str, start: int) -> int:
-    depths = accumulate(map(_depth, bare[start:]))
-    return next((index for index, depth in enumerate(depths, start) if depth < 0), len(bare))
-
-
 def _outermost(pattern: re.Pattern[str], bare: str, start: int, end: int) -> list[re.Match[str]]:
     matches = pattern.finditer(bare, start, end)
-    return [each for each in matches if _depth(bare[start : each.start()]) == 0]
-
-
-def _blanked(found: re.Match[str]) -> str:
-    return re.sub(r"[^\n]", " ", found[0])
+    return [each for each in matches if open_brackets(bare[start : each.start()]) == 0]
 
 
 def _replacements(token: str, swaps: dict[str, list[str]]) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import date
 from functools import partial
 from typing import NamedTuple
@@ -80,8 +80,8 @@ def control_night(project: Project, day: date, progress: NamedProgress) -> tuple
             control = controls[problem.id]
             rows.append(
                 {"suite": suite, "problem_id": problem.id, "problem_digest": problem.digest}
-                | asdict(control)
-                | {"is_scored": control.is_scored, "assurance": problem.assurance}
+                | control.columns()
+                | {"assurance": problem.assurance}
                 | {
                     "grading_digest": grader.grading_digest(problem, control.cpu_limit_s)
                     if control.is_scored

@@ -65,12 +65,9 @@ def view_for(
         path for path in sorted(real) if any(path.is_relative_to(each) for each in files.mounts)
     ]
     covered = [path for path in shown if real.isdisjoint(path.parents)]
-    root = {
-        "mounts": {inside(path): str(path) for path in files.mounts}
-        | {inside(path): os.devnull for path in covered if not path.is_dir()},
-        "links": {inside(link): inside(target) for link, target in files.links.items()},
-        "hidden": [inside(path) for path in covered if path.is_dir()],
-    }
+    files.hidden = tuple(path for path in covered if path.is_dir())
+    root = files.layout()
+    root["mounts"] |= {inside(path): os.devnull for path in covered if not path.is_dir()}
     return View(root, ":".join(dict.fromkeys([*map(str, folders), *_SYSTEM_PATH])))
 
 

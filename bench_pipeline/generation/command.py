@@ -10,6 +10,7 @@ from bench_pipeline.config.placeholders import filled
 from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.generation.faults import Fault, Status
 from bench_pipeline.generation.keys import redacted
+from bench_pipeline.generation.mounts import checked_mounts, secret_paths
 from bench_pipeline.generation.plan import Request
 from bench_pipeline.generation.spending import Spender
 from bench_pipeline.generation.transcript_flags import transcript_flags
@@ -21,7 +22,6 @@ from bench_pipeline.sandbox.contract import SandboxError
 from bench_pipeline.sandbox.workspace import session
 from bench_pipeline.sandbox.workspace.session import HOME, WORKSPACE, Finished, Session
 from bench_pipeline.sandbox.workspace.view import View, find_program, view_for
-from bench_pipeline.scaffold import starter_folder
 from bench_pipeline.warehouse.store import Row
 from bench_pipeline.warehouse.tables.generation import ATTEMPTS
 
@@ -164,25 +164,6 @@ def _program(entry: Entry) -> Path:
 
 
 def _view(project: Project, entry: Entry, language: Language | None) -> View:
-    assert entry.agent
-    config = project.config
-    secrets = [
-        *(suite.path for suite in config.suites),
-        *(path for each in config.entries for path in (each.answers or {}).values()),
-        *(project.root / name for name in ("warehouse", "site", ".dagster", ".git", ".env")),
-        starter_folder() / "corpus",  # in case the agent is installed beside this package
-    ]
-    granted = [*entry.agent.mounts, *entry.agent.own_files.values()]
-    for path in granted:
-        real = path.resolve()
-        if not real.exists():
-            raise InputError(
-                f"entry {entry.id!r}: the mount {path} does not exist. Check the path."
-            )
-        if project.root.is_relative_to(real) or any(
-            real.is_relative_to(each.resolve()) for each in secrets
-        ):
-            fault = f"{path} would show the agent tests, references or results"
-            raise InputError(f"entry {entry.id!r}: {fault}. Mount only what it needs.")
+    granted = checked_mounts(project, entry)
     toolchain = language.toolchain() if language else None
-    return view_for(_program(entry), granted, toolchain, secrets)
+    return view_for(_program(entry), granted, toolchain, secret_paths(project))

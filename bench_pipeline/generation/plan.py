@@ -8,6 +8,7 @@ from bench_pipeline.config.entries import Entry
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.digests import digest
 from bench_pipeline.generation.identity import HARNESS_VERSION, harness_settings, request_settings
+from bench_pipeline.generation.mounts import checked_mounts
 from bench_pipeline.generation.wording import first_message
 from bench_pipeline.languages.language import Language
 from bench_pipeline.project import Project
@@ -42,6 +43,7 @@ def planned_requests(
     A repair turn is keyed on its number and not on its feedback, which can hold an address or a
     compiler's wording, and would then be paid for again.
     """
+    checked_mounts(project, entry)  # before they are read whole for their digest
     settings, harness = request_settings(entry), harness_settings(entry)
     period = {"never": [], "nightly": [str(day)], "weekly": [f"{day:%G-W%V}"]}[entry.refresh]
     for name in (each.id for each in project.config.suites_of(entry)):

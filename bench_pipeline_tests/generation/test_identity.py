@@ -7,9 +7,11 @@ import pytest
 from bench_pipeline.digests import digest
 from bench_pipeline.errors import InputError
 from bench_pipeline.generation import identity
+from bench_pipeline.generation.plan import planned_requests
 from bench_pipeline.generation.preflight import check_inputs
 from bench_pipeline.project import Project
 from bench_pipeline_tests.generation.nights import entry, native_project
+from bench_pipeline_tests.support.projects import DAY
 
 MOUNTED = {"a/docs/guide.md": "one", "b/docs/guide.md": "two", "tool.txt": "three"}
 
@@ -51,3 +53,5 @@ def test_a_mount_that_holds_the_project_is_refused_before_it_is_read(tmp_path, m
     monkeypatch.setattr(identity, "file_digest", lambda path: pytest.fail(f"{path} was read"))
     with pytest.raises(InputError, match="would show the agent tests"):
         check_inputs(project, project.config.entries)
+    with pytest.raises(InputError, match="would show the agent tests"):
+        next(planned_requests(project, DAY, project.entry("x"), {}))

@@ -44,6 +44,7 @@ def load(folder, text):
         ('name = "Test"\n', "", 1, "'name' is missing"),
         ('provider = "openai-compatible"\n', "", 16, "needs either `answers`"),
         ("http://", "", 20, "write the URL like"),
+        (":1/v1", ":PORT/v1", 20, "write the URL like"),
     ],
 )
 def test_a_mistake_gets_its_line_and_a_fix(tmp_path, old, new, line, message):

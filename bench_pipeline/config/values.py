@@ -34,7 +34,7 @@ def _checked_variable(name: str) -> str:
 
 
 def _checked_url(url: str) -> str:
-    if not re.match(r"https?://[^/@?#\s]+(/[^?#\s]*)?$", url):
+    if not re.match(r"https?://(\[[\da-fA-F:.]+\]|[^/@?#\s:\[\]]+)(:\d{1,5})?(/[^?#\s]*)?$", url):
         raise ValueError(
             "write the URL like http://127.0.0.1:8080/v1, with no password or query in it."
         )

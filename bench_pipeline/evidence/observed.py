@@ -48,7 +48,9 @@ class Observed:
                 twins[b, name].append(a)
         for suite, controlled in self.suites.items():
             rows = self.warehouse.nights(PROBLEMS, [self.day], suite=[suite])
-            versions = self.warehouse.find(PROBLEM_VERSIONS, {r["problem_digest"] for r in rows})
+            versions = self.warehouse.find_all(
+                PROBLEM_VERSIONS, {r["problem_digest"] for r in rows}
+            )
             facts = {row["problem_id"]: problem_facts(row) for row in rows}
             slices = set(large_slices(facts[name] for name in controlled.scored))
             for row in sorted(rows, key=lambda row: row["problem_id"]):
@@ -99,7 +101,7 @@ class Observed:
 
     def answers(self, is_private: bool) -> Iterator[Row]:
         shown = [r for r in self._samples if is_private or r["problem_id"] not in self.held_out]
-        texts = self.warehouse.find(TEXTS, {row["text_digest"] for row in shown})
+        texts = self.warehouse.find_all(TEXTS, {row["text_digest"] for row in shown})
         said = self._what_the_judge_said() if is_private else {}
         for row in shown:
             raw = texts[row["text_digest"]]["text"]

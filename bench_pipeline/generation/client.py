@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 import httpx2
@@ -34,6 +35,8 @@ class Exchange:
     body: Any = None
 
 
+# Loading them takes a tenth of a second, which each entry would otherwise pay again.
+_certificates = cache(httpx2.create_ssl_context)
 _exchange: ContextVar[Exchange] = ContextVar("exchange")
 
 
@@ -67,6 +70,7 @@ class Client:
             limits=httpx2.Limits(max_connections=None),
             event_hooks={"request": [_note_request], "response": [_note_response]},
             transport=transport,
+            verify=_certificates(),
         )
         self._model = model_for(entry, key_of(entry), self._http)
 

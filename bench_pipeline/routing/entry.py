@@ -119,7 +119,7 @@ def _apply_stops(project: Project, entry: Entry, rows: list[Row]) -> None:
     """An answer is graded under its entry's `stop`, and a router has none of its own."""
     stops = {each.id: each.stop for each in entry.members if each.stop}
     if uncut := [row for row in rows if row["entry"] in stops]:
-        texts = project.warehouse.find(TEXTS, {row["text_digest"] for row in uncut})
+        texts = project.warehouse.find_all(TEXTS, {row["text_digest"] for row in uncut})
         cut = [cut_at_stop(texts[row["text_digest"]]["text"], stops[row["entry"]]) for row in uncut]
         for row, text_digest in zip(uncut, store_texts(project.warehouse, cut), strict=True):
             row["text_digest"] = text_digest

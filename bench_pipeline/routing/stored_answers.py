@@ -105,11 +105,9 @@ def _check(
     known = project.warehouse.find(VISIBLE_CHECKS, set(keys))
     outcomes = {key: row["outcome"] for key, row in known.items()}
     if new := {key: row for key, row in zip(keys, rows, strict=True) if key not in known}:
-        texts = project.warehouse.find(TEXTS, {row["text_digest"] for row in new.values()})
+        texts = project.warehouse.find_all(TEXTS, {row["text_digest"] for row in new.values()})
         language, controls, jobs = project.languages[suite.language], suite.controls, {}
         for key, row in new.items():
-            if row["text_digest"] not in texts:
-                raise BenchError("files are missing from warehouse/texts. Restore a backup.")
             problem, text = suite.problems[row["problem_id"]], texts[row["text_digest"]]["text"]
             code = language.program(problem, row["form"], text, stops[row["entry"]])
             if isinstance(code, NoCode):

@@ -19,24 +19,22 @@ def report(
         typer.Option(metavar="DIR", help="Where to write it.", show_default="report/DATE"),
     ] = None,
     night: NightOption = None,
-    check_citations: Annotated[
-        bool,
-        typer.Option("--check-citations", help="Look up each cited DOI and arXiv id, online."),
+    online: Annotated[
+        bool, typer.Option("--online", help="Also look up each cited DOI and arXiv id.")
     ] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Write a night's manuscript and arXiv package, and say whether it is fit to publish.
+    """Write a night's manuscript and arXiv package.
 
-    Write the introduction and the discussion in manuscript.md, and run it again.
-
-    Example: bench-pipeline report --out paper
+    It says whether they are fit to publish. Write the introduction and the discussion in
+    manuscript.md, and run it again.
     """
     from bench_pipeline.project import Project, parse_date
     from bench_pipeline.publishing import exports
     from bench_pipeline.publishing.report.writing import write_report
 
     day = parse_date(night) if night else None
-    made = write_report(Project.load(folder), day, out, check_citations)
+    made = write_report(Project.load(folder), day, out, online)
     for warning in made.warnings:
         complain("warning", warning)
     say(f"The worthiness gate says: {made.decision.decision.replace('_', ' ')}.")

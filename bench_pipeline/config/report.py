@@ -40,22 +40,35 @@ def _red_line(value: object) -> str:
 
 
 class Judgement(Table):
-    """It names one report or finding, so that it cannot pass for a verdict on the next."""
+    """What only a person can tell [the gate](report.md#the-gate), of one report or finding."""
 
     of: Annotated[str, BeforeValidator(_subject)]
+    """A report's date, or a finding's id in quotes."""
     by: str = Field(pattern=r"\S")
+    """Who judged it."""
     novel: bool | None = None
+    """Whether it is new."""
     meaningful_advance: bool | None = None
+    """Whether it is a meaningful advance."""
     claims_supported: bool | None = None
+    """Whether the evidence supports every claim. False is a red line."""
     red_lines: tuple[Annotated[str, BeforeValidator(_red_line)], ...] = ()
+    """Those that this person sees crossed, such as `undisclosed_ai_substantive_content`."""
 
 
 class ReportSettings(Table):
+    """The [manuscript](report.md), and the bars of the worthiness gate."""
+
     title: str | None = Field(None, pattern=r"\S", max_length=240)
+    """By default it is made from the benchmark's name."""
     bibliography: FilePath | None = None
+    """A BibTeX or BibLaTeX file. By default `references.bib`, if it exists."""
     category: str | None = Field(None, pattern=r"^[a-z-]+(\.[A-Za-z-]+)?$")
+    """arXiv's, such as `cs.SE`, for the checklist."""
     max_detectable_gap: float = Field(0.1, gt=0, lt=1)
+    """The gap in pass@1, as a fraction, that each suite must be able to detect."""
     min_unseen_problems: int = Field(30, ge=1)
+    """How many problems each suite must hold out, and how many must be newer than every cutoff."""
     judgements: tuple[Judgement, ...] = Field((), alias="judgement")
 
     def judgements_of(self, subject: str) -> list[Judgement]:

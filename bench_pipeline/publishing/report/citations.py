@@ -36,7 +36,7 @@ def citation(key: str, reference: Reference | None, answers: Mapping[str, Answer
 
 def _status(title: str, name: str, answer: Answer | None) -> tuple[str, str | None]:
     if answer is None:
-        return "unchecked", "run `bench-pipeline report --check-citations`"
+        return "unchecked", "run `bench-pipeline report --online`"
     if answer.fault:
         return "unchecked", answer.fault
     if not answer.titles:

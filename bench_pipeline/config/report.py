@@ -4,8 +4,9 @@ import re
 from datetime import date
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
+from bench_pipeline.config.publication import not_blank
 from bench_pipeline.config.values import FilePath, Table, one_of
 
 # Vox's own, from its publication-worthiness contract.
@@ -44,7 +45,7 @@ class Judgement(Table):
 
     of: Annotated[str, BeforeValidator(_subject)]
     """A report's date, or a finding's id in quotes."""
-    by: str = Field(pattern=r"\S")
+    by: Annotated[str, AfterValidator(not_blank)]
     """Who judged it."""
     novel: bool | None = None
     """Whether it is new."""
@@ -59,7 +60,7 @@ class Judgement(Table):
 class ReportSettings(Table):
     """The [manuscript](report.md), and the bars of the worthiness gate."""
 
-    title: str | None = Field(None, pattern=r"\S", max_length=240)
+    title: Annotated[str, Field(max_length=240), AfterValidator(not_blank)] | None = None
     """By default it is made from the benchmark's name."""
     bibliography: FilePath | None = None
     """A BibTeX or BibLaTeX file. By default `references.bib`, if it exists."""

@@ -18,11 +18,13 @@ _QUESTIONS = {
     "meaningful_advance": "it is a meaningful advance",
     "claims_supported": "the evidence supports every claim",
 }
+_MAKER = "(openai|anthropic|google|github|meta)"
 # The whole name must match, because people are called Claude too.
 _ASSISTANT = re.compile(
-    r"(?i)((openai|anthropic|google|github|meta) )?"
+    rf"(?i)({_MAKER},? )?"
     r"(chat ?gpt|gpt|claude|gemini|copilot|codex|llama|grok|qwen)"
     r"([ -]?(\d[\w.]*|code|opus|sonnet|haiku|pro|flash|turbo|mini|ai))*"
+    rf"(,? \(?{_MAKER}\)?)?"
 )
 
 

@@ -84,6 +84,10 @@ def test_everything_in_order_is_published():
         ({"old": "None was used.", "new": " "}, "ai_disclosed", None),
         ({"old": '[[publication.author]]\nname = "Claude Example"'}, "authors", None),
         ({"old": "Claude Example", "new": "Claude Opus 4.5"}, "authors", "ai_authorship_forbidden"),
+        *(
+            ({"old": "Claude Example", "new": name}, "authors", "ai_authorship_forbidden")
+            for name in ("Claude (Anthropic)", "OpenAI, ChatGPT")
+        ),
         ({"old": "Claude Example", "new": "Our-7B"}, "authors", "ai_authorship_forbidden"),
         ({"old": "novel = true"}, "judged", None),
         ({"old": "novel = true", "new": "novel = false"}, "judged", None),
@@ -103,6 +107,11 @@ def test_one_fact_decides(changes, check, red_line):
     decision = decided(**changes)
     assert [(each.name, each.red_line) for each in decision.lacking] == [(check, red_line)]
     assert decision.decision == ("abstain" if red_line else "ask_for_evidence")
+
+
+def test_a_blank_name_is_no_author():
+    with pytest.raises(ValidationError, match="blank"):
+        decided("Claude Example", " ")
 
 
 def test_one_doubt_outweighs_an_approval():

@@ -81,6 +81,10 @@ ENTRY_PROBLEMS = Limit(
     5 * _MILLION, "entries times problems", "a ranking", "Give a problem one id for all entries."
 )
 
+BIBLIOGRAPHY = Limit(20 * _MILLION, "bytes", "a bibliography", "Export only what is cited.")
+SLOT = Limit(100_000, "characters", "a slot of a manuscript", "Shorten it.")
+REPORT = Limit(200 * _MILLION, "bytes", "a report in a release", "Leave --report out.")
+
 JSON_VALUES = Limit(
     10 * _MILLION, "commas and opening brackets", "one JSON value", "Split it over several lines."
 )

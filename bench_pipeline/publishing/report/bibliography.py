@@ -12,12 +12,11 @@ from pybtex.exceptions import PybtexError
 from pybtex.scanner import PybtexSyntaxError
 from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
 
+from bench_pipeline import limits
 from bench_pipeline.errors import InputError
 from bench_pipeline.files import read_text
-from bench_pipeline.limits import Limit
 from bench_pipeline.publishing.report.document import Reference
 
-_SIZE = Limit(20_000_000, "bytes", "a bibliography", "Export only what is cited.")
 _MOST_AUTHORS = 8
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
 _ARXIV_ID = r"(\d{4}\.\d{4,5}(?:v\d+)?|[a-z-]+(?:\.[A-Z]{2})?/\d{7}(?:v\d+)?)(?!\d)"
@@ -67,7 +66,7 @@ class Bibliography:
         )
 
     def _read(self, path: Path) -> None:
-        text = read_text(path, _SIZE)
+        text = read_text(path, limits.BIBLIOGRAPHY)
         parser = Parser()
         try:
             # An undefined month, or a field given twice, is no reason to refuse a whole library.

@@ -71,9 +71,11 @@ def _summary(source: Source, suite: str) -> Iterator[str]:
         yield f"On {suite}, no entry is ranked."
         return
     best = ranked[0]
+    # An entry that is not ranked may score more, and one that is may score the same.
+    is_highest = sum((row["pass_at_1"] or 0) >= best["pass_at_1"] for row in rows) == 1
     yield (
         f"On {suite} ({counted(window['n_problems'], 'problem')}), {best['entry']} has "
-        f"{'the highest pass@1,' if ranked[1:] else 'a pass@1 of'} "
+        f"{'the highest pass@1,' if ranked[1:] and is_highest else 'a pass@1 of'} "
         f"{figures.percent(best['pass_at_1'])} (95% interval {figures.interval(best)})."
     )
     if ranked[1:]:
@@ -98,7 +100,7 @@ def _statements(document: Document, source: Source, config: Config) -> None:
         ("Signing key", source.registration.get("signing_key")),
         ("Head of the log", source.registration.get("log_head")),
         ("Made by", manifest["generator"]),
-        ("Licence of the data", publication.license),
+        ("Licence of the results", publication.license),
         ("Site", publication.url),
         ("Repository", publication.repository),
     ]

@@ -125,8 +125,9 @@ def _grading(document: Document, source: Source) -> None:
     controls = source.bundle.json("controls.jsonl")
     limits = source.signed["plan"]["limits"] if source.signed else {}
     document.say(
-        "Tests decide every verdict, and no model judges one. A refusal, a cut-off reply and a "
-        "timeout are failures. A fault of the provider or the sandbox is not: it lowers coverage.",
+        "Tests decide every verdict, and no model judges one. A refusal, a timeout and a reply "
+        "that is cut off before its code is whole are failures. A fault of the provider or the "
+        "sandbox is not: it lowers coverage.",
         "Where a problem has a reference, it is scored only if that passes and known-wrong answers "
         "fail, on the same platform as the entries."
         if having(controls, status="ok")

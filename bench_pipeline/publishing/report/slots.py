@@ -8,9 +8,9 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode
 
+from bench_pipeline import limits
 from bench_pipeline.errors import InputError
 
-MAX_SLOT_CHARACTERS = 100_000
 PROMPTS = {
     "introduction": "the question, why it matters, and what earlier work found",
     "discussion": "what the results mean, and what they do not show",
@@ -18,7 +18,10 @@ PROMPTS = {
 _KEY = r"\w(?:[\w:.#$%&+?<>~/-]*\w)?"
 _BRACKETED = re.compile(rf"\[(?:[^\[\]]{{0,200}}?[\s;])?-?@{_KEY}[^\[\]]{{0,2000}}\](?!\()")
 _ITEM = re.compile(rf"\s*(.*?)(?<!\w)-?@({_KEY})[,\s]*(.*?)\s*", re.DOTALL)
-_COMMAND = re.compile(r"\\(?:cite[pt]?|(?:auto|paren|text)cite)(?:\[([^\]]*)\])?\{([^{}]+)\}")
+_COMMAND = re.compile(
+    r"\\(?:[Cc]ite(?:al)?[pt]?|cite(?:author|year)|(?:auto|foot|paren|text)cite)\*?"
+    r"(?:\[([^\]]*)\](?=\[))?(?:\[([^\]]*)\])?\{([^{}]+)\}"
+)
 _BARE = re.compile(rf"(?<![\w@/.])@({_KEY})")
 
 
@@ -27,14 +30,12 @@ def placeholder(name: str) -> str:
 
 
 def marked(name: str, text: str) -> str:
-    opening = (
-        f"<!-- begin {name}: write here; `bench-pipeline report` keeps it. Cite as [@key]. -->"
-    )
+    opening = f"<!-- begin {name}: write below this line, and cite as [@key]. -->"
     return f"{opening}\n\n{text or f'*{placeholder(name)}*'}\n\n<!-- end {name} -->"
 
 
 def split(manuscript: str, path: Path) -> tuple[dict[str, str], str]:
-    """What each slot holds, and everything else."""
+    """What each slot holds, and everything else, its markers included."""
     written = {}
     for name in PROMPTS:
         begins = [*re.finditer(rf"(?<!\\)<!--\s*begin\s+{name}\b[^>]*-->", manuscript)]
@@ -48,12 +49,10 @@ def split(manuscript: str, path: Path) -> tuple[dict[str, str], str]:
                 "Nothing was changed.",
             )
         text = manuscript[begins[0].end() : ends[0].start()]
-        if len(text) > MAX_SLOT_CHARACTERS:
-            limit = f"the {name} has over {MAX_SLOT_CHARACTERS:,} characters. Shorten it."
-            raise InputError.at(path, None, limit)
         text = re.sub(rf"[*_]?{re.escape(placeholder(name))}[*_]?", "", text)
         written[name] = re.sub(r"\A\s*\n", "", text).rstrip()
-        manuscript = manuscript[: begins[0].start()] + manuscript[ends[0].end() :]
+        limits.SLOT.check(len(written[name]), path, of=f"the {name}")
+        manuscript = manuscript[: begins[0].end()] + manuscript[ends[0].start() :]
     return written, manuscript
 
 
@@ -87,8 +86,9 @@ def _citation(state: StateInline, silent: bool) -> bool:
         parts = [_ITEM.fullmatch(part) for part in found[0][1:-1].split(";")]
         items = [part.groups() for part in parts if part] if all(parts) else []
     elif found := _COMMAND.match(*place):
-        *keys, last = (key.strip() for key in found[2].split(","))
-        items = [*(("", key, "") for key in keys), ("", last, found[1] or "")]
+        keys = [key.strip() for key in found[3].split(",")]
+        blanks, before = [""] * len(keys[1:]), f"{found[1]} " if found[1] else ""
+        items = [*zip([before, *blanks], keys, [*blanks, found[2] or ""], strict=True)]
     elif (found := _BARE.match(*place)) and found[1].lower() in state.env["known"]:
         items = [("", found[1], "")]
     else:

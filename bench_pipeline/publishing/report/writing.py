@@ -81,6 +81,7 @@ def _write(project: Project, day: date, folder: ReportFolder, is_online: bool) -
         "schema_version": SCHEMA_VERSION,
         "run_date": source.day,
         "bundle_digest": bundle.digest,
+        "settings_digest": names.settings_digest(config, source.day),
         "is_draft_bundle": bundle.manifest["is_draft"],
         **decision.as_row(),
         "citations": [each._asdict() for each in citations],

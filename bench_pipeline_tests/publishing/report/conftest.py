@@ -2,9 +2,26 @@ import shutil
 
 import pytest
 
+from bench_pipeline.digests import digest
 from bench_pipeline.evidence.registering import register
 from bench_pipeline.project import Project
+from bench_pipeline.publishing.report import plots
 from bench_pipeline_tests.support.projects import BAD, GOOD, make_project, recorded, run_stages
+
+_DRAWN = {}
+
+
+@pytest.fixture(autouse=True)
+def each_figure_is_drawn_once(monkeypatch):
+    """Drawing is most of a report's time, and these tests write the same one again and again."""
+    draw = plots.drawn
+
+    def drawn(plot, rows):
+        if (key := (plot, digest(rows))) not in _DRAWN:
+            _DRAWN[key] = draw(plot, rows)
+        return _DRAWN[key]
+
+    monkeypatch.setattr(plots, "drawn", drawn)
 
 
 @pytest.fixture(scope="session")

@@ -90,6 +90,7 @@ def test_a_file_that_is_not_bibtex(tmp_path, text, fault):
 def test_what_counts_as_a_citation():
     text = r"pass@1 [me@x.org] `[@code]` \[@escaped] [@link](http://x.test) @stranger, @known. [see @a, p. 2; @b:c] \citep{d, e}"
     assert slots.cited(text, ["Known"]) == ["known", "a", "b:c", "d", "e"]
+    assert slots.cited(r"\citep[see][p. 3]{a, b} \citeauthor{c} \citet*{d}", []) == [*"abcd"]
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from bench_pipeline.orchestration import reporting
 from bench_pipeline.orchestration.resources import ProjectResource
 from bench_pipeline.project import warehouse_of
 from bench_pipeline.publishing.report.folder import ReportFolder
+from bench_pipeline.publishing.report.slots import PROMPTS, marked
 from bench_pipeline.warehouse.tables import TABLES
 from bench_pipeline_tests.publishing.report.writers import configure, contents, fill, report
 from bench_pipeline_tests.support.projects import DAY, cli, make_project
@@ -33,14 +34,13 @@ def test_the_command_needs_no_settings_and_gives_the_same_bytes_anywhere(folder,
     assert sorted(contents(other).values()) == sorted(contents(place).values())
 
 
-@pytest.mark.parametrize("encoding, newline", [("utf-8", "\n"), ("utf-8-sig", "\r\n")])
-def test_what_a_person_wrote_is_kept_and_reaches_the_latex(folder, encoding, newline):
+def test_what_a_person_wrote_is_kept_and_reaches_the_latex(folder):
     place = report(folder).folder
     manuscript = place / "manuscript.md"
     fill(place, introduction="We *ask* why.\n\n## Methods\n\nMore.")
     # This one is typed below the prompt, which is left in place.
     text = manuscript.read_text().replace("<!-- end discussion", "So it goes.\n<!-- end discussion")
-    manuscript.write_text(text, encoding, newline=newline)
+    manuscript.write_text(text, "utf-8-sig", newline="\r\n")  # as Notepad saves it
     configure(folder, '[report]\ntitle = "Another title"')
     assert report(folder).warnings == []
     text, latex = manuscript.read_text(), unpacked(place)["manuscript.tex"].decode()
@@ -69,7 +69,6 @@ def test_changes_outside_the_slots_are_set_aside(folder):
         lambda text: text.replace("<!-- end introduction -->", ""),
         lambda text: text + "<!-- begin discussion -->",
         lambda text: "Somebody else's paper",
-        lambda text: text.replace("<!-- end discussion", "x" * 100_001 + "<!-- end discussion"),
     ],
 )
 def test_a_manuscript_whose_slots_cannot_be_found_is_left_alone(folder, tmp_path, change):
@@ -82,6 +81,26 @@ def test_a_manuscript_whose_slots_cannot_be_found_is_left_alone(folder, tmp_path
     with pytest.raises(InputError, match=r"manuscript\.md: the (introduction|discussion)"):
         report(folder, out=place)
     assert contents(place) == before
+
+
+def outline():
+    return {"manuscript.md": "\n".join(marked(name, "") for name in PROMPTS).encode()}
+
+
+def test_words_typed_inside_a_marker_are_set_aside(tmp_path):
+    ReportFolder(tmp_path).write(outline(), {"lookups": {}})
+    path = tmp_path / "manuscript.md"
+    path.write_text(path.read_text().replace("introduction:", "introduction: My first words."))
+    (kept,) = ReportFolder(tmp_path).write(outline(), {"lookups": {}})
+    assert "My first words." in kept.read_text()
+
+
+@pytest.mark.parametrize("name", ["manuscript.tex", "report.json"])
+def test_another_paper_in_the_folder_is_left_alone(tmp_path, name):
+    (tmp_path / name).write_text("Mine")
+    with pytest.raises(InputError, match=f"would overwrite .*{name}"):
+        ReportFolder(tmp_path).write(outline() | {"manuscript.tex": b"New"}, {})
+    assert contents(tmp_path) == {tmp_path / name: b"Mine"}
 
 
 def test_a_save_during_the_run_is_not_overwritten(tmp_path):

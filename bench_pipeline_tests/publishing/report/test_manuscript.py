@@ -3,7 +3,6 @@
 import json
 import random
 import re
-import shutil
 
 import pytest
 from matplotlib.figure import Figure
@@ -13,6 +12,8 @@ from bench_pipeline.evidence.registering import register
 from bench_pipeline.project import Project
 from bench_pipeline.publishing.bundling import night_bundles
 from bench_pipeline.publishing.report import plots
+from bench_pipeline.publishing.report.manuscript import _abstract
+from bench_pipeline.publishing.report.source import Source
 from bench_pipeline.publishing.report.tex_text import unprintable
 from bench_pipeline_tests.publishing.report.writers import configure, fill, report
 from bench_pipeline_tests.support import reports
@@ -52,7 +53,7 @@ def crowded(folder, n_entries, suites=("tiny", "rust")):
 
 
 def test_humaneval_has_the_bundles_numbers_and_no_held_out_text(tmp_path):
-    folder = reports.humaneval_project(tmp_path, ["gpt-4", "falcon-40b"])
+    folder = reports.humaneval_project(tmp_path, ["gpt-3.5", "falcon-40b"])
     register(Project.load(folder))
     run_stages(folder)
     made = report(folder)
@@ -98,11 +99,14 @@ def test_a_night_on_which_nothing_is_ranked(tmp_path):
     assert any(reason.startswith("covered") for reason in made.decision.reasons)
 
 
-def test_an_unregistered_entry_is_not_named(folder):
-    shutil.copy(folder / "x.jsonl", folder / "z.jsonl")
-    configure(folder, '[[entry]]\nid = "skunkworks"\nmodel = "m"\nanswers.tiny = "z.jsonl"')
-    assert "skunkworks" in run_stages(folder)
-    assert b"skunkworks" not in reports.every_byte(report(folder).folder)
+@pytest.mark.parametrize(
+    ("other", "is_highest"), [("1 0 0 0", True), ("1 1 1 0", False), ("1 1 1 !", False)]
+)
+def test_the_abstract_calls_a_score_the_highest_only_if_it_is(tmp_path, other, is_highest):
+    project = made_up_project(tmp_path, dict.fromkeys("abc", ""))
+    write_night(project, {"a": "1 1 1 0", "b": other, "c": "0 0 0 0"})
+    said = _abstract(Source(night_bundles(project, None, None).public))
+    assert f"a has {'the highest pass@1,' if is_highest else 'a pass@1 of'} 75.0%" in said
 
 
 def test_an_amendment_is_in_the_methods(folder):

@@ -10,7 +10,7 @@ def test_from_registration_to_a_release(tmp_path):
     report = json.loads((folder / "paper/report.json").read_text())
     assert report["bundle_digest"] in output and report["decision"] == "ask_for_evidence"
     staged = {path.name for path in (folder / "release").rglob("*")}
-    assert {"evidence.zip", "arxiv.tar.gz", "CITATION.cff", "ro-crate-metadata.json"} <= staged
+    assert {"evidence.zip", "report.zip", "CITATION.cff", "ro-crate-metadata.json"} <= staged
 
 
 def test_grading_and_ranking(tmp_path):

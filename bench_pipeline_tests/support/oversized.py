@@ -11,6 +11,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from bench_pipeline import limits
+from bench_pipeline.publishing.report import slots
+from bench_pipeline_tests.support.boards import made_up_project, write_night
 from bench_pipeline_tests.support.corpora import native_problem
 from bench_pipeline_tests.support.projects import GOOD, task, write_jsonl
 
@@ -295,3 +297,29 @@ def large_inspect_log(folder, most):
         archive.writestr("header.json", "{}")
         archive.writestr("summaries.json", " " * (most + 1))
     return ["rank", folder / "a.eval"]
+
+
+def after_a_night(folder, *command):
+    write_night(made_up_project(folder, {"a": ""}), {"a": "1 0"})
+    return [*command, "--project", folder, "--out", folder / "out"]
+
+
+@case("BIBLIOGRAPHY")
+def large_bibliography(folder, most):
+    written(folder / "references.bib", "%" * (most + 1))
+    return after_a_night(folder, "report")
+
+
+@case("SLOT")
+def long_introduction(folder, most):
+    (folder / "out").mkdir()
+    written(folder / "out/manuscript.md", slots.marked("introduction", "x" * (most + 1)))
+    return after_a_night(folder, "report")
+
+
+@case("REPORT")
+def large_report(folder, most):
+    for name in ("report.json", "manuscript.md", "arxiv.tar.gz"):
+        with (folder / name).open("w") as file:
+            file.truncate(most // 2)
+    return after_a_night(folder, "publish", "zenodo", "--report", folder)

@@ -36,6 +36,8 @@ def upload(
     deposits = _Deposits(client, receipts, json.loads(files[METADATA]))
     deposit = deposits.for_release(record)
     if not deposit["submitted"]:
+        if is_final:
+            deposits.require_same_version(deposit)
         deposits.note(deposit)
         deposit = deposits.fill(deposit, {name: files[name] for name in FILES if name in files})
         if is_final:
@@ -69,6 +71,16 @@ class _Deposits:
             concept_doi=deposit.get("conceptdoi"),
             url=deposit["links"].get("html"),
         )
+
+    def require_same_version(self, draft: Row) -> None:
+        """A night may have run since a person looked the draft over."""
+        noted, version = having(self.receipts.rows, remote_id=str(draft["id"])), _version(self.body)
+        if noted and noted[-1]["version"] != version:
+            raise BenchError(
+                f"the draft at {noted[-1]['url']} is of version {noted[-1]['version']}, and this "
+                f"is {version}. Nothing was published. Name the draft's night with --date, or "
+                "upload this version without --final first."
+            )
 
     def for_release(self, record: int | None) -> Row:
         """The published deposit of this version, or else the one draft that it belongs in."""

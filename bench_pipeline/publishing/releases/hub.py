@@ -9,8 +9,9 @@ from bench_pipeline.publishing.releases import about, dataset
 from bench_pipeline.publishing.releases.every_eval import collection_of
 from bench_pipeline.publishing.releases.huggingface import EVAL_RESULTS, SPACE, space_id
 from bench_pipeline.publishing.releases.receipts import PENDING, PUBLISHED, Receipts
-from bench_pipeline.publishing.releases.release import REPORT_FILES, Files, Release
+from bench_pipeline.publishing.releases.release import Files, Release
 from bench_pipeline.publishing.releases.service import Client, Service
+from bench_pipeline.publishing.releases.sources import REPORT_FIGURES, REPORT_FILES
 from bench_pipeline.warehouse.store import Row
 
 try:
@@ -30,6 +31,7 @@ _REPLACED = {
         about.NOTICE,
         *map(dataset.table_path, dataset.TABLES),
         *(f"report/{name}" for name in REPORT_FILES),
+        f"report/{REPORT_FIGURES}",
     ],
     "space": ["boards/*/*.html", "entries/*.html", "badges/*/*.svg"],
 }

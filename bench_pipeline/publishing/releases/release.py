@@ -20,7 +20,6 @@ from bench_pipeline.scoring.windows import ALL
 from bench_pipeline.warehouse.store import Row
 
 Files = dict[str, bytes]
-REPORT_FILES = ("report.json", "manuscript.md", "arxiv.tar.gz")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 
 

@@ -1,20 +1,30 @@
 """Finding a release's bundle and report, and refusing those that must not be released."""
 
-import json
+import shlex
 from datetime import date
+from fnmatch import fnmatchcase
 from pathlib import Path
 
+from bench_pipeline import limits
 from bench_pipeline.config.publication import Publication
 from bench_pipeline.config.releases import PublishSettings, spdx_id
 from bench_pipeline.errors import InputError, abbreviated
 from bench_pipeline.evidence.bundle import Bundle
-from bench_pipeline.files import read_text
+from bench_pipeline.evidence.recompute.folder import sha256
 from bench_pipeline.project import Project
 from bench_pipeline.publishing.bundling import night_bundles, require_sound
 from bench_pipeline.publishing.night_board import held_out_ids
-from bench_pipeline.publishing.releases.release import REPORT_FILES, Files, Release
+from bench_pipeline.publishing.releases.release import Files, Release
+from bench_pipeline.publishing.report.folder import (
+    MARKDOWN,
+    PACKAGE,
+    RECORD,
+    read_record,
+    settings_digest,
+)
+from bench_pipeline.publishing.worthiness import PUBLISH
 
-MAX_REPORT_BYTES = 200_000_000
+REPORT_FILES, REPORT_FIGURES = (RECORD, MARKDOWN, PACKAGE), "figures/figure-*.svg"
 
 
 def night_release(project: Project, day: date | None, report: Path | None = None) -> Release:
@@ -28,7 +38,7 @@ def bundle_release(folder: Path, project: Project | None, report: Path | None = 
             f"{folder} is a private bundle, which is never released. Name the public one."
         )
     release = _release(bundle, project, report)
-    if project and project.config.benchmark.name == bundle.manifest["name"]:
+    if project:
         shown = {row["problem_id"] for row in release.public_problems}
         if hidden := sorted(shown & held_out_ids(project.warehouse, release.day)):
             raise InputError(
@@ -41,7 +51,7 @@ def bundle_release(folder: Path, project: Project | None, report: Path | None = 
 def _release(bundle: Bundle, project: Project | None, report: Path | None) -> Release:
     publication = _publication(project) if project else Publication()
     settings = project.config.publish if project else PublishSettings()
-    files, objection = _report(report, bundle) if report else ({}, None)
+    files, objection = _report(report, bundle, project) if report else ({}, None)
     return Release(bundle, publication, settings, files, objection)
 
 
@@ -58,22 +68,35 @@ def _publication(project: Project) -> Publication:
     return publication.model_copy(update={"license": name})
 
 
-def _report(folder: Path, bundle: Bundle) -> tuple[Files, str | None]:
+def _report(folder: Path, bundle: Bundle, project: Project | None) -> tuple[Files, str | None]:
+    """The gate's decision holds only for the files and the settings that it was given."""
     fix = "Name a folder that `bench-pipeline report` wrote."
-    paths = {name: folder / name for name in REPORT_FILES}
-    if absent := [name for name, path in paths.items() if not path.is_file()]:
+    if absent := [name for name in REPORT_FILES if not (folder / name).is_file()]:
         raise InputError(f"{folder} has no {abbreviated(absent)}. {fix}")
-    if sum(path.stat().st_size for path in paths.values()) > MAX_REPORT_BYTES:
-        raise InputError(f"the report in {folder} has over {MAX_REPORT_BYTES:,} bytes.")
-    try:
-        record = json.loads(read_text(paths["report.json"]))
-        described, decision = record["bundle_digest"], record.get("decision", "publish")
-    except (ValueError, KeyError, TypeError, RecursionError):
-        raise InputError.at(paths["report.json"], None, f"it names no bundle. {fix}") from None
-    if described != bundle.digest:
+    figures = sorted(path.relative_to(folder).as_posix() for path in folder.glob(REPORT_FIGURES))
+    paths = [folder / name for name in (*REPORT_FILES, *figures)]
+    limits.REPORT.check(sum(path.stat().st_size for path in paths), folder)
+    record, day = read_record(folder), bundle.manifest["run_date"]
+    if not record.keys() >= {"bundle_digest", "settings_digest", "decision"}:
+        raise InputError.at(folder / RECORD, None, f"it is not a report's record. {fix}")
+    again = f"Run `bench-pipeline report --date {day} --out {shlex.quote(str(folder))}`."
+    if (described := record["bundle_digest"]) != bundle.digest:
         raise InputError(
             f"the report in {folder} is of bundle {str(described)[:12]}, and this release is of "
-            f"{bundle.digest[:12]}. Write the report again for {bundle.manifest['run_date']}."
+            f"{bundle.digest[:12]}. {again}"
         )
-    files = {name: path.read_bytes() for name, path in paths.items()}
-    return files, None if decision == "publish" else str(decision)
+    names = [*REPORT_FILES, *(name for name in figures if name in record["files"])]
+    files = {name: (folder / name).read_bytes() for name in names}
+    changed = [
+        name
+        for name, listed in record["files"].items()
+        if (name in files or fnmatchcase(name, REPORT_FIGURES))
+        and sha256(files.get(name, b"")) != listed
+    ]
+    if project and record["settings_digest"] != settings_digest(project.config, day):
+        changed.append("[publication] or [report] in bench.toml")
+    if changed:
+        raise InputError(
+            f"{abbreviated(changed)} changed after the gate saw the report in {folder}. {again}"
+        )
+    return files, None if record["decision"] == PUBLISH else str(record["decision"])

@@ -22,9 +22,10 @@ def write_staged(folder: Path, target: str, release: Release, staged: Staged) ->
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Name a new or empty folder.")
     earlier = _still_ours(folder)
-    for name, wanted in digests.items():
+    # Even with the same bytes, a file is not taken over: the next release might delete it.
+    for name in digests:
         if (obstacle := _obstacle(folder, name)) or (
-            (found := _digest(folder / name)) and found != wanted and (name, found) not in earlier
+            (found := _digest(folder / name)) and (name, found) not in earlier
         ):
             raise _not_ours(obstacle or folder / name)
     index = {

@@ -24,9 +24,7 @@ FILES = {
     "README.md": ("text/markdown", "The results, their limitations and their terms."),
     "leaderboard.csv": ("text/csv", "An entry in a window on each row."),
     "evidence.zip": ("application/zip", "The public bundle: problems, answers and verdicts."),
-    "manuscript.md": ("text/markdown", "A report on this night."),
-    "arxiv.tar.gz": ("application/gzip", "The report's LaTeX source."),
-    "report.json": ("application/json", "The report's facts and checks."),
+    "report.zip": ("application/zip", "A report on this night, in Markdown and LaTeX."),
     about.NOTICE: ("text/plain", "Notices that the problems' licences ask to be kept."),
     "CITATION.cff": ("application/yaml", "How to cite this version."),
     _CRATE: ("application/ld+json", "The same facts, as an RO-Crate."),
@@ -36,8 +34,10 @@ FILES = {
 def stage(release: Release) -> Staged:
     texts = {"leaderboard.csv": board_csv(release.board)}
     texts["CITATION.cff"] = citation.citation_cff(release)
-    files = encoded(texts) | about.notice_files(release) | release.report
-    files["evidence.zip"] = _zipped(release.bundle.files)
+    files = encoded(texts) | about.notice_files(release)
+    files["evidence.zip"] = _zipped("evidence", release.bundle.files)
+    if release.report:
+        files["report.zip"] = _zipped("report", release.report)
     present = {*files, "README.md", _CRATE}
     listed = [(name, said) for name, (_, said) in FILES.items() if name in present]
     files |= encoded({"README.md": about.rendered("deposit.md", release, files=listed)})
@@ -46,12 +46,12 @@ def stage(release: Release) -> Staged:
     return Staged(files, [*release.missing_terms()])
 
 
-def _zipped(files: Files) -> bytes:
-    """A deposit has no folders, and a bundle passes its audit only in a folder of its own."""
+def _zipped(folder: str, files: Files) -> bytes:
+    """A deposit has no folders, which a bundle's audit and a manuscript's figures both need."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in sorted(files.items()):
-            member = zipfile.ZipInfo(f"evidence/{name}")  # dated 1980, so that the bytes repeat
+            member = zipfile.ZipInfo(f"{folder}/{name}")  # dated 1980, so that the bytes repeat
             member.external_attr = 0o100644 << 16
             archive.writestr(member, data, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()

@@ -34,7 +34,7 @@ ai_disclosure = "A model wrote the problems."
 
 [[publication.author]]
 name = "Family, Given"
-orcid = "0000-0000-0000-0001"
+orcid = "https://orcid.org/0000-0000-0000-0001"
 affiliation = "Example Lab"
 
 [[publication.author]]
@@ -112,11 +112,3 @@ def states(warehouse):
     return [
         row["state"] for row in sorted(warehouse.rows(RECEIPTS), key=lambda r: r["recorded_at"])
     ]
-
-
-def write_report(folder, digest, decision="publish"):
-    folder.mkdir(exist_ok=True)
-    (folder / "report.json").write_text(json.dumps({"bundle_digest": digest, "decision": decision}))
-    (folder / "manuscript.md").write_text("# A report\n")
-    (folder / "arxiv.tar.gz").write_bytes(b"\x1f\x8b source")
-    return folder

@@ -28,6 +28,7 @@ from bench_pipeline.publishing.releases import staging
 from bench_pipeline.publishing.releases.release import Staged
 from bench_pipeline.publishing.releases.sources import night_release
 from bench_pipeline.publishing.releases.targets import Target
+from bench_pipeline.publishing.report.writing import write_report
 from bench_pipeline.warehouse.tables.corpus import PROBLEMS
 from bench_pipeline_tests.publishing.releases.nights import (
     HOSTILE,
@@ -38,11 +39,12 @@ from bench_pipeline_tests.publishing.releases.nights import (
     marker,
     revised,
     staged_for,
-    write_report,
 )
 from bench_pipeline_tests.support.boards import made_up_project, write_night
 from bench_pipeline_tests.support.needs import CHECKOUT
 from bench_pipeline_tests.support.projects import DAY
+
+DOUBT = f'[[report.judgement]]\nof = {DAY}\nby = "A reader"\nclaims_supported = false'.encode()
 
 
 def publish(*arguments):
@@ -440,6 +442,7 @@ def test_an_old_bundle_cannot_show_what_is_held_out_now(tmp_path):
     write_night(project, {"a": "1 0"}, DAY.replace(day=2))
     night_bundles(project, None, None).public.write(tmp_path / "old")
     write_night(project, {"a": "1 0"}, problems={n: {"split": "held_out"} for n in range(2)})
+    edit(tmp_path, 'name = "Test"', 'name = "Renamed"')
     with pytest.raises(InputError, match="held out now: p00, p01"):
         publish(
             "huggingface",
@@ -458,59 +461,70 @@ def test_an_old_bundle_cannot_show_what_is_held_out_now(tmp_path):
     assert not any("Statement" in readable(*each) for each in files.items())
 
 
-def test_a_report_is_added_only_to_its_own_bundle(bundles, release, tmp_path):
-    def stage(target):
-        publish(
-            target,
-            "--bundle",
-            bundles / "registered",
-            "--out",
-            tmp_path / target,
-            "--report",
-            report,
-        )
+@pytest.fixture(scope="module")
+def written_report(project, tmp_path_factory):
+    return write_report(project, out=tmp_path_factory.mktemp("report")).folder
 
-    report = write_report(tmp_path / "report", release.bundle.digest)
-    (report / "notes.txt").write_text("Mine.")
+
+@pytest.fixture
+def report(written_report, tmp_path):
+    return shutil.copytree(written_report, tmp_path / "report")
+
+
+@pytest.fixture
+def with_report(own_project, bundles, report, tmp_path):
+    source = "--project", own_project, "--bundle", bundles / "registered", "--report", report
+    return lambda target, *more: publish(target, *source, "--out", tmp_path / target, *more)
+
+
+def test_a_report_goes_with_its_figures_and_no_other_file(with_report, report, tmp_path):
+    for name in ("notes.txt", "figures/figure-9.svg"):
+        (report / name).write_text("Mine.")
     for target in TARGETS[:2]:
-        stage(target)
-    assert contents(tmp_path / "huggingface/report").keys() == contents(report).keys() - {
-        "notes.txt"
-    }
-    assert b"arxiv.tar.gz" in (tmp_path / "zenodo/ro-crate-metadata.json").read_bytes()
-    for text, said in [
-        ('{"bundle_digest": "abc"}', "is of bundle abc"),
-        ("[]", "names no bundle"),
-        ("{", "names no"),
-    ]:
-        (report / "report.json").write_text(text)
-        with pytest.raises(InputError, match=said):
-            stage("zenodo")
-    (report / "manuscript.md").unlink()
-    with pytest.raises(InputError, match=r"has no manuscript\.md"):
-        stage("zenodo")
+        with_report(target)
+    files = contents(tmp_path / "huggingface/report")
+    (image,) = re.findall(r"!\[.*\]\((.*)\)", files["manuscript.md"].decode())
+    assert files.keys() == {"report.json", "manuscript.md", "arxiv.tar.gz", image}
+    zipfile.ZipFile(tmp_path / "zenodo/report.zip").extractall(tmp_path / "unzipped")
+    assert contents(tmp_path / "unzipped/report") == files
+    assert b"report.zip" in (tmp_path / "zenodo/ro-crate-metadata.json").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "said"),
+    [
+        ("report/report.json", b'"bundle_digest": "', b'"bundle_digest": "abc', "is of bundle abc"),
+        ("report/report.json", b'"decision"', b'"other"', "not a report's record"),
+        ("report/report.json", b"{", b"", "not a report's record"),
+        ("report/manuscript.md", b"<!-- end", b"As [@made-up].\n<!-- end", "manuscript.md changed"),
+        ("report/arxiv.tar.gz", b"\x1f", b"other", "arxiv.tar.gz changed"),
+        ("report/figures/figure-1.svg", b"<svg", None, "figure-1.svg changed"),
+        ("report/manuscript.md", b"#", None, "has no manuscript.md"),
+        ("project/bench.toml", b"Example Consortium", b"ChatGPT", "bench.toml changed"),
+        ("project/bench.toml", b"[publish]", DOUBT + b"\n[publish]", "bench.toml changed"),
+    ],
+)
+def test_a_report_is_refused_unless_it_is_what_the_gate_saw(
+    name, old, new, said, with_report, tmp_path
+):
+    data = (path := tmp_path / name).read_bytes()
+    path.unlink() if new is None else path.write_bytes(data.replace(old, new, 1))
+    with pytest.raises(InputError, match=said):
+        with_report("zenodo")
+    assert not (tmp_path / "zenodo").exists()
 
 
 def test_a_report_that_the_gate_has_not_passed_makes_a_draft(
-    own_project, bundles, release, tmp_path, zenodo
+    with_report, own_project, report, tmp_path, zenodo
 ):
-    source = (
-        "--project",
-        own_project,
-        "--bundle",
-        bundles / "registered",
-        "--out",
-        tmp_path / "out",
-    )
-    report = write_report(tmp_path / "report", release.bundle.digest, "abstain")
-    with pytest.raises(BenchError, match=r"(?s)draft is never uploaded.*report is: abstain"):
-        publish("zenodo", *source, "--report", report, "--upload")
-    assert "DRAFT" in (tmp_path / "out/deposit.json").read_text() and not zenodo.requests
-    write_report(report, release.bundle.digest)
-    assert (
-        publish("zenodo", *source, "--report", report, "--upload").stdout
-        == f"{zenodo.url}/deposit/102\n"
-    )
+    with pytest.raises(BenchError, match=r"(?s)draft is never uploaded.*is: ask_for_evidence"):
+        with_report("zenodo", "--upload")
+    assert "DRAFT" in (tmp_path / "zenodo/deposit.json").read_text() and not zenodo.requests
+    record = json.loads((report / "report.json").read_text())
+    (report / "report.json").write_text(json.dumps(record | {"decision": "publish"}))
+    of_another_night = DOUBT.decode().replace(str(DAY), "2026-01-01")
+    edit(own_project, "[publish]", f"{of_another_night}\n[publish]")
+    assert with_report("zenodo", "--upload").stdout == f"{zenodo.url}/deposit/102\n"
 
 
 def _stage(folder, release, **texts):
@@ -536,6 +550,14 @@ def test_staging_again_replaces_only_its_own_files(release, tmp_path):
         with pytest.raises(InputError, match="would overwrite"):
             _stage(tmp_path, release, a="3", **{name: "3"})
     assert contents(tmp_path) == before
+
+
+def test_a_user_s_file_is_not_taken_over_for_having_the_same_bytes(release, tmp_path):
+    (tmp_path / "manuscript").write_text("mine")
+    with pytest.raises(InputError, match="would overwrite"):
+        _stage(tmp_path, release, manuscript="mine")
+    _stage(tmp_path, release, a="1")
+    assert (tmp_path / "manuscript").read_text() == "mine"
 
 
 def test_an_index_cannot_claim_a_file_outside_and_another_program_s_is_kept(release, tmp_path):
@@ -594,6 +616,7 @@ def test_options_that_make_no_sense_are_refused(arguments, said, project, tmp_pa
         ('"lab/bench"', '"bench"', "OWNER/NAME"),
         ('"lab/good"', '"../good"', "OWNER/NAME"),
         ('"first-party"', '"first-part"', "Did you mean 'first-party'"),
+        ("0000-0001", "0001", "not an ORCID iD"),
         ("credit =", "credits =", "Did you mean 'credit'"),
     ],
 )

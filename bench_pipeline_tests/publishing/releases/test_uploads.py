@@ -6,7 +6,7 @@ import pytest
 
 from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.publishing.releases.deposits import zenodo_service
-from bench_pipeline.publishing.releases.release import REPORT_FILES
+from bench_pipeline.publishing.releases.sources import REPORT_FILES
 from bench_pipeline.warehouse.store import Warehouse
 from bench_pipeline.warehouse.tables.releases import RECEIPTS
 from bench_pipeline_tests.publishing.releases.nights import (
@@ -24,7 +24,7 @@ from bench_pipeline_tests.support.projects import start_cli
 pytestmark = pytest.mark.filterwarnings("ignore:Use 'content=:DeprecationWarning")
 
 CREATE = "POST /api/deposit/depositions"
-REPORT = dict.fromkeys(REPORT_FILES, b"report")
+REPORT = dict.fromkeys([*REPORT_FILES, "figures/figure-1.svg"], b"report")
 BAD_GATEWAY = 502, b"<html>Bad Gateway</html>"
 
 
@@ -74,6 +74,17 @@ def test_zenodo_gets_a_draft_in_the_sandbox_until_told_otherwise(
 
     send("zenodo", release, warehouse, is_production=True)
     assert [each["submitted"] for each in real_zenodo.deposits.values()] == [False]
+
+
+def test_final_does_not_publish_another_version_than_the_draft_s(release, warehouse, zenodo):
+    send("zenodo", release, warehouse)
+    for _ in range(2):
+        with pytest.raises(BenchError, match=f"draft at .* is of version {release.version}"):
+            send("zenodo", revised(release), warehouse, is_final=True)
+    (deposit,) = zenodo.deposits.values()
+    assert not deposit["submitted"] and deposit["files"] == deposited(release)
+    send("zenodo", revised(release), warehouse)
+    assert send("zenodo", revised(release), warehouse, is_final=True)[0]["state"] == "published"
 
 
 def test_the_usual_addresses_have_their_own_tokens(monkeypatch):

@@ -24,6 +24,7 @@ from bench_pipeline.publishing.pages import page
 from bench_pipeline.publishing.site import page_of
 from bench_pipeline.routing.baselines import equal_cost_mix
 from bench_pipeline.routing.evaluation import Evaluation, verdict_on
+from bench_pipeline.scoring.windows import ALL
 from bench_pipeline.warehouse.atomic import replacing
 from bench_pipeline.warehouse.store import Row
 
@@ -33,7 +34,8 @@ _MARGIN = 1.25
 
 def shown_on(board: Board) -> set[tuple[str, str]]:
     """Suites and entries. The answers under an id that was not run as registered are not public."""
-    return {(row["suite"], row["entry"]) for row in board.rows if row["config"]}
+    scores = having(board.rows, window_id=ALL)
+    return {(row["suite"], row["entry"]) for row in scores if row["config"]}
 
 
 def router_page(board: Board, evaluation: Mapping[str, Evaluation]) -> tuple[str, str]:

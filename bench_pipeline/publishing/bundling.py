@@ -48,9 +48,9 @@ def night_bundles(project: Project, day: date | None, is_draft: bool | None) -> 
     checklist = [*_checklist(board, standing, suites)]
     blockers = [f"  {each['check']}: {each['reason']}" for each in checklist if not each["passed"]]
     if blockers and is_draft is False:
-        later = [_later_records(standing)] if standing.n_later_records else []
         fix = "Mend that, or add --draft for a bundle that is marked as one."
-        raise BenchError("\n".join([f"{day} cannot be released.", *blockers, *later, fix]))
+        lines = [f"{day} cannot be released.", *blockers, *_way_back_to_the_log(standing), fix]
+        raise BenchError("\n".join(lines))
     if is_marked := bool(is_draft or blockers):
         marked = [each | {"caveats": [DRAFT, *each["caveats"]]} for each in board.suites]
         board = replace(board, suites=marked)
@@ -98,9 +98,12 @@ def require_sound(bundle: Bundle) -> Bundle:
     return bundle
 
 
-def _later_records(standing: Standing) -> str:
+def _way_back_to_the_log(standing: Standing) -> Iterator[str]:
     again = f"`bench-pipeline run --date {standing.day}`"
-    return f"The log has grown since the night was scored. {again} takes that in."
+    if standing.n_later_records:
+        yield f"The log has grown since the night was scored. {again} takes that in."
+    elif standing.departures:
+        yield f"If the change is meant, record it with `bench-pipeline register`, then {again}."
 
 
 def _checklist(

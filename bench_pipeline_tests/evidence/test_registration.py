@@ -296,6 +296,7 @@ def test_a_changed_problem_a_failed_control_and_no_sandbox_each_block(tmp_path):
     with pytest.raises(BenchError) as refusal:
         bundle_of(tmp_path)
     assert "1 problem not registered and 1 problem registered and gone" in str(refusal.value)
+    assert "record it with `bench-pipeline register`" in str(refusal.value)
     assert "controls failed on h" in str(refusal.value) and "no sandbox" in str(refusal.value)
     checklist = bundle_of(tmp_path, is_draft=True).json("checklist.json")
     assert [check["passed"] for check in checklist] == [False, False, False, True]

@@ -6,7 +6,7 @@ import pytest
 
 from bench_pipeline.publishing.schema import leaderboard_schema
 from bench_pipeline_tests.support.needs import public_data
-from bench_pipeline_tests.support.projects import cli
+from bench_pipeline_tests.support.projects import cli, write_jsonl
 
 
 @pytest.fixture
@@ -99,3 +99,25 @@ def test_an_unclosed_quote_drops_no_rows(tmp_path):
         'entry,problem_id,passed,note\na,1,1,\na,2,0,"cut\na,3,0,\n'
     )
     assert "line 3: it is not CSV" in cli("rank", results, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("a/results.jsonl", "b/results.jsonl"),
+        ("a/run/verdicts.jsonl", "b/run/verdicts.jsonl"),
+        ("out.json", "Out.jsonl"),
+    ],
+)
+def test_graded_files_that_share_a_name_stay_apart(tmp_path, names):
+    for name, solved in zip(names, (7, 2), strict=True):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        rows = [{"task_id": f"p{n}", "passed": n < solved, "result": ""} for n in range(8)]
+        write_jsonl(tmp_path / name, rows)
+    board = json.loads(cli("rank", *names, "--json", "--site", "site", cwd=tmp_path).stdout)
+    assert {row["entry"]: row["n_passed"] for row in board["rows"]} == {names[0]: 7, names[1]: 2}
+
+
+def test_ungraded_answers_are_sent_to_grade(tmp_path):
+    write_jsonl(tmp_path / "samples.jsonl", [{"task_id": "a", "completion": "    return 1"}])
+    assert "Grade it first" in cli("rank", tmp_path / "samples.jsonl", status=2).stderr

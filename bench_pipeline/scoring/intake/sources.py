@@ -2,8 +2,10 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from os.path import commonpath
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +22,9 @@ _LOG_NAMES = ("*.eval", "[0-9][0-9][0-9][0-9]-*_*.json", "samples_*.jsonl")
 
 def result_rows(paths: Sequence[Path], metric: str | None) -> Iterator[ResultRow]:
     files = {resolved(file): file for path in paths for file in _files(path)}
-    for file in files.values():
+    for file, entry in _entry_names([*files.values()]).items():
         try:
-            yield from _rows(file, metric)
+            yield from _rows(file, entry, metric)
         except (KeyError, TypeError, AttributeError, json.JSONDecodeError) as error:
             fault = f"it is not laid out as its tool writes it ({type(error).__name__}: {error})."
             raise InputError.at(file, None, fault) from None
@@ -37,28 +39,42 @@ def _files(path: Path) -> list[Path]:
     return logs
 
 
-def _rows(path: Path, metric: str | None) -> Iterator[ResultRow]:
+def _entry_names(files: Sequence[Path]) -> dict[Path, str]:
+    """For a file whose rows name no entry. Two that shared a name would be pooled as one."""
+    names = {}
+    for file in files:
+        stem = re.sub(r"(?i)(\.jsonl_results)?\.(jsonl?|ndjson)(\.gz)?$", "", file.name)
+        is_generic = stem.lower() in ("samples", "verdicts")
+        names[file] = resolved(file).parent.name if is_generic else stem
+    uses = Counter(name.casefold() for name in names.values())
+    if shared := {file: resolved(file) for file in files if uses[names[file].casefold()] > 1}:
+        above = commonpath(shared.values())
+        names |= {file: str(whole.relative_to(above)) for file, whole in shared.items()}
+    return names
+
+
+def _rows(path: Path, entry: str, metric: str | None) -> Iterator[ResultRow]:
     match Path(path.name.lower().removesuffix(".gz")).suffix:
         case ".eval":
             return inspect_logs.inspect_rows(path, inspect_logs.read_archive(path), metric)
         case ".parquet" | ".pq":
             return tables.table_rows(path, tables.parquet_records(path))
         case ".json":
-            return _json_rows(path, metric)
+            return _json_rows(path, entry, metric)
         case ".jsonl" | ".ndjson":
-            return _jsonl_rows(path, metric)
+            return _jsonl_rows(path, entry, metric)
         case ".xlsx" | ".xls" | ".ods":
             raise InputError.at(path, None, "it is a spreadsheet. Save it as CSV.")
     return tables.table_rows(path, tables.delimited_records(path))
 
 
-def _jsonl_rows(path: Path, metric: str | None) -> Iterator[ResultRow]:
+def _jsonl_rows(path: Path, entry: str, metric: str | None) -> Iterator[ResultRow]:
     records = read_records(path, limits.RESULTS)
     first = [each] if (each := next(records, None)) else []
     if first and lm_eval_samples.is_sample(first[0][1]):
         return lm_eval_samples.sample_rows(path, chain(first, records), metric)
     if first and _is_one_graded_file(first[0][1]):
-        return tables.table_rows(path, _named_after(path, chain(first, records)))
+        return tables.table_rows(path, _of_entry(entry, chain(first, records)))
     return tables.table_rows(path, chain(first, records))
 
 
@@ -72,9 +88,7 @@ def _is_one_graded_file(record: dict[str, Any]) -> bool:
     )
 
 
-def _named_after(path: Path, records: tables.Records) -> tables.Records:
-    entry = re.sub(r"(?i)(\.jsonl_results)?\.(jsonl?|ndjson)(\.gz)?$", "", path.name)
-    entry = resolved(path).parent.name if entry.lower() in ("samples", "verdicts") else entry
+def _of_entry(entry: str, records: tables.Records) -> tables.Records:
     for line, record in records:
         # A problem that failed its controls is no gap in an entry's answers.
         if not str(record.get("detail")).startswith("withheld: "):
@@ -82,13 +96,13 @@ def _named_after(path: Path, records: tables.Records) -> tables.Records:
             yield line, kept | {"entry": entry}
 
 
-def _json_rows(path: Path, metric: str | None) -> Iterator[ResultRow]:
+def _json_rows(path: Path, entry: str, metric: str | None) -> Iterator[ResultRow]:
     if read_start(path).lstrip().startswith("["):
-        return _jsonl_rows(path, metric)
+        return _jsonl_rows(path, entry, metric)
     try:
         value = parse_json(read_text(path), path)
     except json.JSONDecodeError:  # JSON Lines is often named .json
-        return _jsonl_rows(path, metric)
+        return _jsonl_rows(path, entry, metric)
     if "eval" in value:
         return inspect_logs.inspect_rows(path, value, metric)
     if "model_name" in value and "results" in value:

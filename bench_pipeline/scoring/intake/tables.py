@@ -107,6 +107,9 @@ def table_rows(path: Path, records: Records) -> Iterator[ResultRow]:
     columns, rows = as_texts(path, records)
     if not rows:
         raise InputError.at(path, None, "it has no rows of results.")
+    if {"completion", "solution", "response"} & {*columns} and not {"passed", "score"} & {*columns}:
+        fix = "Grade it first, with `bench-pipeline grade PROBLEMS ANSWERS --out FILE`."
+        raise InputError.at(path, None, f"it has answers, and no column passed or score. {fix}")
     if "cutoff" in columns and "training_cutoff" not in columns:
         raise InputError.at(path, None, "rename cutoff to training_cutoff, or to something else.")
     if "score" in columns and not any(row.get("passed") for _, row in rows):

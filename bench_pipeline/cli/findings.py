@@ -27,6 +27,7 @@ def findings(
 
     A finding is an entry that changed or pulled apart from another, or something that broke.
     """
+    from bench_pipeline.evidence.bundle import require_outside_bundles
     from bench_pipeline.evidence.redactor import Redactor
     from bench_pipeline.project import Project, parse_date
     from bench_pipeline.publishing import exports, finding_list, finding_records
@@ -38,6 +39,8 @@ def findings(
         raise InputError("give either --date or --all, not both.")
     if out and out.exists() and not out.is_dir():
         raise InputError(f"--out takes a folder, and {out} is a file. Name another.")
+    if out:
+        require_outside_bundles(out)
     project = Project.load(folder)
     warehouse = project.warehouse
     day = None if everything else published_night(warehouse, parse_date(night) if night else None)

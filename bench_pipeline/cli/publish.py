@@ -78,14 +78,14 @@ def publish(
         raise InputError(f"{'--final' if final else '--production'} needs --upload as well.")
     if bundle and night:
         raise InputError("a bundle is of one night. Give --bundle or --date, and not both.")
-    if bundle and out.resolve().is_relative_to(bundle.resolve()):
-        raise InputError(f"{bundle} would fail its audit with a release in it. Give another --out.")
 
+    from bench_pipeline.evidence.bundle import require_outside_bundles
     from bench_pipeline.project import Project, parse_date, project_at, warehouse_of
     from bench_pipeline.publishing.releases.sources import bundle_release, night_release
     from bench_pipeline.publishing.releases.staging import write_staged
     from bench_pipeline.publishing.releases.targets import Target, require_uploadable
 
+    require_outside_bundles(out)
     if bundle:
         release = bundle_release(bundle, project_at(folder), report)
     else:

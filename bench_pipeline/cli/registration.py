@@ -56,7 +56,7 @@ def register(
         print(exports.as_json(record))
     else:
         rows = [
-            (e["suite"], e["entry"], e["model"], e["config_digest"][:12], _timing(e["is_late"]))
+            (e["suite"], e["entry"], e["model"], _short_digest(e), _timing(e["is_late"]))
             for e in record["entries"]
         ]
         terminal.print_rows(("Suite", "Entry", "Model", "Digest", "Registered"), rows)
@@ -86,6 +86,11 @@ def _settle(project: "Project") -> None:
         write_site(project, day)
         rebuild(project.warehouse)
         say(f"The night of {day} is now as registered, and its site says so.")
+
+
+def _short_digest(entry: dict[str, str]) -> str:
+    """As a report prints it: a recorded entry is told apart by its answers."""
+    return (entry["answers_digest"] or entry["config_digest"])[:12]
 
 
 def _timing(is_late: bool) -> str:

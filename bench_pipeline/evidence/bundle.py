@@ -78,7 +78,9 @@ class Bundle:
 
     def write(self, folder: Path) -> None:
         """The folder is new or empty, or holds an earlier bundle, which is replaced."""
-        if folder.is_file() or not _is_replaceable(folder):
+        if folder.is_file():
+            raise InputError(f"{folder} is a file. Name a new or empty folder.")
+        if not _is_replaceable(folder):
             raise InputError(f"{folder} has other files in it. Name a new or empty folder.")
         if self.manifest["kind"] == "private" and _holds_a_public_bundle(folder):
             raise InputError(f"{folder} holds a public bundle. Name another for the private one.")
@@ -97,6 +99,14 @@ class Bundle:
 
 
 _DRAFT = ".bundle.tmp"
+
+
+def require_outside_bundles(out: Path) -> None:
+    """A bundle fails its audit if anything is added to it."""
+    for folder in (whole := out.resolve(), *whole.parents):
+        if (folder / SEAL).is_file():
+            fault = f"the bundle in {folder} would fail its audit with other files in it."
+            raise InputError(f"{fault} Name a folder outside it.")
 
 
 def _holds_a_public_bundle(folder: Path) -> bool:

@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from bench_pipeline.errors import InputError
+from bench_pipeline.evidence.bundle import require_outside_bundles
 from bench_pipeline.evidence.log import log_text
 from bench_pipeline.evidence.night import openings, standing_of
 from bench_pipeline.evidence.redactor import Redactor
@@ -64,6 +65,7 @@ def write_site(project: Project, day: date) -> Path:
 
 def write_file_site(board: Board, folder: Path, sources: Iterable[Path] = ()) -> Path:
     """The site of results that were graded elsewhere. Returns its front page."""
+    require_outside_bundles(folder)
     index = folder / "index.html"
     if folder.is_file() or (index.exists() and not _is_ours(index)):
         raise InputError(f"{folder} is a file, or holds another site. Name a new folder.")

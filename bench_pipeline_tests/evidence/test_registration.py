@@ -2,6 +2,7 @@ import json
 import re
 import stat
 from datetime import timedelta
+from itertools import product
 
 import jsonschema
 import pytest
@@ -300,3 +301,26 @@ def test_a_changed_problem_a_failed_control_and_no_sandbox_each_block(tmp_path):
     assert "controls failed on h" in str(refusal.value) and "no sandbox" in str(refusal.value)
     checklist = bundle_of(tmp_path, is_draft=True).json("checklist.json")
     assert [check["passed"] for check in checklist] == [False, False, False, True]
+
+
+def test_register_prints_the_digest_that_tells_recorded_entries_apart(tmp_path):
+    printed = cli("register", "--project", three_entries(tmp_path)).stdout
+    (record,) = read_log(Project.load(tmp_path))
+    assert all(entry["answers_digest"][:12] in printed for entry in record["entries"])
+
+
+def test_nothing_is_written_into_a_bundle(tmp_path):
+    registered(three_entries(tmp_path))
+    run_stages(tmp_path)
+    (bundle := bundle_of(tmp_path)).write(tmp_path / "evidence")
+    (tmp_path / "r.csv").write_text("entry,problem_id,passed\na,p,1\n")
+    commands = (
+        "report --out",
+        "findings --out",
+        "publish zenodo --out",
+        "rank r.csv --site",
+        "publish zenodo --bundle evidence --out",
+    )
+    for command, out in product(commands, ("evidence", "evidence/inner")):
+        assert "would fail its audit" in cli(*command.split(), out, cwd=tmp_path, status=2).stderr
+    assert {path.name for path in (tmp_path / "evidence").iterdir()} == bundle.files.keys()

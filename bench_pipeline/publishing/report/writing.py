@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bench_pipeline.errors import abbreviated
-from bench_pipeline.evidence.bundle import Bundle
+from bench_pipeline.evidence.bundle import Bundle, require_outside_bundles
 from bench_pipeline.project import Project
 from bench_pipeline.publishing.bundling import night_bundles
 from bench_pipeline.publishing.night_board import published_night
@@ -51,6 +51,8 @@ def write_report(
     project: Project, day: date | None = None, out: Path | None = None, is_online: bool = False
 ) -> Report:
     day = published_night(project.warehouse, day)
+    if out:
+        require_outside_bundles(out)
     with project.warehouse.lock("report"):
         return _write(
             project, day, ReportFolder(out or project.root / "report" / str(day)), is_online

@@ -597,7 +597,7 @@ def test_staging_that_was_cut_off_can_be_done_again(release, tmp_path, monkeypat
         ("zenodo --production", "needs --upload"),
         ("software-heritage --report r", "--report is for huggingface and zenodo"),
         ("zenodo --bundle b --date 2026-05-03", "not both"),
-        ("zenodo --bundle .", "would fail its audit"),
+        ("zenodo --bundle .", "is not a bundle"),
         ("zenodo --date 2026-05-02", "no leaderboard for 2026-05-02"),
     ],
 )

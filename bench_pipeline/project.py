@@ -20,6 +20,8 @@ from bench_pipeline.warehouse.store import Warehouse
 
 
 def project_root(folder: Path) -> Path:
+    if folder.is_file():
+        raise InputError(f"{folder} is a file. Give the folder that holds {CONFIG_FILE}.")
     if not (folder / CONFIG_FILE).is_file():
         fix = "Give --project DIR, or start a project with `bench-pipeline init DIR`."
         raise InputError(f"there is no {CONFIG_FILE} in {folder.resolve()}. {fix}")

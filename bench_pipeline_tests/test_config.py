@@ -77,3 +77,22 @@ def test_a_file_saved_on_windows_reads_the_same_and_paths_start_beside_it(tmp_pa
 def test_a_run_date_must_be_a_partition(tmp_path, day, message):
     with pytest.raises(InputError, match=message):
         load(tmp_path, CLEAN).run_date(day)
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ('[publish]\nlicense = "MIT"', "unknown key 'license'.*'publication' has that key"),
+        ("training_cutoff = 01/02/2026", "Write a date as year-month-day"),
+        ("training_cutoff = 2026-1-2", "Write a date as year-month-day"),
+    ],
+)
+def test_a_misplaced_key_and_a_misspelt_date_name_their_fix(tmp_path, line, advice):
+    with pytest.raises(InputError, match=advice):
+        load(tmp_path, f"{CLEAN}{line}\n")
+
+
+def test_the_settings_file_is_not_taken_for_its_folder(tmp_path):
+    load(tmp_path, CLEAN)
+    with pytest.raises(InputError, match="Give the folder that holds"):
+        Project.load(tmp_path / "bench.toml")

@@ -46,7 +46,9 @@ def grade(
     project: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Use this project's profiles and toolchains.")
     ] = None,
-    k: Annotated[str, typer.Option("--k", help="The values of k for pass@k.")] = "1,10,100",
+    k: Annotated[
+        str, typer.Option("--k", metavar="K,...", help="The values of k for pass@k.")
+    ] = "1,10,100",
     as_json: JsonOption = False,
 ) -> None:
     """Grade a file of answers in a sandbox."""

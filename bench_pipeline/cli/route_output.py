@@ -33,7 +33,7 @@ def print_evaluation(evaluation: Evaluation, is_json: bool) -> None:
     print_line(f"{evaluation.suite}: {problems}, {evaluation.run_date}; {folds}\n")
     rates = {row["name"]: row["pass_at_1"] for row in rows}
     print_rows(
-        ["", "pass@1", "95% interval", "One pass", "95% interval", "Baseline", "Verdict"],
+        ["", "pass@1", "95% interval", "One pass", "95% interval", "Baseline", "Result"],
         [_cells(row, rates) for row in rows if row["kind"] != "mix"],
     )
     print()

@@ -50,13 +50,16 @@ def _parsed_toml(text: str, path: Path) -> dict[str, Any]:
 
 def _not_toml(message: str, text: str, path: Path) -> InputError:
     fault, _, place = message.partition(" (at ")
-    line, found = text.count("\n"), ""
+    line, written, found = text.count("\n"), "", ""
     if at := re.match(r"line (\d+), column (\d+)", place):
         line = int(at[1])
-        found = text.split("\n")[line - 1][int(at[2]) - 1 :][:1]
+        written = text.split("\n")[line - 1]
+        found = written[int(at[2]) - 1 :][:1]
     fix = "Text needs quotes, and a key or a [table] may be given only once."
     if "\\" in fault or "hex" in fault or "escape" in fault.lower():
         fix = "Write a path with / or in 'single quotes'."
     elif found == "`" or not found.isascii():  # pasted from a page, and often invisible
         fix = f"Remove or retype the {unicodedata.name(found, 'character').lower()} there."
+    elif re.match(r"[^=]*+=\s*+\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\s*(#|$)", written):
+        fix = "Write a date as year-month-day, such as 2026-03-01. Text needs quotes."
     return InputError.at(path, line, f"this is not valid TOML ({fault}). {fix}")

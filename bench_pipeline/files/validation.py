@@ -41,7 +41,7 @@ def explained(model: type[BaseModel], fault: ErrorDetails) -> str:
     given = _shortened(fault["input"])
     match fault["type"]:
         case "extra_forbidden":
-            return f"unknown key {key!r}. {suggestion(str(key), _keys(model, fault['loc'][:-1]))}"
+            return f"unknown key {key!r}. {_meant(model, str(key), fault['loc'][:-1])}"
         case "missing":
             return f"{key!r} is missing. Add it."
         case "value_error":
@@ -55,6 +55,14 @@ def explained(model: type[BaseModel], fault: ErrorDetails) -> str:
         case kind if kind.startswith("date_"):
             return f"{key!r} is {given}. Write the date as year-month-day, such as 2026-03-01."
     return f"{key!r} is {given}, but {fault['msg'].replace('Input', 'it', 1)}."
+
+
+def _meant(model: type[BaseModel], key: str, table: KeyPath) -> str:
+    """It may be misspelt, or under the wrong heading."""
+    tops = _keys(model, ())
+    homes = [top for top in tops if _keys(model, (top,)) != tops and key in _keys(model, (top,))]
+    elsewhere = f" The table {homes[0]!r} has that key." if len(homes) == 1 else ""
+    return suggestion(key, _keys(model, table)) + elsewhere
 
 
 def _shortened(value: object) -> str:

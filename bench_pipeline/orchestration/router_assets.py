@@ -51,5 +51,5 @@ def _policy(row: Row) -> Row:
         "pass@1": figures.percent(row["pass_at_1"]),
         "95% interval": figures.interval(row),
         "One pass": figures.dollars(row["cost_usd"]),
-        "Verdict": verdict_on(row) if row["baseline"] else "",
+        "Result": verdict_on(row) if row["baseline"] else "",
     }

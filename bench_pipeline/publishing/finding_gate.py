@@ -101,6 +101,7 @@ def _claim(finding: Row, found: _Bundled | None) -> Claim:
         finding["n_held_out"],
         finding["n_post_cutoff"],
         [entry for entry in remarks.flagged_slices(checks) if entry in finding["entries"]],
+        is_one_comparison=True,
     )
 
 

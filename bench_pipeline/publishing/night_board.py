@@ -34,9 +34,9 @@ def published_night(warehouse: Warehouse, day: date | None) -> date:
             if nights
             else ""
         )
-        night = f"for {day}" if day else "yet"
+        night, flag = (f"for {day}", f" --date {day}") if day else ("yet", "")
         raise InputError(
-            f"there is no leaderboard {night}. Make it with `bench-pipeline run`.{others}"
+            f"there is no leaderboard {night}. Make it with `bench-pipeline run{flag}`.{others}"
         )
     return day or nights[-1]
 

@@ -84,7 +84,7 @@ def _print_contamination(checks: list[Row], console: Console) -> None:
         "After",
         "Beyond others",
         "95% interval",
-        "Corrected p",
+        "Adjusted p",
     ):
         table.add_column(
             name, justify="left" if name in ("Entry", "Slice") else "right", overflow="fold"
@@ -117,7 +117,7 @@ def _widest_that_fits(rows: list[Row], console: Console, is_detailed: bool) -> T
     elif known("mean_cost_usd"):
         extras["Cost/answer"] = lambda row: figures.price(row["mean_cost_usd"])
     if known("latency_p50_s"):
-        extras["p50"] = lambda row: figures.seconds(row["latency_p50_s"])
+        extras["Median"] = lambda row: figures.seconds(row["latency_p50_s"])
     if is_detailed and remarks.differs_after_cutoff(rows):
         extras["After cutoff"] = _after_cutoff
     roomy = console.options.update_width(PIPE_WIDTH)

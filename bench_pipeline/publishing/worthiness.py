@@ -43,6 +43,8 @@ class Claim(NamedTuple):
     n_held_out: int
     n_post_cutoff: int | None
     contaminated: Sequence[str] = ()
+    # The gap is then that comparison's, which is not the whole board's.
+    is_one_comparison: bool = False
 
 
 class Citation(NamedTuple):
@@ -157,7 +159,8 @@ def _claims(claims: Sequence[Claim], settings: ReportSettings) -> Iterator[Check
     def power(claim: Claim) -> str | None:
         if (gap := claim.detectable_gap) is None:
             return f"{claim.suite} has too few problems or ranked entries to detect any gap"
-        said = f"{claim.suite} detects a gap of {gap * 100:.1f} points"
+        subject = f"this comparison on {claim.suite}" if claim.is_one_comparison else claim.suite
+        said = f"{subject} detects a gap of {gap * 100:.1f} points"
         return f"{said}, and {most * 100:g} is wanted; add problems" if gap > most else None
 
     def enough(suite: str, count: int | None, which: str) -> str | None:

@@ -92,6 +92,8 @@ class GradedFile:
         lines.append(
             "Outcomes: " + ", ".join(f"{n:,} {name}" for name, n in summary["outcomes"].items())
         )
+        if "compile_error" in summary["outcomes"]:
+            lines.append("Of the compile errors:")
         for row in self.failure_classes:
             share = "warning" if row["share"] is None else f"{row['share']:.0%}"
             example = f", e.g. {row['example']!r:.90}" if row["example"] else ""

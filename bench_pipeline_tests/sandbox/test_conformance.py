@@ -1,5 +1,6 @@
 """What every isolating back end must hold. Each attempt is aimed at something the test set up."""
 
+import signal
 import socket
 import textwrap
 import uuid
@@ -14,7 +15,7 @@ from bench_pipeline_tests.support.grading import (
     renaming,
     verdict,
 )
-from bench_pipeline_tests.support.needs import CHECKOUT, ISOLATED
+from bench_pipeline_tests.support.needs import CHECKOUT, ISOLATED, need_sandbox
 from bench_pipeline_tests.support.projects import GOOD
 
 ATTEMPT = """
@@ -332,3 +333,22 @@ def test_scratch_files_are_not_the_hosts(grader):
     name = uuid.uuid4().hex
     holds(grader, f"open('/tmp/{name}', 'w'); open('/dev/shm/{name}', 'w')")
     assert not Path("/tmp", name).exists() and not Path("/dev/shm", name).exists()
+
+
+@pytest.mark.parametrize("sandbox", [*ISOLATED, "none"])
+def test_answers_do_not_inherit_the_signals_that_our_launcher_ignores_or_blocks(sandbox):
+    earlier = signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])
+    try:
+        with grader_for(need_sandbox(sandbox)) as fresh:
+            holds(
+                fresh,
+                """
+                import signal
+                assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
+                assert not signal.pthread_sigmask(signal.SIG_BLOCK, [])
+            """,
+            )
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)

@@ -1,7 +1,8 @@
-"""The few Linux calls that Python's standard library lacks."""
+"""The few operations on a Linux process that Python's standard library lacks."""
 
 import ctypes
 import os
+import signal
 
 PR_SET_PDEATHSIG = 1
 PR_SET_DUMPABLE = 4
@@ -38,3 +39,15 @@ def become(real: int, effective: int) -> None:
     prctl(PR_SET_NO_NEW_PRIVS, 1)
     # Closes this process's memory and descriptors to others with the same user id.
     prctl(PR_SET_DUMPABLE, 0)
+
+
+def reset_signals() -> None:
+    """Ignored and blocked signals are inherited, and a verdict must not depend on our launcher.
+
+    In a background job Dagster leaves SIGTERM ignored, which can hang an answer's process pool.
+    No handler is left either: only then is process 1 immune to signals from inside.
+    """
+    kept = {signal.SIGKILL, signal.SIGSTOP, signal.SIGPIPE, signal.SIGXFSZ}  # fixed, or Python's
+    for number in signal.valid_signals() - kept:
+        signal.signal(number, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_SETMASK, [])

@@ -5,7 +5,6 @@ nothing but limits, so that no answer inherits a test or another answer in its m
 """
 
 import os
-import signal
 import socket
 import sys
 from importlib import import_module
@@ -16,8 +15,7 @@ from bench_pipeline.sandbox.guest.warden import Warden
 
 
 def start(settings: dict[str, Any]) -> None:
-    # Process 1 is immune to signals from inside only while it has no handler for them.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    linux.reset_signals()
     if settings["sandbox"] == "local":
         namespaces.enter(settings["root"])
         _adopt_paths(settings["relocated"])

@@ -33,8 +33,7 @@ _POLL_S = 0.05
 def main(lifeline_descriptor: int) -> None:
     order = json.load(sys.stdin.buffer)
     lifeline = socket.socket(fileno=lifeline_descriptor)
-    # Process 1 is immune to signals from inside only while it has no handler for them.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    linux.reset_signals()
     _build_walls(order, lifeline)
     linux.become(namespaces.NOBODY, namespaces.NOBODY)
     resource.setrlimit(resource.RLIMIT_NPROC, (MOST_PROCESSES, MOST_PROCESSES))

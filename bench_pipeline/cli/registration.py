@@ -39,7 +39,7 @@ def register(
     from bench_pipeline.evidence import registering
     from bench_pipeline.evidence.log import LOG_FILE
     from bench_pipeline.project import Project
-    from bench_pipeline.publishing import exports, terminal
+    from bench_pipeline.publishing import exports, figures, terminal
 
     if bool(withdraw) != bool(reason and reason.strip()) or (withdraw and dry_run):
         raise InputError("--withdraw and --reason go together, and without --dry-run.")
@@ -56,7 +56,7 @@ def register(
         print(exports.as_json(record))
     else:
         rows = [
-            (e["suite"], e["entry"], e["model"], _short_digest(e), _timing(e["is_late"]))
+            (e["suite"], e["entry"], e["model"], figures.entry_digest(e), _timing(e["is_late"]))
             for e in record["entries"]
         ]
         terminal.print_rows(("Suite", "Entry", "Model", "Digest", "Registered"), rows)
@@ -86,11 +86,6 @@ def _settle(project: "Project") -> None:
         write_site(project, day)
         rebuild(project.warehouse)
         say(f"The night of {day} is now as registered, and its site says so.")
-
-
-def _short_digest(entry: dict[str, str]) -> str:
-    """As a report prints it: a recorded entry is told apart by its answers."""
-    return (entry["answers_digest"] or entry["config_digest"])[:12]
 
 
 def _timing(is_late: bool) -> str:

@@ -20,6 +20,7 @@ from bench_pipeline.evidence.recompute.folder import (
     sha256,
 )
 from bench_pipeline.evidence.recompute.main import recomputed
+from bench_pipeline.files import resolved
 from bench_pipeline.warehouse.store import Row
 
 
@@ -103,7 +104,7 @@ _DRAFT = ".bundle.tmp"
 
 def require_outside_bundles(out: Path) -> None:
     """A bundle fails its audit if anything is added to it."""
-    for folder in (whole := out.resolve(), *whole.parents):
+    for folder in (whole := resolved(out), *whole.parents):
         if (folder / SEAL).is_file():
             fault = f"the bundle in {folder} would fail its audit with other files in it."
             raise InputError(f"{fault} Name a folder outside it.")

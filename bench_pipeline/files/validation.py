@@ -60,7 +60,8 @@ def explained(model: type[BaseModel], fault: ErrorDetails) -> str:
 def _meant(model: type[BaseModel], key: str, table: KeyPath) -> str:
     """It may be misspelt, or under the wrong heading."""
     tops = _keys(model, ())
-    homes = [top for top in tops if _keys(model, (top,)) != tops and key in _keys(model, (top,))]
+    # A setting that is not a table gives the top's own keys.
+    homes = [top for top in tops if (keys := _keys(model, (top,))) != tops and key in keys]
     elsewhere = f" The table {homes[0]!r} has that key." if len(homes) == 1 else ""
     return suggestion(key, _keys(model, table)) + elsewhere
 

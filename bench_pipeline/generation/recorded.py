@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, get_args
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
@@ -15,9 +15,8 @@ from bench_pipeline.config.values import TaskId
 from bench_pipeline.digests import digest, text_digest
 from bench_pipeline.errors import InputError, abbreviated, counted
 from bench_pipeline.files import check_together, read_jsonl, read_records, read_text, validated
-from bench_pipeline.languages.language import Form
+from bench_pipeline.languages.language import FORMS, Form
 
-_FORMS: tuple[Form, ...] = get_args(Form)
 _NUMBERS = ("input_tokens", "output_tokens", "latency_s", "cost_usd", "confidence")
 
 
@@ -149,7 +148,7 @@ def _files_in(
 
 
 def _form(record: dict[str, Any], path: Path, line: int) -> Form:
-    present = [form for form in _FORMS if form in record]
+    present = [form for form in FORMS if form in record]
     given = [form for form in present if record[form] is not None]
     if len(given) > 1:
         raise InputError.at(path, line, f"it has both {given[0]!r} and {given[1]!r}. Keep one.")

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from bench_pipeline.config.sandbox import LanguageSettings
 from bench_pipeline.corpus.problems import Case, Problem
@@ -12,6 +12,7 @@ from bench_pipeline.languages.profile import Description
 from bench_pipeline.sandbox.toolchain import Toolchain
 
 Form = Literal["completion", "solution", "response"]
+FORMS: tuple[Form, ...] = get_args(Form)
 MAX_ANSWER_CHARACTERS = 1_000_000
 
 

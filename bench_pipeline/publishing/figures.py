@@ -27,6 +27,11 @@ def passed(row: dict[str, Any]) -> str:
     return "missing" if row["n_passed"] is None else f"{row['n_passed']:,}/{row['n_samples']:,}"
 
 
+def entry_digest(row: dict[str, Any]) -> str:
+    """Shortened. A recorded entry is told apart by its answers, and not by its configuration."""
+    return (row["answers_digest"] or row["config_digest"] or "")[:12]
+
+
 def dollars(amount: float | None) -> str:
     if amount is None:
         return UNKNOWN

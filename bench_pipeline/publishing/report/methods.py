@@ -12,7 +12,7 @@ from bench_pipeline.publishing.report.source import Source
 from bench_pipeline.warehouse.store import Row
 
 ENTRY = Column("Entry", lambda row: row["entry"], "text")
-_SHORT_DIGEST, _LONGEST_SETTING = 12, 120
+_LONGEST_SETTING = 120
 _INTERVALS = {
     "clopper-pearson": "Clopper-Pearson's, on an effective sample size where samples are repeated",
     "wilson": "Wilson's, on an effective sample size where samples are repeated",
@@ -58,7 +58,7 @@ def _entries(document: Document, source: Source) -> None:
     pinned = [
         row
         | {"samples": _span(source.samples.get((row["suite"], row["entry"]), ()), "{:,}")}
-        | {"digest": row["answers_digest"] or row["config_digest"] or ""}
+        | {"digest": figures.entry_digest(row)}
         for row in source.bundle.json("configurations.jsonl")
     ]
     # An entry that is the same on every suite is listed once.
@@ -89,7 +89,7 @@ def _entries(document: Document, source: Source) -> None:
             Column("Harness", lambda row: row["harness"], "text"),
             Column("Samples", lambda row: row["samples"]),
             Column("Cutoff", lambda row: row["training_cutoff"] or "unknown"),
-            Column("Digest", lambda row: row["digest"][:_SHORT_DIGEST], "code"),
+            Column("Digest", lambda row: row["digest"], "code"),
         ],
         rows,
     )

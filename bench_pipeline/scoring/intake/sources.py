@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from os.path import commonpath
 from pathlib import Path
@@ -22,9 +22,10 @@ _LOG_NAMES = ("*.eval", "[0-9][0-9][0-9][0-9]-*_*.json", "samples_*.jsonl")
 
 def result_rows(paths: Sequence[Path], metric: str | None) -> Iterator[ResultRow]:
     files = {resolved(file): file for path in paths for file in _files(path)}
-    for file, entry in _entry_names([*files.values()]).items():
+    entries = _entry_names(files)
+    for real, file in files.items():
         try:
-            yield from _rows(file, entry, metric)
+            yield from _rows(file, entries[real], metric)
         except (KeyError, TypeError, AttributeError, json.JSONDecodeError) as error:
             fault = f"it is not laid out as its tool writes it ({type(error).__name__}: {error})."
             raise InputError.at(file, None, fault) from None
@@ -39,17 +40,16 @@ def _files(path: Path) -> list[Path]:
     return logs
 
 
-def _entry_names(files: Sequence[Path]) -> dict[Path, str]:
-    """For a file whose rows name no entry. Two that shared a name would be pooled as one."""
+def _entry_names(files: Mapping[Path, Path]) -> dict[Path, str]:
+    """For files whose rows name no entry, by real path. Two of one name would be pooled."""
     names = {}
-    for file in files:
+    for real, file in files.items():
         stem = re.sub(r"(?i)(\.jsonl_results)?\.(jsonl?|ndjson)(\.gz)?$", "", file.name)
-        is_generic = stem.lower() in ("samples", "verdicts")
-        names[file] = resolved(file).parent.name if is_generic else stem
+        names[real] = real.parent.name if stem.lower() in ("samples", "verdicts") else stem
     uses = Counter(name.casefold() for name in names.values())
-    if shared := {file: resolved(file) for file in files if uses[names[file].casefold()] > 1}:
-        above = commonpath(shared.values())
-        names |= {file: str(whole.relative_to(above)) for file, whole in shared.items()}
+    if shared := [real for real, name in names.items() if uses[name.casefold()] > 1]:
+        above = commonpath(shared)
+        names |= {real: str(real.relative_to(above)) for real in shared}
     return names
 
 

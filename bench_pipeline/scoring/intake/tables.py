@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from bench_pipeline import limits
 from bench_pipeline.errors import InputError, abbreviated
 from bench_pipeline.files import read_text
+from bench_pipeline.languages.language import FORMS
 from bench_pipeline.scoring.intake import cells, parquet
 from bench_pipeline.scoring.intake.rows import ResultRow
 from bench_pipeline.warehouse.tables.scoring import USAGE
@@ -107,7 +108,7 @@ def table_rows(path: Path, records: Records) -> Iterator[ResultRow]:
     columns, rows = as_texts(path, records)
     if not rows:
         raise InputError.at(path, None, "it has no rows of results.")
-    if {"completion", "solution", "response"} & {*columns} and not {"passed", "score"} & {*columns}:
+    if {*FORMS} & {*columns} and not {"passed", "score"} & {*columns}:
         fix = "Grade it first, with `bench-pipeline grade PROBLEMS ANSWERS --out FILE`."
         raise InputError.at(path, None, f"it has answers, and no column passed or score. {fix}")
     if "cutoff" in columns and "training_cutoff" not in columns:

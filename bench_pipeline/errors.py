@@ -21,7 +21,7 @@ class InputError(BenchError):
         return cls(f"{path}, line {line}: {message}" if line else f"{path}: {message}")
 
 
-def unwritable(path: Path, cause: Exception | str) -> BenchError:
+def unwritable(path: Path, cause: BaseException | str) -> BenchError:
     reason = getattr(cause, "strerror", None) or cause
     fix = "Make room on its disk, or check its permissions, and run the command again."
     kept = ", and is as it was" if path.is_file() else ""

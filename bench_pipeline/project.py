@@ -1,22 +1,29 @@
 """A project: a folder with bench.toml, and the warehouse beside it."""
 
 from collections.abc import Collection
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.file import CONFIG_FILE, Config
 from bench_pipeline.config.submissions import submission_files, submitted_entry
 from bench_pipeline.config.suites import Suite
-from bench_pipeline.corpus.formats import FORMATS
+from bench_pipeline.corpus.formats.loading import FORMATS
 from bench_pipeline.corpus.problems import Problem
-from bench_pipeline.corpus.rolling import Corpus, with_corpus_settings
+from bench_pipeline.corpus.splits.rolling import Corpus, with_corpus_settings
 from bench_pipeline.errors import InputError, suggestion
 from bench_pipeline.files import read_text, read_toml, toml_line
+from bench_pipeline.files.atomic import locked
 from bench_pipeline.languages.registry import Languages
-from bench_pipeline.warehouse.store import Warehouse
+
+if TYPE_CHECKING:  # TRANSITION
+    from bench_pipeline.warehouse.store import Warehouse
+
+WAREHOUSE_FOLDER = "warehouse"
 
 
 def project_root(folder: Path) -> Path:
@@ -26,11 +33,6 @@ def project_root(folder: Path) -> Path:
         fix = "Give --project DIR, or start a project with `bench-pipeline init DIR`."
         raise InputError(f"there is no {CONFIG_FILE} in {folder.resolve()}. {fix}")
     return folder.resolve()
-
-
-def warehouse_of(folder: Path) -> Warehouse:
-    """What is stored can be read even while bench.toml is broken."""
-    return Warehouse(project_root(folder) / "warehouse")
 
 
 def project_at(folder: Path) -> "Project | None":
@@ -72,8 +74,18 @@ class Project:
         return project
 
     @cached_property
-    def warehouse(self) -> Warehouse:
-        return warehouse_of(self.root)
+    def warehouse(self) -> "Warehouse":  # TRANSITION
+        from bench_pipeline.warehouse.store import Warehouse
+
+        return Warehouse.of(self)
+
+    @property
+    def warehouse_folder(self) -> Path:
+        """For logs, caches and other files that are not tables."""
+        return self.root / WAREHOUSE_FOLDER
+
+    def lock(self, name: str) -> AbstractContextManager[None]:
+        return locked(self.warehouse_folder / ".locks" / name)
 
     @cached_property
     def languages(self) -> Languages:

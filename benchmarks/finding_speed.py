@@ -13,12 +13,12 @@ from pathlib import Path
 
 import numpy as np
 
+from bench_pipeline.findings.answer_sets import answer_sets
+from bench_pipeline.night.context import Night
+from bench_pipeline.night.stages import leaderboard, scoreboard
+from bench_pipeline.night.stages.findings import record_findings
 from bench_pipeline.project import Project
-from bench_pipeline.scoring.findings.answer_sets import answer_sets
-from bench_pipeline.scoring.findings.nightly import record_findings
-from bench_pipeline.scoring.leaderboard import rank_night
-from bench_pipeline.scoring.scoreboard import score_night
-from bench_pipeline.warehouse.tables import TABLES
+from bench_pipeline.tables.catalog import TABLES
 from benchmarks import year_of_nights as year
 
 
@@ -30,10 +30,10 @@ def main(folder: Path) -> None:
     *earlier, yesterday, today = (year.START + timedelta(n) for n in range(year.NIGHTS))
     for day in (yesterday, today):
         year.write_answers(project, day)
-        score_night(project, day)
-        rank_night(project, day)
+        scoreboard.run(Night(project, day))
+        leaderboard.run(Night(project, day))
     year.timed("summing up one night", partial(answer_sets, warehouse, yesterday))
-    rows = warehouse.rows(TABLES["answer_sets"], yesterday)
+    rows = warehouse.dicts(TABLES["answer_sets"], yesterday)
     for day in earlier:
         warehouse.write(TABLES["scoreboard"], [], day)
         keys = chance.integers(1, 1 << 60, (len(rows), year.PROBLEMS)).tolist()

@@ -15,12 +15,14 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from bench_pipeline.progress import Listener
+
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from bench_pipeline.generation.nightly import generate_entry
+from bench_pipeline.night.stages.generations import generate_entry
 from bench_pipeline_tests.generation import wire
 from bench_pipeline_tests.generation.nights import controlled, entry, rows
-from bench_pipeline_tests.support.projects import DAY, GOOD, make_project, quietly
+from bench_pipeline_tests.support.projects import DAY, GOOD, make_project
 from bench_pipeline_tests.support.servers import ModelServer, completion
 
 SAMPLES_A_PROBLEM = 10
@@ -56,7 +58,7 @@ def main(n_samples=1000, concurrency=32):
         problems = [f"p{number}" for number in range(n_samples // SAMPLES_A_PROBLEM)]
         project = controlled(make_project(Path(name), problems, paid, limits))
         started, cpu_before = time.perf_counter(), time.process_time()
-        generated = generate_entry(project, DAY, project.entry("x"), quietly)
+        generated = generate_entry(project, DAY, project.entry("x"), Listener())
         seconds, cpu_s = time.perf_counter() - started, time.process_time() - cpu_before
         calls = Counter(row["status"] for row in rows(Path(name), "ledger"))
     ours.send("done")

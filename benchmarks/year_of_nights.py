@@ -20,16 +20,16 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from bench_pipeline.corpus.problems import Problem, PythonTests
-from bench_pipeline.corpus.snapshots import take_snapshot
 from bench_pipeline.digests import digest, text_digest
 from bench_pipeline.generation.identity import config_digest
+from bench_pipeline.night.context import Night
+from bench_pipeline.night.stages import leaderboard, scoreboard
+from bench_pipeline.night.stages.site import write_site
+from bench_pipeline.night.stages.snapshot import take_snapshot
 from bench_pipeline.project import Project
-from bench_pipeline.publishing.site import write_site
 from bench_pipeline.sandbox.contract import Platform
-from bench_pipeline.scoring.leaderboard import rank_night
-from bench_pipeline.scoring.scoreboard import score_night
+from bench_pipeline.tables.catalog import TABLES
 from bench_pipeline.warehouse.database import database_path, query, rebuild
-from bench_pipeline.warehouse.tables import TABLES
 
 NIGHTS, ENTRIES, PROBLEMS, SAMPLES, FRESH_EVERY = 365, 20, 500, 5, 30
 START = date(2025, 1, 1)
@@ -70,7 +70,7 @@ def write_corpus(project: Project, day: date) -> list[Problem]:
         )
         for n in range(PROBLEMS)
     ]
-    take_snapshot(project.warehouse, day, {"year": problems})
+    take_snapshot(Night(project, day), {"year": problems}, {})
     controls = [
         {"suite": "year", "problem_id": each.id, "status": "ok", "is_scored": True}
         | {"cpu_limit_s": 3, "problem_digest": each.digest, "grading_digest": digest(each.digest)}
@@ -137,8 +137,8 @@ def build(folder: Path) -> None:
     days = [START + timedelta(n) for n in range(NIGHTS - 1)]
     for first in range(0, len(days), FRESH_EVERY):
         write_answers(project, days[first])
-        score_night(project, days[first])
-        rank_night(project, days[first])
+        scoreboard.run(Night(project, days[first]))
+        leaderboard.run(Night(project, days[first]))
         repeat_night(project, days[first], days[first + 1 : first + FRESH_EVERY], nightly)
     timed("the database from nothing", partial(rebuild, project.warehouse))
 
@@ -151,8 +151,8 @@ def measure(folder: Path) -> None:
     erratum = {"problem_id": "problem-000", "version": 2, "kind": "corrected", "noted_on": day}
     warehouse.write(TABLES["errata"], [erratum | {"suite": "year", "reason": "A slip."}], day)
     seconds = [
-        timed("scoreboard", partial(score_night, project, day)),
-        timed("leaderboard", partial(rank_night, project, day)),
+        timed("scoreboard", partial(scoreboard.run, Night(project, day))),
+        timed("leaderboard", partial(leaderboard.run, Night(project, day))),
         timed("site", partial(write_site, project, day)),
         timed("database", partial(rebuild, warehouse)),
     ]

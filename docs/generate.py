@@ -16,7 +16,7 @@ from pydantic.fields import FieldInfo
 from bench_pipeline.cli.help import JOBS, examples_of
 from bench_pipeline.cli.main import app
 from bench_pipeline.config.file import Config
-from bench_pipeline.warehouse.tables import TABLES
+from bench_pipeline.tables.catalog import TABLES
 
 NOTICE = "<!-- Written by docs/generate.py. Change the code, and run `make docs`. -->"
 _SQL_TYPES = {"string": "text", "int64": "integer", "double": "real", "date32[day]": "date"}

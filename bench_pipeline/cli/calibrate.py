@@ -31,9 +31,10 @@ def calibrate(
     as_json: JsonOption = False,
 ) -> None:
     """Say how far an entry's confidence can be trusted, and from what threshold."""
-    from bench_pipeline.publishing import admission_report, exports
-    from bench_pipeline.scoring.admission import HEADLINE, Policy, diagnose
-    from bench_pipeline.scoring.confidence_file import read_cases
+    from bench_pipeline.board import exports
+    from bench_pipeline.calibration.admission import HEADLINE, Policy, diagnose
+    from bench_pipeline.calibration.confidence_file import read_cases
+    from bench_pipeline.terminal import calibration as admission_report
 
     policy = Policy(_precision(precision), min_accepted)
     entries = read_cases(path, partial(complain, "warning"))
@@ -49,7 +50,7 @@ def calibrate(
 
 
 def _precision(text: str) -> float:
-    from bench_pipeline.scoring.intake.cells import fraction
+    from bench_pipeline.importers.cells import fraction
 
     try:
         value = None if text.isalpha() else fraction(text)

@@ -4,6 +4,9 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
+
+from bench_pipeline.progress import Listener
 
 _COLOURS = {"error": 31, "warning": 33}
 
@@ -20,10 +23,11 @@ def complain(level: str, message: str) -> None:
 
 
 @contextmanager
-def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
-    """Yields a function of a task's name, its work done and its total."""
+def listening() -> Iterator[Listener]:
+    """Progress as bars on a terminal, or else as a line for each task that ends."""
+    warn = partial(complain, "warning")
     if not sys.stderr.isatty():
-        yield _log_finished()
+        yield Listener(_log_finished(), warn)
         return
     from rich.console import Console
     from rich.progress import (
@@ -45,7 +49,7 @@ def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
                 tasks[task] = bars.add_task(task)
             bars.update(tasks[task], completed=done, total=total)
 
-        yield advance
+        yield Listener(advance, warn)
 
 
 def _log_finished() -> Callable[[str, int, int], None]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bench_pipeline.cli.console import complain, progress_bars, say
+from bench_pipeline.cli.console import complain, listening, say
 from bench_pipeline.cli.corpus_options import (
     SuiteOption,
     SuitesOption,
@@ -19,7 +19,7 @@ from bench_pipeline.cli.query import show_rows
 from bench_pipeline.errors import BenchError, InputError, counted
 
 if TYPE_CHECKING:
-    from bench_pipeline.verification.corpus_check import Report
+    from bench_pipeline.authoring.corpus_check import Report
 
 
 def add(
@@ -41,8 +41,8 @@ def add(
     folder: ProjectOption = HERE,
 ) -> None:
     """Start a new problem in a native suite, as a draft that nights skip."""
-    from bench_pipeline.corpus.drafts import Draft
-    from bench_pipeline.corpus.rolling import home_of
+    from bench_pipeline.authoring.drafts import Draft
+    from bench_pipeline.corpus.splits.rolling import home_of
     from bench_pipeline.files import validated
     from bench_pipeline.project import Project
 
@@ -102,16 +102,16 @@ def check(
     as_json: JsonOption = False,
 ) -> None:
     """Run the controls, find duplicates and leaks, and measure the tests with mutants."""
+    from bench_pipeline.authoring.corpus_check import Request, check_corpus
     from bench_pipeline.project import Project
-    from bench_pipeline.verification.corpus_check import Request, check_corpus
 
     if min_killed and not mutants:
         raise InputError("--min-killed needs mutants. Remove it, or --mutants 0.")
     project = Project.load(folder, sandbox)
     suites = suites_named(project, suite)
     request = Request(suites, problem or (), against or (), mutants, min_killed)
-    with progress_bars() as progress:
-        report = check_corpus(project, request, today(), progress)
+    with listening() as listener:
+        report = check_corpus(project, request, today(), listener)
     if as_json:
         findings = [each._asdict() for each in report.findings]
         print(json.dumps(vars(report) | {"findings": findings}, indent=2))

@@ -20,8 +20,8 @@ from bench_pipeline.cli.options import HERE, ProjectOption
 from bench_pipeline.errors import InputError, abbreviated, counted
 
 if TYPE_CHECKING:
-    from bench_pipeline.corpus.history import Event
-    from bench_pipeline.corpus.rolling import Corpus
+    from bench_pipeline.corpus.splits.history import Event
+    from bench_pipeline.corpus.splits.rolling import Corpus
     from bench_pipeline.project import Project
 
 
@@ -35,7 +35,7 @@ def _editing(folder: Path) -> "Iterator[Project]":
 
 
 def _record(project: "Project", corpus: "Corpus", events: "list[Event]") -> None:
-    from bench_pipeline.corpus.history import append_history
+    from bench_pipeline.corpus.splits.history import append_history
 
     append_history(corpus.history, events)
     is_private = any(each.reason and corpus.problems[each.problem].is_held_out for each in events)
@@ -55,7 +55,7 @@ def freeze(
     folder: ProjectOption = HERE,
 ) -> None:
     """Name today's problems as a split that never changes, while the suite grows."""
-    from bench_pipeline.corpus import curation
+    from bench_pipeline.corpus.splits import curation
 
     with _editing(folder) as project:
         corpus = project.corpus(one_suite(project, suite, any_view=False))
@@ -80,8 +80,8 @@ def rotate(
 
     The age is the suite's retire_after_days. Also warns if the monthly addition is overdue.
     """
-    from bench_pipeline.corpus.rolling import distinct
-    from bench_pipeline.corpus.rotation import rotation, upkeep_warnings
+    from bench_pipeline.corpus.splits.rolling import distinct
+    from bench_pipeline.corpus.splits.rotation import rotation, upkeep_warnings
 
     day = today()
     with _editing(folder) as project:
@@ -124,7 +124,7 @@ def mark(
     folder: ProjectOption = HERE,
 ) -> None:
     """Mark problems as regression data, or as one group."""
-    from bench_pipeline.corpus import curation
+    from bench_pipeline.corpus.splits import curation
 
     if not regression and group is None:
         raise InputError("say what to mark them as: --regression, or --group NAME.")
@@ -149,7 +149,7 @@ def erratum(
     folder: ProjectOption = HERE,
 ) -> None:
     """Give a problem a new version: after correcting its files, or to dispute it."""
-    from bench_pipeline.corpus import curation
+    from bench_pipeline.corpus.splits import curation
 
     with _editing(folder) as project:
         corpus = project.corpus(one_suite(project, suite))

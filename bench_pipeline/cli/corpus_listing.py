@@ -86,9 +86,9 @@ def export(
 
     Disputed problems are left out, and so is any that resembles a held-out one.
     """
-    from bench_pipeline.corpus.training import training_set
+    from bench_pipeline.authoring.training import training_set
+    from bench_pipeline.files.atomic import replacing
     from bench_pipeline.project import Project
-    from bench_pipeline.warehouse.atomic import replacing
 
     project = Project.load(folder)
     if out and (out.exists() or not out.parent.is_dir()):

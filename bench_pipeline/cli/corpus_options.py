@@ -45,7 +45,7 @@ def suites_named(project: "Project", name: str | None) -> "list[Suite]":
 
 def one_suite(project: "Project", name: str | None, any_view: bool = True) -> "Suite":
     """With `any_view`, suites that have the same path need no choosing between."""
-    from bench_pipeline.corpus.rolling import home_of
+    from bench_pipeline.corpus.splits.rolling import home_of
 
     suites = suites_named(project, name)
     if len(set(map(home_of, suites)) if any_view else suites) > 1:

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bench_pipeline.cli.console import complain, progress_bars, say
+from bench_pipeline.cli.console import complain, listening, say
 from bench_pipeline.cli.options import HERE, JsonOption, NightOption, ProjectOption, SandboxOption
 from bench_pipeline.errors import BenchError, InputError, abbreviated, counted
 
 if TYPE_CHECKING:
-    from bench_pipeline.evidence.audit import Replay
-    from bench_pipeline.evidence.bundle import Bundle
+    from bench_pipeline.bundles.audit import Replay
+    from bench_pipeline.bundles.bundle import Bundle
 
 app = typer.Typer()
 _MOST_FAULTS = 40
@@ -33,8 +33,8 @@ def bundle(
     ] = None,
 ) -> None:
     """Write a night's evidence, for anyone to recompute, and print its digest."""
+    from bench_pipeline.bundles.contents import night_bundles, require_sound
     from bench_pipeline.project import Project, parse_date
-    from bench_pipeline.publishing.bundling import night_bundles, require_sound
 
     project = Project.load(folder)
     for public in (out, project.site) if private else ():
@@ -71,11 +71,11 @@ def audit(
     It needs no project, and never runs the bundle's own script. --replay takes languages and
     limits from --project, if there is one.
     """
-    from bench_pipeline.evidence.audit import binding_faults, wrong_answers
-    from bench_pipeline.evidence.bundle import Bundle
-    from bench_pipeline.evidence.recompute import script
-    from bench_pipeline.evidence.recompute.main import LIMITS, notes_on
-    from bench_pipeline.publishing import exports
+    from bench_pipeline.board import exports
+    from bench_pipeline.bundles.audit import binding_faults, wrong_answers
+    from bench_pipeline.bundles.bundle import Bundle
+    from bench_pipeline.recompute import script
+    from bench_pipeline.recompute.main import LIMITS, notes_on
 
     given, bound = Bundle.read(path), private and Bundle.read(private)
     faults = given.faults or [*(binding_faults(given, bound) if bound else ())]
@@ -103,8 +103,8 @@ def audit(
 
 
 def _replay(given: "Bundle", folder: Path, sandbox: str | None) -> "Replay":
+    from bench_pipeline.bundles.audit import replay
     from bench_pipeline.config.sandbox import Sandbox
-    from bench_pipeline.evidence.audit import replay
     from bench_pipeline.project import languages_at, project_at
 
     project = project_at(folder)
@@ -113,13 +113,13 @@ def _replay(given: "Bundle", folder: Path, sandbox: str | None) -> "Replay":
         "none", "auto"
     )
     settings = project.config.sandbox if project else Sandbox()
-    with progress_bars() as progress:
+    with listening() as listener:
         chosen = settings.model_copy(update={"backend": str(backend)})
-        return replay(given, languages_at(folder), chosen, progress)
+        return replay(given, languages_at(folder), chosen, listener)
 
 
 def _show(given: "Bundle", report: dict[str, Any], replayed: "Replay | None") -> None:
-    from bench_pipeline.publishing import terminal
+    from bench_pipeline.terminal import tables as terminal
 
     manifest, by_entry = given.manifest, defaultdict(list)
     for error in report["errors"]:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bench_pipeline.cli.console import progress_bars, say
+from bench_pipeline.cli.console import listening, say
 from bench_pipeline.cli.options import HERE, JsonOption, NightOption, ProjectOption
 from bench_pipeline.errors import InputError, counted
 
@@ -27,13 +27,15 @@ def findings(
 
     A finding is an entry that changed or pulled apart from another, or something that broke.
     """
-    from bench_pipeline.evidence.bundle import require_outside_bundles
-    from bench_pipeline.evidence.redactor import Redactor
+    from bench_pipeline.board import exports
+    from bench_pipeline.board.night_board import published_night
+    from bench_pipeline.bundles.bundle import require_outside_bundles
+    from bench_pipeline.findings import records as finding_records
+    from bench_pipeline.findings.facts import decisions
+    from bench_pipeline.night.stages.findings import stored_findings
     from bench_pipeline.project import Project, parse_date
-    from bench_pipeline.publishing import exports, finding_list, finding_records
-    from bench_pipeline.publishing.finding_gate import decisions
-    from bench_pipeline.publishing.night_board import published_night
-    from bench_pipeline.scoring.findings.nightly import stored_findings
+    from bench_pipeline.redactor import Redactor
+    from bench_pipeline.terminal import findings as finding_list
 
     if night and everything:
         raise InputError("give either --date or --all, not both.")
@@ -46,10 +48,10 @@ def findings(
     day = None if everything else published_night(warehouse, parse_date(night) if night else None)
     stored, redactor = stored_findings(warehouse, day), Redactor(project)
     rows = []
-    with progress_bars() as progress:
+    with listening() as listener:
         for row, decision in zip(stored, decisions(project, stored), strict=True):
             rows.append(finding_records.public(row, decision, redactor))
-            progress("Auditing findings", len(rows), len(stored))
+            listener.on_progress("Auditing findings", len(rows), len(stored))
     if as_json:
         print(exports.as_json(rows))
     else:

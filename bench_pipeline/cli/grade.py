@@ -3,13 +3,12 @@
 import json
 from collections.abc import Iterable
 from contextlib import nullcontext
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bench_pipeline.cli.console import complain, progress_bars
+from bench_pipeline.cli.console import listening
 from bench_pipeline.cli.options import JsonOption, LanguageOption, SandboxOption, Tests
 from bench_pipeline.errors import BenchError, InputError, counted
 
@@ -54,9 +53,9 @@ def grade(
     """Grade a file of answers in a sandbox."""
     from bench_pipeline.config.sandbox import Sandbox
     from bench_pipeline.config.suites import Suite
-    from bench_pipeline.corpus.formats import recognise
+    from bench_pipeline.corpus.formats.loading import recognise
+    from bench_pipeline.importers.graded_file import grade_file
     from bench_pipeline.languages.registry import Languages
-    from bench_pipeline.scoring.graded_file import grade_file
 
     ks = _whole_numbers(k)
     if out:
@@ -75,10 +74,8 @@ def grade(
         from bench_pipeline.project import Project
 
         languages = Project.load(project).languages
-    with progress_bars() as progress:
-        graded = grade_file(
-            suite, answers, languages, settings, progress, partial(complain, "warning")
-        )
+    with listening() as listener:
+        graded = grade_file(suite, answers, languages, settings, listener)
     if out:
         _write_lines(out, graded.rows())
     summary = graded.summary(ks)
@@ -95,7 +92,7 @@ def _whole_numbers(text: str) -> list[int]:
 
 
 def _write_lines(out: Path, rows: Iterable[object]) -> None:
-    from bench_pipeline.warehouse.atomic import replacing
+    from bench_pipeline.files.atomic import replacing
 
     is_stream = out.is_symlink() or (out.exists() and not out.is_file())  # such as /dev/stdout
     with (

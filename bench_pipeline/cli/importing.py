@@ -32,12 +32,13 @@ def import_corpus(
     ] = None,
 ) -> None:
     """Add a corpus to bench.toml as a suite, in whatever format it has."""
+    from bench_pipeline.authoring import importing
     from bench_pipeline.config.file import CONFIG_FILE
     from bench_pipeline.config.suites import Suite
-    from bench_pipeline.corpus import formats, importing
+    from bench_pipeline.corpus.formats import loading as formats
     from bench_pipeline.files import validated
+    from bench_pipeline.files.atomic import replacing
     from bench_pipeline.project import Project
-    from bench_pipeline.warehouse.atomic import replacing
 
     project = Project.load(folder)
     settings = {"id": suite_id or importing.suite_id_for(source)}

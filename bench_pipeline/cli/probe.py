@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bench_pipeline.cli.console import complain, progress_bars, say
+from bench_pipeline.cli.console import complain, listening, say
 from bench_pipeline.cli.options import (
     HERE,
     Format,
@@ -16,7 +16,7 @@ from bench_pipeline.cli.options import (
 from bench_pipeline.cli.query import show_rows
 
 if TYPE_CHECKING:
-    from bench_pipeline.generation.probe import Probe
+    from bench_pipeline.night.probe import Probe
     from bench_pipeline.warehouse.store import Row
 
 app = typer.Typer()
@@ -40,13 +40,13 @@ def probe(
     It runs the controls, and checks keys, settings, prices and toolchains. What fails here also
     stops `run` before it spends anything.
     """
-    from bench_pipeline.generation.probe import probe_night
+    from bench_pipeline.night.probe import probe_night
     from bench_pipeline.project import Project
 
     project = Project.load(folder, sandbox)
     entries = [*map(project.entry, entry)] if entry else project.config.entries
-    with progress_bars() as progress:
-        found = probe_night(project, project.run_date(date), entries, online, progress)
+    with listening() as listener:
+        found = probe_night(project, project.run_date(date), entries, online, listener)
     faults = [*dict.fromkeys(map(str, found.faults))]
     if as_json:
         _print_json(found, faults)
@@ -95,6 +95,6 @@ def _entry_cells(row: "Row") -> list[object]:
 
 
 def _dollars(amount: float | None) -> str:
-    from bench_pipeline.publishing import figures
+    from bench_pipeline.board import figures
 
     return "unknown" if amount is None else figures.dollars(amount)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bench_pipeline.cli.console import complain, progress_bars, say
+from bench_pipeline.cli.console import complain, listening, say
 from bench_pipeline.cli.options import (
     HERE,
     Format,
@@ -26,6 +26,7 @@ from bench_pipeline.errors import BenchError, counted
 if TYPE_CHECKING:
     import datetime
 
+    from bench_pipeline.night.order import EntryFault
     from bench_pipeline.project import Project
 
 
@@ -68,9 +69,9 @@ def run(
     Work that is already done is reused, so running again is cheap and resumes after a crash.
     """
     from bench_pipeline.config.file import CONFIG_FILE
-    from bench_pipeline.generation.preflight import check_inputs
+    from bench_pipeline.night.preflight import check_inputs
     from bench_pipeline.project import Project
-    from bench_pipeline.warehouse.tables.scoring import LEADERBOARD
+    from bench_pipeline.tables.scoring import LEADERBOARD
 
     project = Project.load(folder, sandbox)
     day = project.run_date(date)
@@ -79,38 +80,37 @@ def run(
     entries = [*map(project.entry, entry)] if entry else project.config.entries
     try:
         check_inputs(project, entries)
-        faults = _run_night(project, day, [each.id for each in entries], keep_snapshot=bool(entry))
+        faults = _run_night(project, day, entry or None)
     except Exception:
         _announce(project, day, [None])
         raise
     if faults:
-        _announce(project, day, [fault.partition(":")[0] for fault in faults])
+        _announce(project, day, [fault.entry for fault in faults])
 
-    from bench_pipeline.publishing.site import page_of
-    from bench_pipeline.scoring.findings.nightly import stored_findings
+    from bench_pipeline.night.stages.findings import stored_findings
+    from bench_pipeline.night.stages.site import page_of
 
     show_board(project.warehouse, day, output)
     (print if output == Format.TABLE else say)(f"\nPage: {page_of(project, day)}")
     if news := stored_findings(project.warehouse, day):
         say(f"{counted(len(news), 'new finding')}: see `bench-pipeline findings`.")
     if faults:
-        raise BenchError("\n".join(faults))
+        raise BenchError("\n".join(map(str, faults)))
 
 
 def _run_night(
-    project: "Project", day: "datetime.date", entries: list[str], keep_snapshot: bool
-) -> list[str]:
-    from bench_pipeline.orchestration.night import run_night
-    from bench_pipeline.orchestration.resources import Reporter
+    project: "Project", day: "datetime.date", only: list[str] | None
+) -> list["EntryFault"]:
+    from bench_pipeline.night.context import Night
+    from bench_pipeline.orchestration.in_process import run_in_dagster
 
-    with progress_bars() as progress:
-        reporter = Reporter(progress, partial(complain, "warning"))
-        return run_night(project, day, entries, reporter, keep_snapshot)
+    with listening() as listener:
+        return run_in_dagster(Night(project, day, listener), only)
 
 
 def _announce(project: "Project", day: "datetime.date", failed: list[str | None]) -> None:
     if project.config.findings.webhook_url_env:  # or a typo would wait for the imports
-        from bench_pipeline.publishing.webhook import announce
+        from bench_pipeline.findings.webhook import announce
 
         announce(project, day, failed, partial(complain, "warning"))
 

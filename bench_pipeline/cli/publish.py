@@ -11,8 +11,8 @@ from bench_pipeline.cli.options import HERE, NightOption, ProjectOption
 from bench_pipeline.errors import InputError, counted
 
 if TYPE_CHECKING:
-    from bench_pipeline.publishing.releases.release import Release, Staged
-    from bench_pipeline.publishing.releases.targets import Target
+    from bench_pipeline.releases.release import Release, Staged
+    from bench_pipeline.releases.targets import Target
     from bench_pipeline.warehouse.store import Warehouse
 
 app = typer.Typer()
@@ -79,11 +79,12 @@ def publish(
     if bundle and night:
         raise InputError("a bundle is of one night. Give --bundle or --date, and not both.")
 
-    from bench_pipeline.evidence.bundle import require_outside_bundles
-    from bench_pipeline.project import Project, parse_date, project_at, warehouse_of
-    from bench_pipeline.publishing.releases.sources import bundle_release, night_release
-    from bench_pipeline.publishing.releases.staging import write_staged
-    from bench_pipeline.publishing.releases.targets import Target, require_uploadable
+    from bench_pipeline.bundles.bundle import require_outside_bundles
+    from bench_pipeline.project import Project, parse_date, project_at
+    from bench_pipeline.releases.sources import bundle_release, night_release
+    from bench_pipeline.releases.staging import write_staged
+    from bench_pipeline.releases.targets import Target, require_uploadable
+    from bench_pipeline.warehouse.store import Warehouse
 
     require_outside_bundles(out)
     if bundle:
@@ -96,7 +97,7 @@ def publish(
     say(f"Staged version {release.version} in {out}: {counted(len(staged.files), 'file')}.")
     if upload:
         require_uploadable(release, staged)
-        _upload(target, release, staged, warehouse_of(folder))
+        _upload(target, release, staged, Warehouse.of(folder))
     else:
         _say_what_is_left(release, staged)
 

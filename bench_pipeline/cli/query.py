@@ -26,17 +26,19 @@ def leaderboard(
     output: FormatOption = Format.TABLE,
 ) -> None:
     """Print a night's leaderboard."""
-    from bench_pipeline.project import parse_date, warehouse_of
+    from bench_pipeline.project import parse_date
+    from bench_pipeline.warehouse.store import Warehouse
 
-    show_board(warehouse_of(folder), parse_date(night) if night else None, output, window)
+    show_board(Warehouse.of(folder), parse_date(night) if night else None, output, window)
 
 
 def show_board(
     warehouse: "Warehouse", day: date | None, output: Format, window: str | None = None
 ) -> None:
-    from bench_pipeline.publishing import exports, terminal
-    from bench_pipeline.publishing.night_board import load_board
-    from bench_pipeline.publishing.public_board import with_standing
+    from bench_pipeline.board import exports
+    from bench_pipeline.board.night_board import load_board
+    from bench_pipeline.board.public_board import with_standing
+    from bench_pipeline.terminal import tables as terminal
 
     board = with_standing(load_board(warehouse, day), warehouse).only(window or "all")
     if output == Format.JSON:
@@ -53,17 +55,18 @@ def sql(
     output: FormatOption = Format.TABLE,
 ) -> None:
     """Query the warehouse, read-only."""
-    from bench_pipeline.project import warehouse_of
     from bench_pipeline.warehouse import database
+    from bench_pipeline.warehouse.store import Warehouse
 
     columns, rows = database.query(
-        warehouse_of(folder), sys.stdin.read() if query == "-" else query
+        Warehouse.of(folder), sys.stdin.read() if query == "-" else query
     )
     show_rows(columns, rows, output)
 
 
 def show_rows(columns: Sequence[str], rows: Sequence[Sequence[object]], output: Format) -> None:
-    from bench_pipeline.publishing import exports, terminal
+    from bench_pipeline.board import exports
+    from bench_pipeline.terminal import tables as terminal
 
     if output == Format.JSON:
         if repeated := [name for name in columns if columns.count(name) > 1]:

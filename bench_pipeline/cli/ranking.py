@@ -65,11 +65,12 @@ def rank(
     as_json: JsonOption = False,
 ) -> None:
     """Rank results that were graded anywhere, and check them for contamination."""
+    from bench_pipeline.board import exports
+    from bench_pipeline.board.file_board import dated_window, file_board
+    from bench_pipeline.importers.gathering import gather
+    from bench_pipeline.importers.sources import result_rows
     from bench_pipeline.project import parse_date
-    from bench_pipeline.publishing import exports, terminal
-    from bench_pipeline.publishing.file_board import dated_window, file_board
-    from bench_pipeline.scoring.intake.gathering import gather
-    from bench_pipeline.scoring.intake.sources import result_rows
+    from bench_pipeline.terminal import tables as terminal
 
     gaps = {"gaps": gap} if gap else {}
     method = _method(interval=str(interval), seed=seed, min_coverage=min_coverage, **gaps)
@@ -79,7 +80,7 @@ def rank(
     window = dated_window(gathered.results, *days)
     board = file_board(name or "results", gathered, window, bool(by), method)
     if site:
-        from bench_pipeline.publishing.site import write_file_site
+        from bench_pipeline.night.stages.site import write_file_site
 
         index = write_file_site(board, site, paths)
     if as_json:
@@ -128,22 +129,29 @@ def compare(
     as_json: JsonOption = False,
 ) -> None:
     """Say whether A is better than B, worse, or unresolved."""
-    from bench_pipeline.project import parse_date, warehouse_of
-    from bench_pipeline.publishing import exports, terminal
-    from bench_pipeline.publishing.night_board import published_night
+    from bench_pipeline.board import exports
+    from bench_pipeline.board.night_board import published_night
+    from bench_pipeline.importers.gathering import gather
+    from bench_pipeline.importers.sources import result_rows
+    from bench_pipeline.night.comparisons import compare_on_night
+    from bench_pipeline.project import parse_date
     from bench_pipeline.scoring import head_to_head
-    from bench_pipeline.scoring.intake.gathering import gather
-    from bench_pipeline.scoring.intake.sources import result_rows
+    from bench_pipeline.terminal import tables as terminal
+    from bench_pipeline.warehouse.store import Warehouse
 
     if results and (night or suite or window):
         raise InputError("--date, --suite and --window are for a project. Drop them or --results.")
     if results:
         gathered = gather(result_rows(results, metric), None, partial(complain, "warning"))
-        found = [head_to_head.in_results(gathered.results, first, second)]
+        found = [head_to_head.in_results(gathered.results, first, second).cells()]
     else:
-        warehouse = warehouse_of(folder)
+        warehouse = Warehouse.of(folder)
         day = published_night(warehouse, parse_date(night) if night else None)
-        found = head_to_head.on_night(warehouse, day, first, second, suite, window)
+        by_suite = compare_on_night(warehouse, day, first, second, suite, window)
+        found = [
+            {"run_date": day, "suite": name, "window_id": window, **each.cells()}
+            for name, each in by_suite.items()
+        ]
     if as_json:
         print(exports.as_json(found))
         return

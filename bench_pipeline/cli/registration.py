@@ -36,10 +36,11 @@ def register(
 
     A record cannot be taken back. Register again after changing an entry, a suite or the method.
     """
-    from bench_pipeline.evidence import registering
-    from bench_pipeline.evidence.log import LOG_FILE
+    from bench_pipeline.board import exports, figures
     from bench_pipeline.project import Project
-    from bench_pipeline.publishing import exports, figures, terminal
+    from bench_pipeline.registry import registering
+    from bench_pipeline.registry.log import LOG_FILE
+    from bench_pipeline.terminal import tables as terminal
 
     if bool(withdraw) != bool(reason and reason.strip()) or (withdraw and dry_run):
         raise InputError("--withdraw and --reason go together, and without --dry-run.")
@@ -78,8 +79,8 @@ def register(
 
 
 def _settle(project: "Project") -> None:
-    from bench_pipeline.evidence.night import bind_latest_if_settled
-    from bench_pipeline.publishing.site import write_site
+    from bench_pipeline.night.stages.site import write_site
+    from bench_pipeline.registry.binding import bind_latest_if_settled
     from bench_pipeline.warehouse.database import rebuild
 
     if day := bind_latest_if_settled(project):
@@ -98,8 +99,8 @@ def submission(
     folder: ProjectOption = HERE,
 ) -> None:
     """Check an outside party's entry against the submission policy. Nothing is run."""
-    from bench_pipeline.evidence.submissions import check_submission
     from bench_pipeline.project import Project
+    from bench_pipeline.registry.submissions import check_submission
 
     project = Project.load(folder)
     entry = check_submission(project, path)

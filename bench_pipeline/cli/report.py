@@ -29,9 +29,9 @@ def report(
     It says whether they are fit to publish. Write the introduction and the discussion in
     manuscript.md, and run it again.
     """
+    from bench_pipeline.board import exports
+    from bench_pipeline.manuscript.writing import write_report
     from bench_pipeline.project import Project, parse_date
-    from bench_pipeline.publishing import exports
-    from bench_pipeline.publishing.report.writing import write_report
 
     day = parse_date(night) if night else None
     made = write_report(Project.load(folder), day, out, online)

@@ -1,15 +1,12 @@
 """`route`: training, evaluating and asking the router."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from enum import StrEnum
-from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bench_pipeline.cli.console import complain, progress_bars, say
+from bench_pipeline.cli.console import complain, listening, say
 from bench_pipeline.cli.options import HERE, JsonOption, NightOption, ProjectOption, SandboxOption
 from bench_pipeline.errors import BenchError, counted
 
@@ -17,7 +14,6 @@ if TYPE_CHECKING:
     from datetime import date
 
     from bench_pipeline.project import Project
-    from bench_pipeline.routing.stored_answers import Listener
 
 app = typer.Typer(help="Train, evaluate and ask the router.", no_args_is_help=True)
 
@@ -74,7 +70,7 @@ def train(
     wanted = ["cascade", "learned"] if _can_learn() else ["cascade"]
     answered = [each for each in project.config.suites if candidates(project, each)]
     for each in [suite_of(project, suite)] if suite else answered:
-        with _listener() as listener:
+        with listening() as listener:
             measured = training.measure_candidates(project, day, each, listener)
         training.train(project, each, measured, wanted)
         say(f"{each.id}: trained on {counted(len(measured.problems), 'problem')} of {day}.")
@@ -113,7 +109,7 @@ def evaluate(
     goal = with_settings(project.config.router, _settings(context))
     day, chosen = _night(project, night), suite_of(project, suite)
     kinds = [kind for kind in evaluation.POLICIES if kind != "learned" or _can_learn()]
-    with _listener() as listener:
+    with listening() as listener:
         measured = measure_candidates(project, day, chosen, listener)
     found = evaluation.evaluate(measured, goal, project.config.benchmark, kinds)
     if not found.policies:
@@ -155,7 +151,7 @@ def pick(
     if request == "-":
         request = sys.stdin.buffer.read(_MOST_REQUEST_BYTES).decode(errors="replace")
     project = Project.load(folder)
-    with _listener() as listener:
+    with listening() as listener:
         router = Router(project, _night(project, night), suite_of(project, suite), None, listener)
         choice = router.pick(request, **_settings(context))
     print_choice(router, choice, as_json)
@@ -201,11 +197,3 @@ def _can_learn() -> bool:
     if not can_learn():
         complain("warning", MISSING_EXTRA)
     return can_learn()
-
-
-@contextmanager
-def _listener() -> Iterator["Listener"]:
-    from bench_pipeline.routing.stored_answers import Listener
-
-    with progress_bars() as progress:
-        yield Listener(progress, partial(complain, "warning"))

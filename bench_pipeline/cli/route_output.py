@@ -2,15 +2,15 @@
 
 from dataclasses import asdict
 
+from bench_pipeline.board import figures
+from bench_pipeline.board.board import having
+from bench_pipeline.board.exports import as_json
 from bench_pipeline.cli.console import say
 from bench_pipeline.errors import counted
-from bench_pipeline.publishing import figures
-from bench_pipeline.publishing.board import having
-from bench_pipeline.publishing.exports import as_json
-from bench_pipeline.publishing.terminal import print_line, print_rows
 from bench_pipeline.routing.evaluation import Evaluation, verdict_on
 from bench_pipeline.routing.policies import Choice
 from bench_pipeline.routing.router import Router
+from bench_pipeline.terminal.tables import print_line, print_rows
 from bench_pipeline.warehouse.store import Row
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bench_pipeline.cli.console import progress_bars, say
+from bench_pipeline.cli.console import listening, say
 from bench_pipeline.cli.options import (
     HERE,
     Format,
@@ -69,27 +69,27 @@ def replay(
     """
     from bench_pipeline.cli.query import show_rows
     from bench_pipeline.config.sandbox import LanguageSettings
+    from bench_pipeline.night.replay import Disagreement, replay_night
     from bench_pipeline.project import Project, parse_date
-    from bench_pipeline.verification.replay import Disagreement, replay_night
 
     if image and toolchain:
         raise InputError("give either --image or --toolchain, not both.")
     project = Project.load(folder, sandbox or ("docker" if image else None))
     other = LanguageSettings(image=image, toolchain=toolchain and toolchain.absolute())
-    with progress_bars() as progress:
+    with listening() as listener:
         replayed = replay_night(
             project,
             parse_date(night) if night else None,
             language,
             other if image or toolchain else None,
-            progress,
+            listener,
         )
     for first, second in replayed.platforms.values():
         say(f"First graded with {first}\nReplayed with     {second}")
     if replayed.disagreements or output != Format.TABLE:
         show_rows(Disagreement._fields, replayed.disagreements, output)
     if record:
-        from bench_pipeline.scoring.findings.nightly import record_replay
+        from bench_pipeline.night.stages.findings import record_replay
         from bench_pipeline.warehouse.database import rebuild
 
         if found := record_replay(project.warehouse, replayed):

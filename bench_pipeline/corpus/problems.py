@@ -76,8 +76,8 @@ class Erratum(Record):
     reason: str
 
 
-# Where a problem stands in its corpus. None of it is content, so changing it redoes no work.
-STANDING = {"split", "group", "retired_on", "frozen_splits", "is_regression"}
+# Where a problem is placed in its corpus. None of it is content, so changing it redoes no work.
+PLACEMENT = {"split", "group", "retired_on", "frozen_splits", "is_regression"}
 _POSED = ("entry_point", "prompt", "statement", "signature", "examples", "tests", "time_limit_s")
 
 
@@ -150,7 +150,7 @@ class Problem(Record):
     @cached_property
     def content(self) -> dict[str, Any]:
         """Defaults are left out, so that a field added later changes no digest."""
-        content = self.model_dump(mode="json", exclude=STANDING, exclude_defaults=True)
+        content = self.model_dump(mode="json", exclude=PLACEMENT, exclude_defaults=True)
         content["tests"]["kind"] = self.tests.kind
         return content
 

@@ -2,9 +2,9 @@
 
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.errors import InputError
-from bench_pipeline.generation.command import check_agent
+from bench_pipeline.generation.agents.command import check_agent
 from bench_pipeline.generation.keys import require_keys
-from bench_pipeline.generation.prices import Prices
+from bench_pipeline.generation.spend.prices import Prices
 from bench_pipeline.project import Project
 
 
@@ -39,7 +39,7 @@ def _require_price(project: Project, entry: Entry) -> None:
 def _require_settings_sent(project: Project, entry: Entry) -> None:
     if entry.provider == "openai-compatible" and not entry.extra_body:
         return  # every setting is sent as it is, and the client takes seconds to import
-    from bench_pipeline.generation.dry_run import dropped_settings, lacks_room_to_think
+    from bench_pipeline.generation.providers.dry_run import dropped_settings, lacks_room_to_think
 
     if dropped := dropped_settings(entry):
         names = " and ".join(f"`{name}`" for name in dropped)

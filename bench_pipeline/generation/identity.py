@@ -10,7 +10,7 @@ from bench_pipeline.config.agents import Agent
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.digests import digest, file_digest, text_digest
 from bench_pipeline.files import read_text
-from bench_pipeline.generation.wording import PROMPT_VERSION
+from bench_pipeline.generation.harnesses.wording import PROMPT_VERSION
 from bench_pipeline.languages.replies import EXTRACTOR_VERSION
 
 # Raise it whenever repair turns, edit formats or an agent's workspace are worded or work otherwise.

@@ -9,19 +9,19 @@ from datetime import date
 
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.providers import ProviderLimits
-from bench_pipeline.generation.command import AgentHarness
-from bench_pipeline.generation.conversation import converse
+from bench_pipeline.generation.agents.command import AgentHarness
 from bench_pipeline.generation.faults import Fault, Stopped
-from bench_pipeline.generation.journal import Journal
-from bench_pipeline.generation.ledger import Ledger
-from bench_pipeline.generation.limits import Gate, calls_at_once
-from bench_pipeline.generation.plan import Request
-from bench_pipeline.generation.spending import Spender
-from bench_pipeline.generation.visible import BackgroundCheck
+from bench_pipeline.generation.harnesses.conversation import converse
+from bench_pipeline.generation.harnesses.visible import BackgroundCheck
+from bench_pipeline.generation.providers.throttle import Gate, calls_at_once
+from bench_pipeline.generation.requests import Request
+from bench_pipeline.generation.spend.journal import Journal
+from bench_pipeline.generation.spend.ledger import Ledger
+from bench_pipeline.generation.spend.spending import Spender
+from bench_pipeline.progress import Progress
 from bench_pipeline.project import Project
-from bench_pipeline.verification.grader import Progress
+from bench_pipeline.tables.generation import ATTEMPTS, LEDGER, REPLIES, TEXTS
 from bench_pipeline.warehouse.store import Row
-from bench_pipeline.warehouse.tables.generation import ATTEMPTS, LEDGER, REPLIES, TEXTS
 
 # One problem may upset a server. This many in a row mean that the server or the entry is at fault.
 MOST_PROBLEMS_LOST_IN_A_ROW = 3
@@ -86,8 +86,8 @@ def _chat(
     journal: Journal,
     stack: AsyncExitStack,
 ) -> Harness:
-    from bench_pipeline.generation.calls import Caller
-    from bench_pipeline.generation.client import Client, library_silenced
+    from bench_pipeline.generation.providers.calls import Caller
+    from bench_pipeline.generation.providers.client import Client, library_silenced
 
     stack.enter_context(library_silenced())
     client, check = Client(entry, limits.timeout_s), BackgroundCheck(project)
@@ -106,8 +106,10 @@ def _chat(
 def _saved_replies(project: Project, requests: Sequence[Request]) -> dict[str, Row]:
     """Turns that an interrupted run or another entry has paid for."""
     digests = [digest for request in requests for digest in request.turn_digests]
-    replies = project.warehouse.find(REPLIES, digests)
-    texts = project.warehouse.find_all(TEXTS, {reply["text_digest"] for reply in replies.values()})
+    replies = project.warehouse.find_dicts(REPLIES, digests)
+    texts = project.warehouse.find_all_dicts(
+        TEXTS, {reply["text_digest"] for reply in replies.values()}
+    )
     return {digest: reply | texts[reply["text_digest"]] for digest, reply in replies.items()}
 
 

@@ -7,10 +7,10 @@ from datetime import date
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.errors import abbreviated, counted
 from bench_pipeline.generation.faults import Fault
-from bench_pipeline.generation.plan import Request
+from bench_pipeline.generation.requests import Request
 from bench_pipeline.stats.intervals import wilson
+from bench_pipeline.tables.generation import GENERATIONS
 from bench_pipeline.warehouse.store import Row, Warehouse
-from bench_pipeline.warehouse.tables.generation import GENERATIONS
 
 Notice = tuple[str, str]
 

@@ -11,11 +11,16 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 from bench_pipeline import limits
+from bench_pipeline.config.entries import Entry
+from bench_pipeline.config.suites import Suite
 from bench_pipeline.config.values import TaskId
+from bench_pipeline.corpus.formats.loading import load_whole
+from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.digests import digest, text_digest
 from bench_pipeline.errors import InputError, abbreviated, counted
 from bench_pipeline.files import check_together, read_jsonl, read_records, read_text, validated
 from bench_pipeline.languages.language import FORMS, Form
+from bench_pipeline.project import Project
 
 _NUMBERS = ("input_tokens", "output_tokens", "latency_s", "cost_usd", "confidence")
 
@@ -159,3 +164,16 @@ def _form(record: dict[str, Any], path: Path, line: int) -> Form:
         )
         raise InputError.at(path, line, f"it holds no answer. {fix}")
     return (given or present)[0]
+
+
+def recording_for(
+    project: Project, entry: Entry, suite: Suite, problems: Collection[Problem]
+) -> Recording:
+    assert entry.answers
+    others: set[str] = set()
+    if suite.problems is not None or suite.only_split:
+        others = {problem.id for problem in load_whole(suite, project.languages)}
+    extension = project.languages.extension_of(next(iter(problems)).language)
+    return read_recording(
+        entry.answers[suite.id], [each.id for each in problems], others, extension
+    )

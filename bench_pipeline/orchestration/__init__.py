@@ -1,1 +1,1 @@
-"""Dagster definitions. An asset reads, calls one domain function and reports on it."""
+"""Dagster definitions, made from the stages of `night`."""

@@ -10,25 +10,19 @@ from datetime import UTC, date, datetime
 
 import dagster as dg
 
+from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.file import Config
+from bench_pipeline.findings.webhook import announce
+from bench_pipeline.night.order import PHASES, turns
 from bench_pipeline.orchestration.partitions import date_of, entry_key, entry_of
+from bench_pipeline.project import Project
 
-SNAPSHOT = dg.define_asset_job(
-    "snapshot",
-    dg.AssetSelection.groups("corpus"),
-    description="Starts a night; sensors then run every entry and publish. Backfill this job.",
+SNAPSHOT, EVALUATE, PUBLISH = (
+    dg.define_asset_job(
+        phase.name, dg.AssetSelection.groups(phase.group), description=phase.description
+    )
+    for phase in PHASES
 )
-EVALUATE = dg.define_asset_job(
-    "evaluate",
-    dg.AssetSelection.groups("entries"),
-    description="One entry on one night. The night is published again when it ends.",
-)
-PUBLISH = dg.define_asset_job(
-    "publish",
-    dg.AssetSelection.groups("results"),
-    description="Scores and ranks whatever a night's entries have produced.",
-)
-
 # On runs of `bench-pipeline run`, which goes from job to job by itself. Its value is a process id.
 COMMAND_TAG = "bench_pipeline/command"
 # On a router's run: the id of the last run of its entries that had ended.
@@ -60,6 +54,8 @@ def nightly_schedule(config: Config) -> dg.ScheduleDefinition:
 
 
 def sensors(config: Config) -> list[dg.SensorDefinition]:
+    first_turn, routers = turns(config)
+
     @dg.run_status_sensor(
         run_status=dg.DagsterRunStatus.SUCCESS,
         monitored_jobs=[SNAPSHOT],
@@ -70,10 +66,9 @@ def sensors(config: Config) -> list[dg.SensorDefinition]:
     )
     def evaluate_entries(context: dg.RunStatusSensorContext) -> Iterator[dg.RunRequest]:
         run = context.dagster_run
-        for entry in config.entries if COMMAND_TAG not in run.tags else ():
-            if not entry.router:
-                key = entry_key(date_of(run.tags[_PARTITION_TAG]), entry.id)
-                yield dg.RunRequest(run_key=f"{run.run_id}|{entry.id}", partition_key=key)
+        for entry in first_turn if COMMAND_TAG not in run.tags else ():
+            key = entry_key(date_of(run.tags[_PARTITION_TAG]), entry.id)
+            yield dg.RunRequest(run_key=f"{run.run_id}|{entry.id}", partition_key=key)
 
     @dg.sensor(
         jobs=[EVALUATE, PUBLISH],
@@ -94,22 +89,34 @@ def sensors(config: Config) -> list[dg.SensorDefinition]:
                 publication = dg.RunRequest(
                     run_key=f"{day}|{_last(ended)}", partition_key=str(day), job_name=PUBLISH.name
                 )
-                yield from [*_routers_due(config, day, ended)] or [publication]
+                yield from [*_routers_due(routers, day, ended)] or [publication]
         context.update_cursor(str(now))
 
     return [evaluate_entries, publish_night]
 
 
+def failure_sensors(project: Project) -> list[dg.SensorDefinition]:
+    @dg.run_failure_sensor(
+        default_status=dg.DefaultSensorStatus.RUNNING,
+        description="Tells the webhook of a run that failed, or whose process died.",
+    )
+    def announce_failure(context: dg.RunFailureSensorContext) -> None:
+        if key := context.dagster_run.tags.get(_PARTITION_TAG):
+            announce(project, date_of(key), [entry_of(key)], context.log.warning)
+
+    return [announce_failure] if project.config.findings.webhook_url_env else []
+
+
 def _routers_due(
-    config: Config, day: date, ended: Sequence[dg.RunRecord]
+    routers: Sequence[Entry], day: date, ended: Sequence[dg.RunRecord]
 ) -> Iterator[dg.RunRequest]:
     """Those that have not run since one of their entries did."""
 
     def runs_of(*names: str) -> list[dg.RunRecord]:
         return [each for each in ended if entry_of(each.dagster_run.tags[_PARTITION_TAG]) in names]
 
-    for entry in config.entries:
-        if entry.router and (theirs := runs_of(*entry.router.entries)):
+    for entry in routers:
+        if theirs := runs_of(*(each.id for each in entry.members)):
             after = _last(theirs)
             if all(each.dagster_run.tags.get(_AFTER_TAG) != after for each in runs_of(entry.id)):
                 yield dg.RunRequest(

@@ -9,14 +9,15 @@ from typing import Any
 
 import dagster as dg
 import yaml
+from sqlalchemy import Engine, ExceptionContext, event
 
 from bench_pipeline import limits
 from bench_pipeline.errors import InputError, unwritable
 from bench_pipeline.files import read_text
+from bench_pipeline.files.atomic import replacing
 from bench_pipeline.orchestration.automation import COMMAND_TAG
 from bench_pipeline.project import Project
 from bench_pipeline.scaffold import starter_folder
-from bench_pipeline.warehouse.atomic import replacing
 
 _DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")
 
@@ -25,27 +26,29 @@ _DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READON
 def open_instance(project: Project) -> Iterator[dg.DagsterInstance]:
     home = project.root / ".dagster"
     with _disk_faults_explained(home), _instance(project, home) as instance:
-        # Dagster prints such a fault whole, with its SQL, each time that it fails to log an event.
-        explained = _disk_faults_explained(home)(instance.handle_new_event)
-        instance.handle_new_event = explained  # type: ignore[method-assign]
         _fail_abandoned_runs(instance)
         yield instance
 
 
 @contextmanager
 def _disk_faults_explained(home: Path) -> Iterator[None]:
+    """Dagster prints a database's error whole, with its SQL, for each event that it cannot log."""
+
+    def explain(context: ExceptionContext) -> None:
+        cause = context.original_exception
+        if getattr(cause, "sqlite_errorname", "").startswith(_DISK_FAULTS):
+            raise unwritable(home, cause) from None
+
+    event.listen(Engine, "handle_error", explain)
     try:
         yield
-    except Exception as error:
-        cause = getattr(error, "orig", error)  # within SQLAlchemy's error
-        if not getattr(cause, "sqlite_errorname", "").startswith(_DISK_FAULTS):
-            raise
-        raise unwritable(home, cause) from None
+    finally:
+        event.remove(Engine, "handle_error", explain)
 
 
 def _instance(project: Project, home: Path) -> dg.DagsterInstance:
     settings = project.root / "dagster.yaml"
-    with project.warehouse.lock("dagster"):
+    with project.lock("dagster"):
         if not home.exists():
             _create(home)
         try:

@@ -32,5 +32,5 @@ def date_of(key: str) -> date:
     return date.fromisoformat(key.partition("|")[0])
 
 
-def entry_of(key: str) -> str:
-    return key.partition("|")[2]
+def entry_of(key: str) -> str | None:
+    return key.partition("|")[2] or None

@@ -1,13 +1,15 @@
 """The job that writes a report, and the schedule that does so when a quarter has ended."""
 
 from datetime import timedelta
+from pathlib import Path
 
 import dagster as dg
 
-from bench_pipeline.orchestration.resources import ProjectResource
+from bench_pipeline.manuscript.quarters import quarter_start
+from bench_pipeline.orchestration.resources import ProjectResource, errors_explained
 from bench_pipeline.project import parse_date
-from bench_pipeline.publishing.report.quarters import quarter_start
-from bench_pipeline.warehouse.tables.scoring import LEADERBOARD
+from bench_pipeline.tables.scoring import LEADERBOARD
+from bench_pipeline.warehouse.store import Warehouse
 
 
 class ReportConfig(dg.Config):
@@ -21,10 +23,10 @@ def manuscript(
 ) -> str:
     """Writes report/DATE and returns the gate's decision. It looks nothing up and sends nothing."""
     # Every run loads these definitions, and only this one draws.
-    from bench_pipeline.publishing.report.writing import write_report
+    from bench_pipeline.manuscript.writing import write_report
 
-    with project.open() as opened:
-        made = write_report(opened, parse_date(config.date) if config.date else None)
+    with errors_explained():
+        made = write_report(project.load(), parse_date(config.date) if config.date else None)
     for warning in made.warnings:
         context.log.warning(warning)
     context.add_output_metadata(
@@ -54,8 +56,8 @@ def quarterly(
 ) -> dg.RunRequest | dg.SkipReason:
     """Reports on the last night of the quarter that has just ended."""
     last = quarter_start(context.scheduled_execution_time.date()) - timedelta(1)
-    with project.open() as opened:
-        nights = opened.warehouse.dates(LEADERBOARD)
+    with errors_explained():
+        nights = Warehouse.of(Path(project.folder)).dates(LEADERBOARD)
     if not (own := [night for night in nights if quarter_start(last) <= night <= last]):
         return dg.SkipReason(f"The quarter that ended on {last} has no finished night.")
     settings = dg.RunConfig(ops={"manuscript": ReportConfig(date=str(max(own)))})

@@ -13,18 +13,19 @@ import numpy as np
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.digests import digest
 from bench_pipeline.errors import BenchError, abbreviated, counted
-from bench_pipeline.generation.conversation import totals
-from bench_pipeline.generation.journal import store_texts
-from bench_pipeline.generation.nightly import Generated, generate_entry, store_answers
+from bench_pipeline.generation.harnesses.conversation import totals
+from bench_pipeline.generation.spend.journal import store_texts
 from bench_pipeline.languages.replies import cut_at_stop
+from bench_pipeline.night.stages.generations import Generated, generate_entry, store_answers
+from bench_pipeline.progress import Listener
 from bench_pipeline.project import Project
 from bench_pipeline.routing.cascade import Step
 from bench_pipeline.routing.measurements import FOLDS, MOST_CHECKED, Measurements, request_of
 from bench_pipeline.routing.policies import Policies
-from bench_pipeline.routing.stored_answers import Listener, measure
+from bench_pipeline.routing.stored_answers import measure
+from bench_pipeline.tables.generation import GENERATIONS, TEXTS
+from bench_pipeline.tables.routing import ROUTER_CALLS
 from bench_pipeline.warehouse.store import Row
-from bench_pipeline.warehouse.tables.generation import GENERATIONS, TEXTS
-from bench_pipeline.warehouse.tables.routing import ROUTER_CALLS
 
 _OF_THE_ANSWER = (
     *("suite", "problem_id", "problem_digest", "form", "text_digest", "generated_on"),
@@ -41,7 +42,7 @@ _NOTICE = {
 def answer_night(project: Project, day: date, entry: Entry, listener: Listener) -> Generated:
     """The `generations` of any entry, router or not."""
     if not entry.router:
-        return generate_entry(project, day, entry, listener.progress)
+        return generate_entry(project, day, entry, listener)
     return store_answers(project, day, entry, partial(_routed, project, day, entry, listener))
 
 
@@ -119,7 +120,7 @@ def _apply_stops(project: Project, entry: Entry, rows: list[Row]) -> None:
     """An answer is graded under its entry's `stop`, and a router has none of its own."""
     stops = {each.id: each.stop for each in entry.members if each.stop}
     if uncut := [row for row in rows if row["entry"] in stops]:
-        texts = project.warehouse.find_all(TEXTS, {row["text_digest"] for row in uncut})
+        texts = project.warehouse.find_all_dicts(TEXTS, {row["text_digest"] for row in uncut})
         cut = [cut_at_stop(texts[row["text_digest"]]["text"], stops[row["entry"]]) for row in uncut]
         for row, text_digest in zip(uncut, store_texts(project.warehouse, cut), strict=True):
             row["text_digest"] = text_digest

@@ -18,8 +18,8 @@ from bench_pipeline.routing.replay import REPEATS, Replayed, cross_validate
 from bench_pipeline.routing.selector import known
 from bench_pipeline.stats.intervals import ALPHA, clopper_pearson
 from bench_pipeline.stats.paired import FINEST_STEP, compare, holm
+from bench_pipeline.tables.routing import ROUTER_POLICIES
 from bench_pipeline.warehouse.store import Row
-from bench_pipeline.warehouse.tables.routing import ROUTER_POLICIES
 
 POLICIES = ("best", "bandit", "learned", "cascade")
 _MOST_NAMED = 3

@@ -11,13 +11,14 @@ import numpy as np
 from bench_pipeline.config.router import RouterSettings
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.errors import InputError, suggestion
+from bench_pipeline.files import appended_lines as lines
 from bench_pipeline.files import validated
-from bench_pipeline.generation import lines
 from bench_pipeline.generation.identity import config_digest
+from bench_pipeline.progress import Listener
 from bench_pipeline.project import Project, parse_date
 from bench_pipeline.routing.learned import MISSING_EXTRA, can_learn
 from bench_pipeline.routing.policies import Choice, Policies
-from bench_pipeline.routing.stored_answers import Listener, candidates, night_of, suite_of
+from bench_pipeline.routing.stored_answers import candidates, night_of, suite_of
 from bench_pipeline.routing.training import measure_candidates, stored_policies, train
 
 # Some 5,000 reports. Those before them have faded to nothing.

@@ -1,10 +1,8 @@
 """Reading a night's answers for the router, and checking them against the visible examples."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from datetime import date
-from functools import partial
 
 import pyarrow as pa
 
@@ -12,31 +10,23 @@ from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.digests import digest
 from bench_pipeline.errors import BenchError, InputError, abbreviated, suggestion
-from bench_pipeline.generation.example_files import suite_examples
+from bench_pipeline.generation.harnesses.example_files import suite_examples
+from bench_pipeline.generation.harnesses.visible import VisibleCheck
 from bench_pipeline.generation.identity import ROUTER_VERSION
-from bench_pipeline.generation.visible import VisibleCheck
 from bench_pipeline.languages.language import NoCode
+from bench_pipeline.night.results import stored_observations
+from bench_pipeline.night.suites import stored_suites
+from bench_pipeline.progress import Listener
 from bench_pipeline.project import Project
 from bench_pipeline.routing.measurements import MOST_CHECKED, Measurements, Samples
-from bench_pipeline.scoring.observations import observations
+from bench_pipeline.scoring.observations import PinnedEntry
+from bench_pipeline.tables.generation import GENERATIONS, TEXTS
+from bench_pipeline.tables.routing import VISIBLE_CHECKS
+from bench_pipeline.tables.scoring import LEADERBOARD
+from bench_pipeline.verification.controlled_suites import ControlledSuite
 from bench_pipeline.verification.controls import require_enough
-from bench_pipeline.verification.grader import Job
-from bench_pipeline.verification.nightly import (
-    ControlledSuite,
-    NamedProgress,
-    project_grader,
-    stored_suites,
-)
+from bench_pipeline.verification.grader import Job, project_grader
 from bench_pipeline.warehouse.store import Row
-from bench_pipeline.warehouse.tables.generation import GENERATIONS, TEXTS
-from bench_pipeline.warehouse.tables.routing import VISIBLE_CHECKS
-from bench_pipeline.warehouse.tables.scoring import LEADERBOARD
-
-
-@dataclass(frozen=True)
-class Listener:
-    progress: NamedProgress = lambda task, done, total: None
-    warn: Callable[[str], None] = lambda message: None
 
 
 def night_of(project: Project, day: date | None) -> date:
@@ -73,7 +63,7 @@ def measure(
     require_enough(settings.id, suite.controls, project.config.benchmark.max_withheld)
     answers: dict[tuple[str, str], list[Row]] = defaultdict(list)
     for entry in entries:
-        observed = observations(project, day, entry, settings.id, suite)
+        observed = stored_observations(project.warehouse, day, PinnedEntry.of(entry), suite)
         graded = observed[observed["passed"].notna()].sort_values("sample")
         for row in pa.Table.from_pandas(graded[[*GENERATIONS.schema.names, "passed"]]).to_pylist():
             answers[entry.id, row["problem_id"]].append(row)
@@ -102,10 +92,12 @@ def _check(
         )
         for row in rows
     ]
-    known = project.warehouse.find(VISIBLE_CHECKS, set(keys))
+    known = project.warehouse.find_dicts(VISIBLE_CHECKS, set(keys))
     outcomes = {key: row["outcome"] for key, row in known.items()}
     if new := {key: row for key, row in zip(keys, rows, strict=True) if key not in known}:
-        texts = project.warehouse.find_all(TEXTS, {row["text_digest"] for row in new.values()})
+        texts = project.warehouse.find_all_dicts(
+            TEXTS, {row["text_digest"] for row in new.values()}
+        )
         language, controls, jobs = project.languages[suite.language], suite.controls, {}
         for key, row in new.items():
             problem, text = suite.problems[row["problem_id"]], texts[row["text_digest"]]["text"]
@@ -116,7 +108,7 @@ def _check(
                 jobs[key] = Job(problem, code, controls[problem.id].cpu_limit_s)
         with project_grader(project, suite.language) as grader:
             check = VisibleCheck(grader, examples)
-            progress = partial(listener.progress, f"visible examples: {settings.id}")
+            progress = listener.progress(f"visible examples: {settings.id}")
             verdicts = check.grade([*jobs.values()], progress)
         if check.mistaken:
             fault = f"the reference fails examples of {abbreviated(check.mistaken)}"

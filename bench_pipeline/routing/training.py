@@ -10,13 +10,14 @@ from bench_pipeline.config.suites import Suite
 from bench_pipeline.digests import digest
 from bench_pipeline.errors import InputError
 from bench_pipeline.files import read_text
+from bench_pipeline.files.atomic import replacing
 from bench_pipeline.generation.identity import ROUTER_VERSION, config_digest
+from bench_pipeline.progress import Listener
 from bench_pipeline.project import Project
 from bench_pipeline.routing.measurements import Measurements
 from bench_pipeline.routing.policies import Policies
-from bench_pipeline.routing.stored_answers import Listener, candidates, measure
-from bench_pipeline.warehouse.atomic import replacing
-from bench_pipeline.warehouse.tables.scoring import SCOREBOARD
+from bench_pipeline.routing.stored_answers import candidates, measure
+from bench_pipeline.tables.scoring import SCOREBOARD
 
 
 def policy_path(project: Project, day: date, suite: Suite) -> Path:

@@ -4,14 +4,17 @@ import json
 import queue
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, fields
 from functools import cache
 from importlib import resources
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from bench_pipeline.digests import digest
 from bench_pipeline.errors import BenchError
+
+if TYPE_CHECKING:
+    from bench_pipeline.tables.verification import ControlRow
 
 SCRATCH_FOLDERS = ["/tmp", "/dev/shm"]
 SCRATCH_MB = 128
@@ -41,6 +44,17 @@ class SandboxError(BenchError):
     """The sandbox failed. This is never the fault of the answer inside it."""
 
 
+class PlatformColumns(TypedDict):
+    """A platform, as the tables that name one hold it."""
+
+    sandbox: str
+    image_id: str | None
+    toolchain_version: str
+    os: str
+    arch: str
+    is_isolated: bool
+
+
 @dataclass(frozen=True)
 class Platform:
     """Where a verdict was reached."""
@@ -59,12 +73,19 @@ class Platform:
     def digest(self) -> str:
         return digest(asdict(self))
 
-    def columns(self) -> dict[str, Any]:
-        return asdict(self) | {"is_isolated": self.is_isolated}
+    def columns(self) -> PlatformColumns:
+        return PlatformColumns(
+            sandbox=self.sandbox,
+            image_id=self.image_id,
+            toolchain_version=self.toolchain_version,
+            os=self.os,
+            arch=self.arch,
+            is_isolated=self.is_isolated,
+        )
 
     @classmethod
-    def of(cls, row: Mapping[str, Any]) -> "Platform":
-        return cls(**{field.name: row[field.name] for field in fields(cls)})
+    def of(cls, row: "ControlRow") -> "Platform":
+        return cls(*(row[each.name] for each in fields(cls)))  # TRANSITION: use attributes
 
     def __str__(self) -> str:
         image = f", image {self.image_id.removeprefix('sha256:')[:12]}" if self.image_id else ""

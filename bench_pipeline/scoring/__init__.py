@@ -1,1 +1,1 @@
-"""From verdicts to the scoreboard, paired comparisons and the leaderboard."""
+"""From verdicts to rates, and from rates to ranks."""

@@ -1,45 +1,188 @@
-"""Paired comparisons of entries on shared problems, and the rank intervals that they support."""
+"""One window's leaderboard: who is ranked, on which problems, and with what figures."""
 
-from collections.abc import Sequence
-from itertools import combinations
-from statistics import fmean, median, median_low
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date
+from typing import NamedTuple
 
-from bench_pipeline.scoring.results import EntryResults, Mask
-from bench_pipeline.stats.intervals import ALPHA
-from bench_pipeline.stats.paired import compare, holm, padded_spread, rank_intervals, steps_of
-from bench_pipeline.stats.power import Sensitivity
+import numpy as np
+
+from bench_pipeline.config.benchmark import Method
+from bench_pipeline.errors import abbreviated, counted
+from bench_pipeline.scoring.pairs import best_first, compare_pairs
+from bench_pipeline.scoring.rates import Estimate, completeness, mean_usage, pass_rate
+from bench_pipeline.scoring.results import EntryResults, Mask, Results
+from bench_pipeline.scoring.windows import Window
+from bench_pipeline.tables.scoring import ComparisonRow, LeaderboardRow, ProblemsNeeded, WindowRow
 
 
 class Ranking(NamedTuple):
-    comparisons: list[dict[str, Any]]
-    ranks: dict[str, tuple[int, int]]
-    # That of the median pair; unknown with no pair.
-    sensitivity: Sensitivity | None
+    window: WindowRow
+    rows: list[LeaderboardRow]
+    comparisons: list[ComparisonRow]
 
 
-def rank(entries: Sequence[EntryResults], shared: Mask) -> Ranking:
-    """Each entry has a score on each of the shared problems."""
-    scores = {entry.id: entry.scores[shared] for entry in entries}
-    samples = {entry.id: entry.denominators(shared) for entry in entries}
-    order = sorted(scores, key=lambda name: best_first(fmean(scores[name]), name))
-    pairs = list(combinations(order, 2))
-    differences = [compare(scores[a], scores[b], samples[a] | samples[b]) for a, b in pairs]
-    adjusted = holm([difference.p_value for difference in differences])
-    comparisons = [
-        {"entry_a": a, "entry_b": b, "n_problems": len(scores[a]), "p_adjusted": p}
-        | difference._asdict()
-        for (a, b), difference, p in zip(pairs, differences, adjusted, strict=True)
+def rank_window(
+    results: Results, window: Window, method: Method, faults: Mapping[str, str | None] | None = None
+) -> Ranking:
+    """`faults` says why an entry lacks answers, where more is known than which it lacks."""
+    exclusions = [window.exclusion(problem) for problem in results.problems]
+    chosen = results.where(cause is None for cause in exclusions)
+    start = _start(results, window, chosen)
+    reasons = {
+        entry.id: _incomplete(results, entry, chosen, method, (faults or {}).get(entry.id))
+        or _exposed(entry, start, window.to_date)
+        for entry in results.entries
+    }
+    ranked = [entry for entry in results.entries if not reasons[entry.id]]
+    shared = np.logical_and.reduce([chosen, *(entry.graded > 0 for entry in ranked)])
+    if ranked and not shared.any():
+        reasons |= {entry.id: "unranked: the entries share no problem" for entry in ranked}
+        ranked, shared = [], chosen
+    comparisons, ranks, sensitivity = compare_pairs(results, window.id, ranked, shared)
+    rows = [
+        _row(results, window, method, entry, chosen, shared, ranks.get(entry.id), reasons[entry.id])
+        for entry in results.entries
     ]
-    wins = [pair for pair, p in zip(pairs, adjusted, strict=True) if p < ALPHA]
-    sensitivity = None
-    if pairs:
-        spread = median(padded_spread(scores[a] - scores[b]) for a, b in pairs)
-        steps = median_low(steps_of(samples[a] | samples[b]) for a, b in pairs)
-        sensitivity = Sensitivity(spread, 1 / steps, len(pairs))
-    return Ranking(comparisons, rank_intervals(order, wins), sensitivity)
+    n_shared, left_out = int(shared.sum()), Counter(exclusions)
+    needed = sensitivity and [
+        ProblemsNeeded(gap=gap, n_problems=sensitivity.problems_needed(gap))
+        for gap in sorted(set(method.gaps))
+    ]
+    summary = WindowRow(
+        run_date=results.run_date,
+        suite=results.suite,
+        window_id=window.id,
+        description=window.description,
+        from_date=window.from_date,
+        to_date=window.to_date,
+        pooled_dates=None,
+        n_problems=n_shared,
+        problem_ids=results.ids(shared),
+        n_outside=left_out["outside"],
+        n_undated=left_out["undated"],
+        n_regression=left_out["regression"],
+        n_unshared=left_out[None] - n_shared,
+        n_ranked=len(ranked),
+        detectable_gap=sensitivity.detectable_gap(n_shared) if sensitivity else None,
+        problems_needed=needed if sensitivity else None,
+        interval_method=method.interval,
+        seed=method.seed,
+        min_coverage=method.min_coverage,
+        split=window.split,
+        frozen_split=window.frozen_split,
+        n_nights=window.nights,
+    )
+    return Ranking(summary, sorted(_with_frontier(rows), key=_order), comparisons)
 
 
-def best_first(pass_at_1: float, name: str) -> tuple[float, str]:
-    # Rounded, so that the last bit of a sum cannot break a tie.
-    return -round(pass_at_1, 12), name
+def _start(results: Results, window: Window, chosen: Mask) -> date | None:
+    """A dated window with no start of its own begins with its oldest problem."""
+    if window.from_date or not window.is_dated:
+        return window.from_date
+    days = (results.problems[index].added_at for index in np.flatnonzero(chosen))
+    return min(filter(None, days), default=None)
+
+
+def _incomplete(
+    results: Results, entry: EntryResults, chosen: Mask, method: Method, fault: str | None
+) -> str | None:
+    if not chosen.any():
+        return "unranked: the window has no problem"
+    coverage = completeness(entry, chosen).coverage
+    if coverage and coverage >= method.min_coverage - 1e-12:
+        return None
+    lacking = results.ids(chosen & (entry.graded < entry.planned))
+    gaps = f"answers are missing for {counted(len(lacking), 'problem')}: {abbreviated(lacking, 5)}"
+    return f"{'partial' if coverage else 'missing'}: {fault or gaps}"
+
+
+def _exposed(entry: EntryResults, start: date | None, end: date | None) -> str | None:
+    if not (start and entry.training_cutoff and entry.training_cutoff >= start):
+        return None
+    place = "after" if end and entry.training_cutoff > end else "inside"
+    return f"unranked: its training cutoff, {entry.training_cutoff}, is {place} the window"
+
+
+def _row(
+    results: Results,
+    window: Window,
+    method: Method,
+    entry: EntryResults,
+    chosen: Mask,
+    shared: Mask,
+    ranks: tuple[int, int] | None,
+    unranked_reason: str | None,
+) -> LeaderboardRow:
+    own, cutoff = shared & (entry.graded > 0), entry.training_cutoff
+    newer = own & results.sides_of(cutoff)[1] if cutoff else None
+    rate = pass_rate(entry, method, chosen=own)
+    later_rate = Estimate() if newer is None else pass_rate(entry, method, chosen=newer)
+    coverage, possible_low, possible_high = (
+        completeness(entry, chosen) if chosen.any() else (None, None, None)
+    )
+    cost, tokens_in, tokens_out, latency = (
+        mean_usage(entry, name, own, method)
+        for name in ("cost_usd", "input_tokens", "output_tokens", "latency_s")
+    )
+    return LeaderboardRow(
+        run_date=results.run_date,
+        suite=results.suite,
+        window_id=window.id,
+        entry=entry.id,
+        n_problems=int(own.sum()),
+        pass_at_1=rate.value,
+        ci_low=rate.ci_low,
+        ci_high=rate.ci_high,
+        rank_low=ranks[0] if ranks else None,
+        rank_high=ranks[1] if ranks else None,
+        unranked_reason=unranked_reason,
+        is_isolated=results.is_isolated,
+        n_samples=int(entry.graded[own].sum()) if entry.is_counted else None,
+        n_passed=round(entry.passed[own].sum()) if entry.is_counted and own.any() else None,
+        coverage=coverage,
+        possible_low=possible_low,
+        possible_high=possible_high,
+        training_cutoff=cutoff,
+        is_cutoff_unknown=window.is_dated and cutoff is None,
+        post_cutoff_n_problems=None if newer is None else int(newer.sum()),
+        post_cutoff_pass_at_1=later_rate.value,
+        post_cutoff_ci_low=later_rate.ci_low,
+        post_cutoff_ci_high=later_rate.ci_high,
+        mean_cost_usd=cost.value,
+        mean_cost_usd_ci_low=cost.ci_low,
+        mean_cost_usd_ci_high=cost.ci_high,
+        mean_input_tokens=tokens_in.value,
+        mean_input_tokens_ci_low=tokens_in.ci_low,
+        mean_input_tokens_ci_high=tokens_in.ci_high,
+        mean_output_tokens=tokens_out.value,
+        mean_output_tokens_ci_low=tokens_out.ci_low,
+        mean_output_tokens_ci_high=tokens_out.ci_high,
+        mean_latency_s=latency.value,
+        mean_latency_s_ci_low=latency.ci_low,
+        mean_latency_s_ci_high=latency.ci_high,
+        is_on_frontier=None,
+    )
+
+
+def _with_frontier(rows: list[LeaderboardRow]) -> list[LeaderboardRow]:
+    points = {
+        row.entry: (row.mean_cost_usd, row.pass_at_1)
+        for row in rows
+        if row.rank_low and row.mean_cost_usd is not None and row.pass_at_1 is not None
+    }
+
+    def is_unbeaten(own: tuple[float, float]) -> bool:
+        return not any(
+            other != own and other[0] <= own[0] and other[1] >= own[1] for other in points.values()
+        )
+
+    return [
+        replace(row, is_on_frontier=is_unbeaten(points[row.entry])) if row.entry in points else row
+        for row in rows
+    ]
+
+
+def _order(row: LeaderboardRow) -> tuple[object, ...]:
+    return row.rank_low is None, row.pass_at_1 is None, best_first(row.pass_at_1 or 0, row.entry)

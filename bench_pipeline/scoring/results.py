@@ -1,17 +1,19 @@
-"""Every entry's results on a suite's problems, from the warehouse or from a file."""
+"""Every entry's score on each of a suite's problems: what all rates, tests and ranks come from."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
-from typing import Any, Self
+from functools import cached_property
+from typing import Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from bench_pipeline.stats.paired import FINEST_STEP
-from bench_pipeline.warehouse.tables.scoring import USAGE
+from bench_pipeline.tables.corpus import ProblemRow
+from bench_pipeline.tables.scoring import USAGE, ProblemScoreRow
 
 Mask = NDArray[np.bool_]
 Values = NDArray[np.float64]
@@ -27,6 +29,18 @@ class ProblemFacts:
     # Each is a column and its value, such as difficulty=easy.
     slices: Sequence[str] = ()
 
+    @classmethod
+    def of(cls, row: ProblemRow) -> Self:
+        slices = [f"difficulty={row.difficulty}"] if row.difficulty else []
+        return cls(
+            row.problem_id,
+            row.added_at,
+            row.split,
+            row.frozen_splits or (),
+            bool(row.is_regression),
+            slices + [f"tag={tag}" for tag in row.tags or ()],
+        )
+
 
 @dataclass(frozen=True)
 class EntryResults:
@@ -34,12 +48,82 @@ class EntryResults:
 
     id: str
     training_cutoff: date | None
+    # Answers that are planned and not graded are missing, or are our failure.
     planned: NDArray[np.int64]
     graded: NDArray[np.int64]
-    scores: Values
+    passed: Values
+    # The mean over graded answers of each column of USAGE.
     usage: Mapping[str, Values]
     # False where a file gave each problem's score, and not the answers behind it.
     is_counted: bool = True
+
+    @classmethod
+    def of_scores(
+        cls,
+        name: str,
+        cutoff: date | None,
+        problem_ids: Sequence[str],
+        scores: pd.DataFrame,
+        is_counted: bool = True,
+    ) -> Self:
+        """`scores` has the figures of `problem_scores`, indexed by problem. It may lack some."""
+        columns = ["n_planned", "n_samples", "n_passed", *(f"mean_{each}" for each in USAGE)]
+        figures = scores.reindex(index=[*problem_ids], columns=columns)
+        planned, graded, passed, *usage = figures.to_numpy(float, na_value=np.nan).T
+        return cls(
+            name,
+            cutoff,
+            np.nan_to_num(planned, nan=1).astype(np.int64),
+            np.nan_to_num(graded).astype(np.int64),
+            np.nan_to_num(passed),
+            dict(zip(USAGE, usage, strict=True)),
+            is_counted,
+        )
+
+    @classmethod
+    def of_answers(
+        cls,
+        name: str,
+        cutoff: date | None,
+        problem_ids: Sequence[str],
+        answers: pd.DataFrame,
+        samples: int = 1,
+    ) -> Self:
+        """`answers` has `problem_id`, USAGE and `passed`, which is null if it was not graded. Each
+        problem plans at least `samples` of them."""
+        figures = answers.reindex(columns=["passed", *USAGE]).astype(float)
+        figures = figures.set_index(answers["problem_id"].to_numpy())
+        passes = figures["passed"].groupby(level=0)
+        usage = figures.loc[figures["passed"].notna(), [*USAGE]].groupby(level=0)
+        means = usage.mean().where(usage.count().eq(usage.size(), axis=0))
+        counts = passes.agg(n_planned="size", n_samples="count", n_passed="sum")
+        scores = counts.reindex([*problem_ids], fill_value=0).join(means.add_prefix("mean_"))
+        scores["n_planned"] = scores["n_planned"].clip(lower=samples)
+        return cls.of_scores(name, cutoff, problem_ids, scores)
+
+    def rows(self, day: date, suite: str, problem_ids: Sequence[str]) -> Iterator[ProblemScoreRow]:
+        def mean(name: str, index: int) -> float | None:
+            return None if np.isnan(value := self.usage[name][index]) else float(value)
+
+        for index, problem_id in enumerate(problem_ids):
+            yield ProblemScoreRow(
+                run_date=day,
+                suite=suite,
+                entry=self.id,
+                problem_id=problem_id,
+                n_planned=int(self.planned[index]),
+                n_samples=int(self.graded[index]),
+                n_passed=int(self.passed[index]),
+                mean_cost_usd=mean("cost_usd", index),
+                mean_input_tokens=mean("input_tokens", index),
+                mean_output_tokens=mean("output_tokens", index),
+                mean_latency_s=mean("latency_s", index),
+            )
+
+    @cached_property
+    def scores(self) -> Values:
+        """Each problem's pass fraction."""
+        return self.passed / np.where(self.graded > 0, self.graded, np.nan)
 
     def denominators(self, chosen: Mask) -> set[int]:
         """The sample counts behind its scores, or the least that could have given them."""
@@ -56,35 +140,33 @@ class EntryResults:
 
 @dataclass(frozen=True)
 class Results:
+    # In order of id, so that a bootstrap does not depend on the order of a file.
     problems: list[ProblemFacts]
-    entries: list[EntryResults] = field(default_factory=list)
+    entries: list[EntryResults]
+    suite: str = ""
+    # Both are unknown for results that were graded elsewhere.
+    run_date: date | None = None
+    is_isolated: bool | None = None
 
     @classmethod
     def of(
         cls,
         problems: Iterable[ProblemFacts],
         cutoffs: Mapping[str, date | None],
-        scores: Iterable[Mapping[str, Any]],
+        scores: pd.DataFrame,
         is_counted: bool = True,
     ) -> Self:
-        """`cutoffs` names the entries, and `scores` has rows like those of `problem_scores`."""
-        # Sorted, so that a bootstrap does not depend on the order of a file.
-        results = cls(sorted(problems, key=lambda problem: problem.id))
-        by_entry: dict[str, dict[str, Mapping[str, Any]]] = defaultdict(dict)
-        for row in scores:
-            by_entry[row["entry"]][row["problem_id"]] = row
-        for name, cutoff in cutoffs.items():
-            rows = [by_entry[name].get(problem.id, {}) for problem in results.problems]
-            planned, graded = (
-                np.array([row.get(column, least) for row in rows], dtype=np.int64)
-                for column, least in (("n_planned", 1), ("n_samples", 0))
+        """`cutoffs` names the entries, and `scores` has the columns of `problem_scores`."""
+        in_order = sorted(problems, key=lambda problem: problem.id)
+        ids = [problem.id for problem in in_order]
+        by_entry = {name: own.set_index("problem_id") for name, own in scores.groupby("entry")}
+        entries = [
+            EntryResults.of_scores(
+                name, cutoff, ids, by_entry.get(name, pd.DataFrame()), is_counted
             )
-            rates = _column(rows, "n_passed") / np.where(graded > 0, graded, np.nan)
-            usage = {each: _column(rows, f"mean_{each}") for each in USAGE}
-            results.entries.append(
-                EntryResults(name, cutoff, planned, graded, rates, usage, is_counted)
-            )
-        return results
+            for name, cutoff in cutoffs.items()
+        ]
+        return cls(in_order, entries)
 
     def where(self, flags: Iterable[object]) -> Mask:
         return np.fromiter(map(bool, flags), dtype=bool, count=len(self.problems))
@@ -99,7 +181,3 @@ class Results:
             self.where(day and day <= cutoff for day in days),
             self.where(day and day > cutoff for day in days),
         )
-
-
-def _column(rows: Sequence[Mapping[str, Any]], name: str) -> Values:
-    return np.array([row.get(name) for row in rows], dtype=float)

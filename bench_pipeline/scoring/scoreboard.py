@@ -1,152 +1,214 @@
-"""Each entry's rates, usage and cost on each suite for a night."""
+"""An entry's answers to a suite, summed up: its rates, usage and cost."""
 
 import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
-from bench_pipeline.config.benchmark import Method
+from bench_pipeline.config.benchmark import Benchmark
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.digests import canonical
 from bench_pipeline.errors import abbreviated, counted
 from bench_pipeline.generation.identity import config_digest, harness, pinned_config
-from bench_pipeline.project import Project
-from bench_pipeline.scoring.confidence import calibration_of
 from bench_pipeline.scoring.funnel import funnel
-from bench_pipeline.scoring.observations import observations, problem_scores, tallies
-from bench_pipeline.scoring.tally import Tally, coverage, pass_rate, possible_range
-from bench_pipeline.verification.nightly import controlled_suites
-from bench_pipeline.warehouse.store import Row
-from bench_pipeline.warehouse.tables.generation import FAILURES
-from bench_pipeline.warehouse.tables.scoring import (
-    FUNNEL,
-    PASS_AT_K,
-    PROBLEM_SCORES,
-    RELIABILITY,
-    SCOREBOARD,
+from bench_pipeline.scoring.rates import completeness, pass_rate
+from bench_pipeline.scoring.results import EntryResults
+from bench_pipeline.stats.calibration import brier_score, calibration_error, reliability
+from bench_pipeline.stats.intervals import clopper_pearson
+from bench_pipeline.tables.generation import FailureRow
+from bench_pipeline.tables.scoring import (
+    FunnelRow,
+    PassAtKRow,
+    ProblemScoreRow,
+    ReliabilityRow,
+    ScoreboardRow,
 )
-
-_UNKNOWN = (None, None, None)
-_DECLARED = {
-    "training_cutoff",
-    "note",
-    "samples",
-    "refresh",
-    "conflict_of_interest",
-    "submitted_by",
-}
-_NOT_RUN = "it has not been run on this snapshot with these settings"
-_UNGRADED = "no verdict under the night's controls for"
-_SANDBOX_FAILED = "the sandbox failed on"
-_UNANSWERED = "answers are missing for"
+from bench_pipeline.verification.controlled_suites import ControlledSuite
 
 
-def is_own_reason(reason: str) -> bool:
-    """Any other `status_reason` is the message of a failure, which may quote a server."""
-    return reason.startswith((_NOT_RUN, _UNGRADED, _SANDBOX_FAILED, _UNANSWERED))
+class Scores(NamedTuple):
+    problem_scores: list[ProblemScoreRow]
+    funnel: list[FunnelRow]
+    reliability: list[ReliabilityRow]
+    pass_at_k: list[PassAtKRow]
+    scoreboard: list[ScoreboardRow]
 
 
-def score_night(project: Project, day: date) -> list[Row]:
-    suites = controlled_suites(project, day)
-    failures = {row["entry"]: row["message"] for row in project.warehouse.rows(FAILURES, day)}
-    method = project.config.benchmark
-    rows, curves, scores, steps, bins = [], [], [], [], []
-    for entry in project.config.entries:
-        for settings in project.config.suites_of(entry):
-            suite = suites[settings.id]
-            observed = observations(project, day, entry, settings.id, suite)
-            counts = tallies(sorted(suite.scored), observed, observed["passed"], entry.samples)
-            key = {"suite": settings.id, "entry": entry.id}
-            calibration, reliability = calibration_of(observed)
-            bins += [key | row for row in reliability]
-            rows.append(
-                key
-                | {"answers_digest": next(iter(observed["answers_digest"].dropna()), None)}
-                | calibration
-                | {"language": suite.language, "is_subset": settings.problems is not None}
-                | _identity(entry)
-                | _status(counts, observed, failures.get(entry.id))
-                | _rates([*counts.values()], observed, method)
-                | _usage(observed[observed["passed"].notna()])
-                | suite.platform.columns()
-            )
-            for k in sorted({1, *project.config.benchmark.k}):
-                rate = pass_rate([*counts.values()], k, method.interval, method.seed) or _UNKNOWN
-                figures = dict(zip(("pass_at_k", "ci_low", "ci_high"), rate, strict=True))
-                curves.append(key | {"k": k, "n_problems": rows[-1]["n_problems"]} | figures)
-            scores += [key | row for row in problem_scores(counts, observed, entry.samples)]
-            n_planned = sum(tally.planned for tally in counts.values())
-            outcomes = observed["outcome"].fillna("ungraded").tolist()
-            steps += [key | row for row in funnel(suite.control_rows.values(), n_planned, outcomes)]
-    project.warehouse.write(PROBLEM_SCORES, scores, day)
-    project.warehouse.write(FUNNEL, steps, day)
-    project.warehouse.write(RELIABILITY, bins, day)
-    project.warehouse.write(PASS_AT_K, curves, day)
-    project.warehouse.write(SCOREBOARD, rows, day)
-    return rows
+@dataclass(frozen=True)
+class Answered:
+    """What an entry gave for a suite on a night."""
+
+    day: date
+    entry: Entry
+    suite: ControlledSuite
+    is_subset: bool
+    observed: pd.DataFrame
+    failure: FailureRow | None
+
+    @cached_property
+    def graded(self) -> pd.DataFrame:
+        return self.observed[self.observed["passed"].notna()]
+
+    @cached_property
+    def problem_ids(self) -> list[str]:
+        return sorted(self.suite.scored)
+
+    @cached_property
+    def results(self) -> EntryResults:
+        return self.results_of(self.observed)
+
+    def results_of(self, answers: pd.DataFrame) -> EntryResults:
+        entry = self.entry
+        return EntryResults.of_answers(
+            entry.id, entry.training_cutoff, self.problem_ids, answers, entry.samples
+        )
+
+    @cached_property
+    def confidences(self) -> tuple[list[float], list[bool]]:
+        """The stated ones, and whether each of their answers passed."""
+        stated = self.graded[self.graded["confidence"].notna()]
+        return stated["confidence"].tolist(), stated["passed"].tolist()
 
 
-def _identity(entry: Entry) -> Row:
-    return {
-        "model": entry.model,
-        "harness": harness(entry),
-        "config_digest": config_digest(entry),
-        "config": canonical(pinned_config(entry)),
-    } | entry.model_dump(include=_DECLARED)
+def scores_of(every: Iterable[Answered], settings: Benchmark) -> Scores:
+    tables = Scores([], [], [], [], [])
+    for each in every:
+        tables.problem_scores.extend(each.results.rows(each.day, each.suite.id, each.problem_ids))
+        tables.funnel.extend(_funnel(each))
+        tables.reliability.extend(_reliability(each))
+        tables.pass_at_k.extend(_pass_at_k(each, settings))
+        tables.scoreboard.append(_scoreboard(each, settings))
+    return tables
 
 
-def _status(counts: dict[str, Tally], observed: pd.DataFrame, failure: str | None) -> Row:
-    lacking = [name for name, tally in counts.items() if tally.scored < tally.planned]
-    if not lacking:
-        return {"status": "complete"}
-    if failure:
-        reason = failure
-    elif observed.empty:
-        reason = _NOT_RUN
-    elif ungraded := int(observed["outcome"].isna().sum()):
-        reason = f"{_UNGRADED} {counted(ungraded, 'answer')}"
-    elif faults := int(observed["passed"].isna().sum()):
-        reason = f"{_SANDBOX_FAILED} {counted(faults, 'answer')}"
-    else:
-        reason = f"{_UNANSWERED} {counted(len(lacking), 'problem')}: {abbreviated(lacking, 5)}"
-    status = "partial" if any(tally.scored for tally in counts.values()) else "missing"
-    return {"status": status, "status_reason": reason}
-
-
-def _rates(counts: list[Tally], observed: pd.DataFrame, method: Method) -> Row:
-    graded = observed[observed["passed"].notna()]
+def _scoreboard(answered: Answered, settings: Benchmark) -> ScoreboardRow:
+    entry, results, graded = answered.entry, answered.results, answered.graded
     compiles = ~graded["outcome"].isin(["compile_error", "no_answer"])
-    compiled = [*tallies(sorted(graded["problem_id"].tolist()), graded, compiles, 0).values()]
-    passing, compiling = (
-        pass_rate(each, 1, method.interval, method.seed) or _UNKNOWN for each in (counts, compiled)
+    passing = pass_rate(results, settings)
+    compiling = pass_rate(answered.results_of(graded.assign(passed=compiles)), settings)
+    covered, lack = completeness(results), _what_it_lacks(answered)
+    failure = answered.failure if lack else None
+    n_passed, cost = int(results.passed.sum()), _total(graded["cost_usd"])
+    tokens_in, tokens_out = (_total(graded[name]) for name in ("input_tokens", "output_tokens"))
+    latencies = graded["latency_s"].dropna()
+    confidences, passed = answered.confidences
+    return ScoreboardRow(
+        run_date=answered.day,
+        suite=answered.suite.id,
+        entry=entry.id,
+        language=answered.suite.language,
+        model=entry.model,
+        harness=harness(entry),
+        config_digest=config_digest(entry),
+        config=canonical(pinned_config(entry)),
+        training_cutoff=entry.training_cutoff,
+        note=entry.note,
+        status="complete" if not lack else "partial" if len(graded) else "missing",
+        status_reason=failure.message if failure else lack,
+        n_problems=int((results.graded > 0).sum()),
+        n_samples=len(graded),
+        n_passed=n_passed if len(graded) else None,
+        n_infra_errors=int((answered.observed["outcome"] == "infra_error").sum()),
+        n_flagged=sum(map(bool, graded["flags"].tolist())),
+        coverage=covered.coverage,
+        pass_at_1=passing.value,
+        ci_low=passing.ci_low,
+        ci_high=passing.ci_high,
+        possible_low=covered.possible_low,
+        possible_high=covered.possible_high,
+        compile_rate=compiling.value,
+        compile_ci_low=compiling.ci_low,
+        compile_ci_high=compiling.ci_high,
+        input_tokens=None if tokens_in is None else round(tokens_in),
+        output_tokens=None if tokens_out is None else round(tokens_out),
+        latency_p50_s=float(latencies.quantile(0.5)) if len(latencies) else None,
+        latency_p99_s=float(latencies.quantile(0.99)) if len(latencies) else None,
+        cost_usd=cost,
+        cost_per_solved_usd=cost / n_passed if cost is not None and n_passed else None,
+        is_subset=answered.is_subset,
+        **answered.suite.platform.columns(),
+        answers_digest=next(iter(answered.observed["answers_digest"].dropna()), None),
+        samples=entry.samples,
+        refresh=entry.refresh,
+        conflict_of_interest=entry.conflict_of_interest,
+        submitted_by=entry.submitted_by,
+        n_with_confidence=len(confidences),
+        brier_score=brier_score(confidences, passed) if confidences else None,
+        calibration_error=calibration_error(reliability(confidences, passed))
+        if confidences
+        else None,
+        # What a server or a command said on failing can quote anything, a held-out prompt too.
+        public_reason=f"its {failure.stage} did not finish" if failure else lack,
     )
-    figures = {
-        ("pass_at_1", "ci_low", "ci_high"): passing,
-        ("compile_rate", "compile_ci_low", "compile_ci_high"): compiling,
-        ("possible_low", "possible_high"): possible_range(counts),
-    }
-    return {
-        "n_problems": sum(tally.scored > 0 for tally in counts),
-        "n_samples": len(graded),
-        "n_passed": sum(tally.passed for tally in counts) if len(graded) else None,
-        "n_infra_errors": int((observed["outcome"] == "infra_error").sum()),
-        "n_flagged": sum(map(bool, graded["flags"].tolist())),
-        "coverage": coverage(counts),
-    } | {
-        name: value
-        for names, values in figures.items()
-        for name, value in zip(names, values, strict=True)
-    }
 
 
-def _usage(graded: pd.DataFrame) -> Row:
-    usage: Row = {}
-    for name in ("input_tokens", "output_tokens", "cost_usd"):
-        if len(graded) and graded[name].notna().all():
-            usage[name] = (math.fsum if name == "cost_usd" else sum)(graded[name].tolist())
-    if "cost_usd" in usage and (n_passed := int(graded["passed"].sum())):
-        usage["cost_per_solved_usd"] = usage["cost_usd"] / n_passed
-    if len(latencies := graded["latency_s"].dropna()):
-        usage["latency_p50_s"] = float(latencies.quantile(0.5))
-        usage["latency_p99_s"] = float(latencies.quantile(0.99))
-    return usage
+def _what_it_lacks(answered: Answered) -> str | None:
+    results, observed = answered.results, answered.observed
+    lacking = [answered.problem_ids[at] for at in np.flatnonzero(results.graded < results.planned)]
+    if not lacking:
+        return None
+    if observed.empty:
+        return "it has not been run on this snapshot with these settings"
+    if ungraded := int(observed["outcome"].isna().sum()):
+        return f"no verdict under the night's controls for {counted(ungraded, 'answer')}"
+    if faults := int(observed["passed"].isna().sum()):
+        return f"the sandbox failed on {counted(faults, 'answer')}"
+    return f"answers are missing for {counted(len(lacking), 'problem')}: {abbreviated(lacking, 5)}"
+
+
+def _total(values: "pd.Series[float]") -> float | None:
+    return math.fsum(values.tolist()) if len(values) and values.notna().all() else None
+
+
+def _pass_at_k(answered: Answered, settings: Benchmark) -> Iterator[PassAtKRow]:
+    for k in sorted({1, *settings.k}):
+        rate = pass_rate(answered.results, settings, k)
+        yield PassAtKRow(
+            run_date=answered.day,
+            suite=answered.suite.id,
+            entry=answered.entry.id,
+            k=k,
+            n_problems=int((answered.results.graded > 0).sum()),
+            pass_at_k=rate.value,
+            ci_low=rate.ci_low,
+            ci_high=rate.ci_high,
+        )
+
+
+def _reliability(answered: Answered) -> Iterator[ReliabilityRow]:
+    confidences, passed = answered.confidences
+    for each in reliability(confidences, passed) if confidences else ():
+        low, high = clopper_pearson(each.n_correct, each.n)
+        yield ReliabilityRow(
+            run_date=answered.day,
+            suite=answered.suite.id,
+            entry=answered.entry.id,
+            confidence_low=each.low,
+            confidence_high=each.high,
+            mean_confidence=each.mean_confidence,
+            n_samples=each.n,
+            n_passed=each.n_correct,
+            ci_low=low,
+            ci_high=high,
+        )
+
+
+def _funnel(answered: Answered) -> Iterator[FunnelRow]:
+    outcomes = answered.observed["outcome"].fillna("ungraded").tolist()
+    steps = funnel(answered.suite.controls.values(), int(answered.results.planned.sum()), outcomes)
+    for number, step in enumerate(steps):
+        yield FunnelRow(
+            run_date=answered.day,
+            suite=answered.suite.id,
+            entry=answered.entry.id,
+            step=number,
+            unit=step.unit,
+            cause=step.cause,
+            n_lost=step.n_lost,
+            n_left=step.n_left,
+        )

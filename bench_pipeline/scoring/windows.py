@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from bench_pipeline.config.benchmark import Benchmark, WindowSettings, is_built_in
 from bench_pipeline.errors import BenchError
 from bench_pipeline.scoring.results import ProblemFacts, Results
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.tables.scoring import WindowRow
 
 ALL = "all"
 _SPLITS = {"train": "training-eligible", "held_out": "held-out"}
@@ -77,26 +77,28 @@ def window_on(day: date, each: WindowSettings) -> Window:
     return Window(each.id, *dates, split=each.split, nights=each.nights)
 
 
-def stored_settings(windows: Sequence[Row]) -> Benchmark:
+def stored_settings(windows: Sequence[WindowRow]) -> Benchmark:
     """The settings that a night was ranked with, from its rows of `windows`."""
-    if not windows or windows[0]["n_nights"] is None:
+    if not windows or windows[0].n_nights is None:
         raise BenchError("an earlier release ranked this night, and kept too little. Run it again.")
     own = {
-        row["window_id"]: WindowSettings.model_construct(
-            id=row["window_id"],
-            **{name: row[name] for name in ("from_date", "to_date", "split")},
-            nights=row["n_nights"],
+        row.window_id: WindowSettings.model_construct(
+            id=row.window_id,
+            from_date=row.from_date,
+            to_date=row.to_date,
+            split=row.split,
+            nights=row.n_nights or 1,
         )
         for row in windows
-        if not is_built_in(row["window_id"])
+        if not is_built_in(row.window_id)
     }
     first = windows[0]
     return Benchmark.model_construct(
         name="",
-        start_date=first["run_date"],
-        interval=first["interval_method"],
-        seed=first["seed"],
-        min_coverage=first["min_coverage"],
-        gaps=tuple({each["gap"] for row in windows for each in row["problems_needed"] or ()}),
+        start_date=date.min,
+        interval=first.interval_method,
+        seed=first.seed,
+        min_coverage=first.min_coverage,
+        gaps=tuple({each.gap for row in windows for each in row.problems_needed or ()}),
         windows=tuple(own.values()),
     )

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.languages.language import Form, NoCode
+from bench_pipeline.progress import Progress, no_progress
 from bench_pipeline.verification.controls import Control
-from bench_pipeline.verification.grader import Grader, Job, Progress, no_progress
+from bench_pipeline.verification.grader import Grader, Job
 from bench_pipeline.verification.verdicts import Verdict
 
 _NAMED_ENDINGS = {

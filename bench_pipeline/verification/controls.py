@@ -3,14 +3,14 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.errors import BenchError, abbreviated
 from bench_pipeline.languages.self_test import essential_probes
+from bench_pipeline.progress import Progress, no_progress
 from bench_pipeline.verification.checkup import failed_probes
-from bench_pipeline.verification.grader import Grader, Job, Progress, no_progress
+from bench_pipeline.verification.grader import Grader, Job
 from bench_pipeline.verification.verdicts import Verdict
 
 # An answer may use this many times the reference's CPU time, and never less than the setting.
@@ -35,9 +35,6 @@ class Control:
     def is_eligible(self) -> bool:
         """Whether its controls were run, whatever came of them."""
         return self.is_scored or self.status == "withheld"
-
-    def columns(self) -> dict[str, Any]:
-        return asdict(self) | {"is_scored": self.is_scored}
 
 
 def run_controls(

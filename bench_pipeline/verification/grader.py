@@ -1,8 +1,8 @@
 """Grades programs in one language: each distinct one once, from the cache where it can."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,6 +13,8 @@ from bench_pipeline.digests import digest, text_digest
 from bench_pipeline.languages.diagnostics import diagnose
 from bench_pipeline.languages.language import Flag, Language
 from bench_pipeline.languages.replies import EXTRACTOR_VERSION
+from bench_pipeline.progress import Progress, no_progress
+from bench_pipeline.project import Project
 from bench_pipeline.sandbox.contract import guest_code_digest
 from bench_pipeline.sandbox.guest.supervision import Limits
 from bench_pipeline.verification import integrity
@@ -20,13 +22,6 @@ from bench_pipeline.verification.backends import working_backend
 from bench_pipeline.verification.cache import VerdictCache
 from bench_pipeline.verification.verdicts import GUEST_PACKAGE, Batch, Verdict
 from bench_pipeline.verification.workers import LocalWorkers, Workers
-
-# Told how many are done, and of how many.
-Progress = Callable[[int, int], None]
-
-
-def no_progress(done: int, total: int) -> None:
-    pass
 
 
 class Job(NamedTuple):
@@ -150,3 +145,8 @@ def open_grader(
         workers = LocalWorkers(backend, settings.workers, guest)
     with closing(workers), closing(VerdictCache(cache)) as verdicts:
         yield Grader(language, settings, workers, verdicts)
+
+
+def project_grader(project: Project, language: str) -> AbstractContextManager[Grader]:
+    cache, config = project.warehouse_folder / ".cache" / "verdicts.sqlite", project.config
+    return open_grader(project.languages[language], config.sandbox, config.cluster, cache)

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import NamedTuple
 
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.languages.diagnostics import CATCH_ALL, Diagnostic
+from bench_pipeline.tables.verification import FailureClassRow
 from bench_pipeline.verification.verdicts import Verdict
 
 _CATCH_ALL_LIMIT = 0.2
@@ -13,7 +14,18 @@ _CATCH_ALL_LIMIT = 0.2
 _FEWEST_ERRORS = 3
 
 
-def failure_classes(graded: Iterable[tuple[Problem, Verdict]]) -> list[dict[str, Any]]:
+class FailureClass(NamedTuple):
+    rank: int
+    failure_class: str
+    category: str
+    n_problems: int
+    n_answers: int
+    share: float | None
+    example_problem_id: str | None
+    example: str | None
+
+
+def failure_classes(graded: Iterable[tuple[Problem, Verdict]]) -> list[FailureClass]:
     """A rejected answer counts once, under its first error: the later ones often follow from it."""
     members: dict[tuple[str, str], list[tuple[Problem, Diagnostic]]] = defaultdict(list)
     rejected = 0
@@ -27,37 +39,35 @@ def failure_classes(graded: Iterable[tuple[Problem, Verdict]]) -> list[dict[str,
             counted[""] = next(errors, Diagnostic("error", None, verdict.detail, None, *CATCH_ALL))
         for each in counted.values():
             members[each.failure_class, each.category].append((problem, each))
-    rows = [_row(*kind, found, rejected) for kind, found in members.items()]
-    rows.sort(
-        key=lambda row: (
-            row["share"] is None,
-            -row["n_problems"],
-            -row["n_answers"],
-            row["failure_class"],
-        )
+    classes = sorted(
+        (_unranked(*kind, found, rejected) for kind, found in members.items()),
+        key=lambda c: (c.share is None, -c.n_problems, -c.n_answers, c.failure_class),
     )
-    return [{"rank": rank} | row for rank, row in enumerate(rows, start=1)]
+    return [each._replace(rank=rank) for rank, each in enumerate(classes, start=1)]
 
 
-def _row(
+def _unranked(
     name: str, category: str, found: list[tuple[Problem, Diagnostic]], rejected: int
-) -> dict[str, Any]:
+) -> FailureClass:
     public = ((problem.id, each.message) for problem, each in found if not problem.is_held_out)
-    example = next(public, (None, None))
-    return {
-        "failure_class": name,
-        "category": category,
-        "n_problems": len({problem.id for problem, _ in found}),
-        "n_answers": len(found),
-        "share": None if category == "canonical" else len(found) / rejected,
-        "example_problem_id": example[0],
-        "example": example[1],
-    }
+    problem_id, example = next(public, (None, None))
+    return FailureClass(
+        rank=0,
+        failure_class=name,
+        category=category,
+        n_problems=len({problem.id for problem, _ in found}),
+        n_answers=len(found),
+        share=None if category == "canonical" else len(found) / rejected,
+        example_problem_id=problem_id,
+        example=example,
+    )
 
 
-def catch_all_warning(rows: Sequence[dict[str, Any]], language: str) -> str | None:
-    share = next((row["share"] for row in rows if row["category"] == CATCH_ALL[1]), 0)
-    n_errors = sum(row["n_answers"] for row in rows if row["share"] is not None)
+def catch_all_warning(
+    classes: Sequence[FailureClass | FailureClassRow], language: str
+) -> str | None:
+    share = next((each.share for each in classes if each.category == CATCH_ALL[1]), None) or 0
+    n_errors = sum(each.n_answers for each in classes if each.share is not None)
     if share <= _CATCH_ALL_LIMIT or n_errors < _FEWEST_ERRORS:
         return None
     fix = f"Add rules to the {language} profile."

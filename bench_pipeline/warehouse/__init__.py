@@ -1,1 +1,1 @@
-"""Declared tables, their Parquet storage and the DuckDB copy."""
+"""The tables as Parquet files, and their copy in DuckDB."""

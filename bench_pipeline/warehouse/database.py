@@ -22,10 +22,10 @@ import pyarrow.dataset as ds
 
 from bench_pipeline.digests import digest
 from bench_pipeline.errors import BenchError, InputError, unwritable
-from bench_pipeline.warehouse.atomic import replacing
-from bench_pipeline.warehouse.schema import RUN_DATE, TableSpec
+from bench_pipeline.files.atomic import replacing
+from bench_pipeline.tables.catalog import TABLES
+from bench_pipeline.tables.schema import Table
 from bench_pipeline.warehouse.store import Warehouse
-from bench_pipeline.warehouse.tables import TABLES
 
 # Opens in older clients too. Below this, a stale write-ahead log is replayed into the new file.
 _STORAGE_VERSION = "v1.4.0"
@@ -100,10 +100,10 @@ def _fill(
 
 
 def _update(
-    warehouse: Warehouse, table: TableSpec, connection: duckdb.DuckDBPyConnection, held: _Sources
+    warehouse: Warehouse, table: Table[Any], connection: duckdb.DuckDBPyConnection, held: _Sources
 ) -> _Sources:
     """Load the parts whose files have changed. A part is a night, or else a file."""
-    is_nightly = table.columns[0] == RUN_DATE
+    is_nightly = table.stored_by != "key"
     parts = defaultdict(list)
     for path in warehouse.files(table):
         name = path.name if path.parent.name == table.name else path.parent.name
@@ -126,7 +126,7 @@ def _update(
     return sources
 
 
-def _create(table: TableSpec, connection: duckdb.DuckDBPyConnection) -> None:
+def _create(table: Table[Any], connection: duckdb.DuckDBPyConnection) -> None:
     connection.register("source", table.schema.empty_table())
     connection.execute(f"CREATE OR REPLACE TABLE {table.name} AS FROM source")
     connection.unregister("source")

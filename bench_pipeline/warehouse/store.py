@@ -6,11 +6,11 @@ files, so no reader has to guess a type from a folder's name.
 """
 
 import json
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import AbstractContextManager
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import pyarrow as pa
 import pyarrow.dataset as ds
@@ -19,10 +19,11 @@ import pyarrow.parquet as pq
 from bench_pipeline.digests import digest
 from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.files import read_jsonl
-from bench_pipeline.warehouse.atomic import locked, replacing
-from bench_pipeline.warehouse.schema import FORMAT_VERSION, TableSpec
+from bench_pipeline.files.atomic import locked, replacing
+from bench_pipeline.project import WAREHOUSE_FOLDER, Project, project_root
+from bench_pipeline.tables.schema import FORMAT_VERSION, R, Table
 
-Row = dict[str, Any]
+Row = dict[str, Any]  # TRANSITION
 
 _FILES_AT_ONCE = 20
 
@@ -34,55 +35,63 @@ class Warehouse:
         if self._format_file.exists():
             self._require_known_format()
 
+    @classmethod
+    def of(cls, project: Project | Path) -> Self:
+        """Given a project's folder, what is stored can be read even while bench.toml is broken."""
+        root = project_root(project) if isinstance(project, Path) else project.root
+        return cls(root / WAREHOUSE_FOLDER)
+
     def lock(self, name: str) -> AbstractContextManager[None]:
         return locked(self.root / ".locks" / name)
 
     def write(
-        self,
-        table: TableSpec,
-        rows: Iterable[Mapping[str, Any]],
-        day: date,
-        entry: str | None = None,
+        self, table: Table[R], rows: Iterable[R], day: date, entry: str | None = None
     ) -> None:
-        """Replace one partition. Its key is added to each row."""
+        """Replace a night's rows, or an entry's part of them."""
         key = {"run_date": day, **({"entry": entry} if entry else {})}
+        rows = [_typed(table, row, key) for row in rows]  # TRANSITION
         path = self.root / table.name / (f"{day}/{entry}.parquet" if entry else f"{day}.parquet")
-        self._write(table, [{**row, **key} for row in rows], path)
+        self._write(table.to_arrow(rows), path)
 
-    def remove(self, table: TableSpec, day: date, entry: str) -> None:
+    def remove(self, table: Table[R], day: date, entry: str) -> None:
         """Its file is emptied and not deleted, because another run may have just listed it."""
         if self.files(table, day, entry):
             self.write(table, [], day, entry)
 
-    def add(self, table: TableSpec, rows: Iterable[Row]) -> int:
+    def add(self, table: Table[R], rows: Iterable[R]) -> int:
         """Store the rows whose first column is new to the table. Returns how many those are."""
-        key = table.columns[0].name
-        new = {row[key]: row for row in rows}
+        rows = [_typed(table, row, {}) for row in rows]  # TRANSITION
+        new = {getattr(row, table.columns[0].name): row for row in rows}
         with self.lock(table.name):
-            for known in self.find(table, new, [key]):
+            for known in self.known(table, new):
                 del new[known]
             if new:
                 path = self.root / table.name / f"{digest(sorted(new))[:32]}.parquet"
-                self._write(table, [new[each] for each in sorted(new)], path)
+                self._write(table.to_arrow(new[each] for each in sorted(new)), path)
         return len(new)
 
-    def find(
-        self, table: TableSpec, keys: Collection[str], columns: list[str] | None = None
-    ) -> dict[str, Row]:
-        """Rows of a content-addressed table, by their first column."""
-        key = table.columns[0].name
-        wanted = ds.field(key).isin(pa.array(list(keys), pa.string()))
-        # What a night looks for is mostly new, so the old files are seldom opened.
-        files = sorted(self.files(table), key=lambda path: -path.stat().st_mtime_ns)
-        found: dict[str, Row] = {}
-        for start in range(0, len(files), _FILES_AT_ONCE):
-            rows = self._read(table, files[start : start + _FILES_AT_ONCE], columns, wanted)
-            found |= {row[key]: row for row in rows.to_pylist()}
-            if len(found) == len(keys):
-                break
-        return found
+    def rows(self, table: Table[R], day: date | None = None, entry: str | None = None) -> list[R]:
+        return table.from_arrow(self.read(table, day, entry))
 
-    def find_all(self, table: TableSpec, keys: Collection[str]) -> dict[str, Row]:
+    def nights(self, table: Table[R], days: Iterable[date], **among: Collection[str]) -> list[R]:
+        """Rows of several nights. Each keyword is a column, and the values that it may have."""
+        return table.from_arrow(self.read_nights(table, days, **among))
+
+    def read_nights(
+        self, table: Table[R], days: Iterable[date], **among: Collection[str]
+    ) -> pa.Table:
+        wanted = ds.scalar(True)
+        for name, values in among.items():
+            wanted &= _is_among(name, values)
+        files = [path for day in days for path in self.files(table, day)]
+        return self._read(table, files, None, wanted)
+
+    def find(self, table: Table[R], keys: Collection[str]) -> dict[str, R]:
+        """Rows of a content-addressed table, by their first column."""
+        rows = table.from_arrow(self._search(table, keys, None))
+        return {getattr(row, table.columns[0].name): row for row in rows}
+
+    def find_all(self, table: Table[R], keys: Collection[str]) -> dict[str, R]:
         """For keys that another table refers to, so that every one must be there."""
         found = self.find(table, keys)
         if found.keys() != set(keys):
@@ -90,40 +99,60 @@ class Warehouse:
             raise BenchError(f"files are missing from {self.root.name}/{table.name}. {fix}")
         return found
 
+    def known(self, table: Table[R], keys: Collection[str]) -> set[str]:
+        """Those of the keys that a content-addressed table has."""
+        return set(self._search(table, keys, [table.columns[0].name])[0].to_pylist())
+
     def read(
         self,
-        table: TableSpec,
+        table: Table[R],
         day: date | None = None,
         entry: str | None = None,
         columns: list[str] | None = None,
     ) -> pa.Table:
+        """As Arrow, for joins and for more rows than are worth making one by one."""
         return self._read(table, self.files(table, day, entry), columns, None)
 
-    def rows(
-        self, table: TableSpec, day: date | None = None, entry: str | None = None
-    ) -> list[Row]:
-        return list(self.read(table, day, entry).to_pylist())
-
-    def nights(self, table: TableSpec, days: Iterable[date], **among: Collection[str]) -> list[Row]:
-        """Rows of several nights. Each keyword is a column, and the values that it may have."""
-        wanted = ds.scalar(True)
-        for name, values in among.items():
-            wanted &= ds.field(name).isin(pa.array(list(values), pa.string()))
-        files = [path for day in days for path in self.files(table, day)]
-        return list(self._read(table, files, None, wanted).to_pylist())
-
-    def dates(self, table: TableSpec) -> list[date]:
+    def dates(self, table: Table[R]) -> list[date]:
         names = (path.name for path in (self.root / table.name).glob("[0-9]*"))
         return sorted({date.fromisoformat(name[:10]) for name in names})
 
     def files(
-        self, table: TableSpec, day: date | None = None, entry: str | None = None
+        self, table: Table[R], day: date | None = None, entry: str | None = None
     ) -> list[Path]:
         patterns = [f"{day}.parquet", f"{day}/{entry or '*'}.parquet"] if day else ["**/*.parquet"]
         return sorted(path for each in patterns for path in (self.root / table.name).glob(each))
 
+    # TRANSITION: for code that still treats rows as dictionaries.
+    def dicts(self, table: Any, day: date | None = None, entry: str | None = None) -> list[Row]:
+        return [row.cells() for row in self.rows(table, day, entry)]
+
+    def night_dicts(self, table: Any, days: Iterable[date], **among: Collection[str]) -> list[Row]:
+        return [row.cells() for row in self.nights(table, days, **among)]
+
+    def find_dicts(self, table: Any, keys: Collection[str], _: Any = None) -> dict[str, Row]:
+        return {key: row.cells() for key, row in self.find(table, keys).items()}
+
+    def find_all_dicts(self, table: Any, keys: Collection[str]) -> dict[str, Row]:
+        return {key: row.cells() for key, row in self.find_all(table, keys).items()}
+
+    # END TRANSITION
+
+    def _search(
+        self, table: Table[R], keys: Collection[str], columns: list[str] | None
+    ) -> pa.Table:
+        wanted = _is_among(table.columns[0].name, keys)
+        # What a night looks for is mostly new, so the old files are seldom opened.
+        files = sorted(self.files(table), key=lambda path: -path.stat().st_mtime_ns)
+        found = [self._read(table, [], columns, None)]
+        for start in range(0, len(files), _FILES_AT_ONCE):
+            if sum(map(len, found)) == len(set(keys)):
+                break
+            found.append(self._read(table, files[start : start + _FILES_AT_ONCE], columns, wanted))
+        return pa.concat_tables(found)
+
     def _read(
-        self, table: TableSpec, files: Sequence[Path], columns: list[str] | None, wanted: Any
+        self, table: Table[R], files: Sequence[Path], columns: list[str] | None, wanted: Any
     ) -> pa.Table:
         # With the declared schema, a column that an older file lacks reads as null.
         dataset = ds.dataset([str(path) for path in files], table.schema, format="parquet")
@@ -132,10 +161,7 @@ class Warehouse:
         except (pa.ArrowInvalid, OSError) as error:
             raise BenchError(f"a file of `{table.name}` is damaged: {error}") from None
 
-    def _write(self, table: TableSpec, rows: list[Row], path: Path) -> None:
-        if undeclared := {name for row in rows for name in row} - set(table.schema.names):
-            raise ValueError(f"{table.name} has no column {sorted(undeclared)}")
-        data = pa.Table.from_pylist(rows, table.schema)
+    def _write(self, data: pa.Table, path: Path) -> None:
         with self.lock("write"):
             if not self._format_file.exists():
                 with replacing(self._format_file) as draft:
@@ -148,3 +174,13 @@ class Warehouse:
         if version != FORMAT_VERSION:
             fault = f"it has format version {version}, and this release reads {FORMAT_VERSION}."
             raise InputError.at(self._format_file, None, f"{fault} Upgrade bench-pipeline.")
+
+
+def _is_among(column: str, values: Collection[str]) -> Any:
+    return ds.field(column).isin(pa.array(list(values), pa.string()))
+
+
+def _typed(table: Table[R], row: Any, key: Row) -> R:  # TRANSITION
+    if not isinstance(row, dict):
+        return row  # type: ignore[no-any-return]
+    return table.row_type.of(dict.fromkeys(table.schema.names) | row | key)

@@ -4,7 +4,7 @@ import os
 import jsonschema
 import pytest
 
-from bench_pipeline.publishing.schema import leaderboard_schema
+from bench_pipeline.board.schema import leaderboard_schema
 from bench_pipeline_tests.support.needs import public_data
 from bench_pipeline_tests.support.projects import cli, write_jsonl
 

@@ -8,8 +8,8 @@ import dagster as dg
 import duckdb
 import pytest
 
-from bench_pipeline.project import warehouse_of
-from bench_pipeline.warehouse.tables import TABLES
+from bench_pipeline.tables.catalog import TABLES
+from bench_pipeline.warehouse.store import Warehouse
 from bench_pipeline_tests.support.needs import need_sandbox
 from bench_pipeline_tests.support.projects import (
     BAD,
@@ -75,9 +75,9 @@ def test_a_second_night_asks_grades_and_stores_nothing_again(tmp_path, server):
         tmp_path, "ab", live("m", server), recorded(tmp_path, "x", [("a", GOOD), ("b", BAD)])
     )
     cli("run", "--project", tmp_path, "--date", "2026-05-03")
-    texts = warehouse_of(tmp_path).files(TABLES["texts"])
+    texts = Warehouse.of(tmp_path).files(TABLES["texts"])
     cli("run", "--project", tmp_path, "--date", "2026-05-04")
-    assert len(server.requests) == 2 and warehouse_of(tmp_path).files(TABLES["texts"]) == texts
+    assert len(server.requests) == 2 and Warehouse.of(tmp_path).files(TABLES["texts"]) == texts
     with history(tmp_path) as instance:
         programs_run = [
             record.asset_materialization.metadata["programs run"].value
@@ -143,7 +143,7 @@ def test_two_nights_and_a_repeat_at_once_with_a_shell_open(tmp_path, server):
             start_cli("run", "--project", tmp_path, "--date", f"2026-05-0{day}") for day in "334"
         ]
         while any(run.poll() is None for run in runs):
-            assert len(warehouse_of(tmp_path).rows(TABLES["verdicts"])) % 2 == 0
+            assert len(Warehouse.of(tmp_path).dicts(TABLES["verdicts"])) % 2 == 0
             time.sleep(0.2)
         assert shell.sql("SELECT count(*) FROM verdicts").fetchall() == [(0,)]
     assert [run.returncode for run in runs] == [0, 0, 0]

@@ -1,6 +1,6 @@
 import pytest
 
-from bench_pipeline.generation import calls
+from bench_pipeline.generation.providers import calls
 
 
 @pytest.fixture(autouse=True)

@@ -2,12 +2,12 @@
 
 import json
 
-from bench_pipeline.corpus.snapshots import take_snapshot
-from bench_pipeline.generation.nightly import generate_entry
-from bench_pipeline.project import Project, warehouse_of
-from bench_pipeline.verification.nightly import control_night
-from bench_pipeline.warehouse.tables import TABLES
-from bench_pipeline_tests.support.projects import DAY, GOOD, HEADER, quietly, write_jsonl
+from bench_pipeline.night.order import SNAPSHOT, run_directly
+from bench_pipeline.night.stages.generations import generate_entry
+from bench_pipeline.progress import Listener
+from bench_pipeline.tables.catalog import TABLES
+from bench_pipeline.warehouse.store import Warehouse
+from bench_pipeline_tests.support.projects import DAY, GOOD, HEADER, night_of, write_jsonl
 
 
 def toml(value):
@@ -39,20 +39,18 @@ def native_project(folder, *tables, starter=None):
 
 
 def controlled(folder, day=DAY):
-    project = Project.load(folder)
-    suites = {suite.id: project.problems(suite) for suite in project.config.suites}
-    take_snapshot(project.warehouse, day, suites)
-    control_night(project, day, quietly)
-    return project
+    night = night_of(folder, day)
+    assert run_directly(night, SNAPSHOT, None) == []
+    return night.project
 
 
 def generate(folder, day=DAY, name="x"):
     project = controlled(folder, day)
-    return generate_entry(project, day, project.entry(name), quietly)
+    return generate_entry(project, day, project.entry(name), Listener())
 
 
 def rows(folder, table, day=None):
-    return warehouse_of(folder).rows(TABLES[table], day)
+    return Warehouse.of(folder).dicts(TABLES[table], day)
 
 
 def notices(folder, day=DAY):

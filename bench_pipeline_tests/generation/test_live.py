@@ -5,7 +5,7 @@ from itertools import count
 
 import pytest
 
-from bench_pipeline.generation import lines
+from bench_pipeline.files import appended_lines as lines
 from bench_pipeline_tests.generation.nights import generate, notices, rows
 from bench_pipeline_tests.support.projects import (
     BAD,

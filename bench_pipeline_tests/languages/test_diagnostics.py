@@ -67,8 +67,7 @@ def test_classes_are_ranked_by_problems_and_hide_held_out_examples():
         ]
     )
     assert [
-        (row["rank"], row["failure_class"], row["n_problems"], row["share"], row["example"])
-        for row in rows
+        (row.rank, row.failure_class, row.n_problems, row.share, row.example) for row in rows
     ] == [
         (1, "types", 2, 2 / 3, "about types"),
         (2, "unclassified", 1, 1 / 3, None),

@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 
 from bench_pipeline.config.suites import Suite
-from bench_pipeline.corpus.formats import load_suite, recognise, upstream_hash
+from bench_pipeline.corpus.formats.loading import load_suite, recognise, upstream_hash
 from bench_pipeline.errors import InputError
 from bench_pipeline.languages.registry import Languages
 from bench_pipeline_tests.support.grading import graded, grader_for

@@ -3,7 +3,7 @@
 import pytest
 
 from bench_pipeline.config.suites import Suite
-from bench_pipeline.corpus.formats import load_suite
+from bench_pipeline.corpus.formats.loading import load_suite
 from bench_pipeline.corpus.problems import Case, Problem, StdioTests
 from bench_pipeline.languages.registry import Languages
 from bench_pipeline.languages.self_test import probes

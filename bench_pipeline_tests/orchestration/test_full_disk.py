@@ -10,16 +10,15 @@ from pathlib import Path
 import pytest
 
 from bench_pipeline.errors import BenchError
-from bench_pipeline.generation.nightly import generate_entry
+from bench_pipeline.night.context import Night
+from bench_pipeline.night.order import EVALUATE, PHASES
+from bench_pipeline.night.stages.generations import generate_entry
+from bench_pipeline.progress import Listener
 from bench_pipeline.project import Project
-from bench_pipeline.publishing.site import write_site
-from bench_pipeline.scoring.leaderboard import rank_night
-from bench_pipeline.scoring.scoreboard import score_night
-from bench_pipeline.verification.nightly import control_night, grade_entry
 from bench_pipeline.warehouse.database import query, rebuild
 from bench_pipeline_tests.generation.nights import controlled
 from bench_pipeline_tests.support.needs import CHECKOUT, lacking, need_program
-from bench_pipeline_tests.support.projects import DAY, GOOD, live, make_project, quietly
+from bench_pipeline_tests.support.projects import DAY, GOOD, live, make_project
 from bench_pipeline_tests.support.servers import ModelServer, completion
 
 MOUNTED = 'mount -t tmpfs -o size=40m disk "$0" && exec "$@"'
@@ -64,8 +63,7 @@ def assert_each_reply_is_paid_for_and_stored_once(project, server):
 
 
 def fills_at_each_stage_of_a_night(disk, server):
-    from bench_pipeline.orchestration.night import run_night
-    from bench_pipeline.orchestration.resources import Reporter
+    from bench_pipeline.orchestration.in_process import run_in_dagster
 
     project = new_project(disk / "night", server)
 
@@ -74,8 +72,8 @@ def fills_at_each_stage_of_a_night(disk, server):
             if task.partition(":")[0] == stage and done == total:
                 fill(disk)
 
-        if faults := run_night(project, DAY, ["x"], Reporter(progress, quietly)):
-            raise BenchError("\n".join(faults))
+        if faults := run_in_dagster(Night(project, DAY, Listener(progress))):
+            raise BenchError("\n".join(map(str, faults)))
 
     fill(disk)
     for stage in ("at once", "controls", "verdicts"):
@@ -93,14 +91,9 @@ def is_full_when_a_stage_writes_again(disk, project):
         paths = (path for folder in folders for path in folder.rglob("*") if path.is_file())
         return {path: path.read_bytes() for path in paths if ".cache" not in path.parts}
 
-    before, entry = stored(), project.entry("x")
-    for stage in (
-        partial(control_night, project, DAY, quietly),
-        partial(generate_entry, project, DAY, entry, quietly),
-        partial(grade_entry, project, DAY, entry, quietly),
-        *(partial(each, project, DAY) for each in (score_night, rank_night, write_site)),
-        partial(rebuild, project.warehouse),
-    ):
+    before, night = stored(), Night(project, DAY)
+    every = [(phase, stage) for phase in PHASES for stage in phase.stages]
+    for stage in (partial(s.run, night, "x" if p is EVALUATE else None) for p, s in every):
         fill(disk)
         with stopped_by_a_full_disk(disk):
             stage()
@@ -119,9 +112,9 @@ def fills_while_replies_are_in_flight(disk, server):
 
     server.reply, filled = reply, []
     with stopped_by_a_full_disk(disk):
-        generate_entry(project, DAY, project.entry("x"), quietly)
+        generate_entry(project, DAY, project.entry("x"), Listener())
     assert len(server.requests) < 12
-    generate_entry(project, DAY, project.entry("x"), quietly)
+    generate_entry(project, DAY, project.entry("x"), Listener())
     assert_each_reply_is_paid_for_and_stored_once(project, server)
 
 

@@ -8,11 +8,11 @@ import pytest
 from bench_pipeline.config.benchmark import Method
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.router import RouterSettings, Routing
-from bench_pipeline.publishing.router_page import frontier_chart
 from bench_pipeline.routing.baselines import equal_cost_mix
 from bench_pipeline.routing.entry import routes
 from bench_pipeline.routing.evaluation import POLICIES, evaluate, verdict_on
 from bench_pipeline.routing.replay import fold_decisions
+from bench_pipeline.site.router_page import frontier_chart
 from bench_pipeline.stats.intervals import clopper_pearson
 from bench_pipeline_tests.routing.made_up import measured, noisy, samples
 

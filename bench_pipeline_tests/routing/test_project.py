@@ -13,34 +13,32 @@ import dagster as dg
 import pytest
 
 from bench_pipeline import InputError, NoChoiceError, Router
+from bench_pipeline.board.night_board import load_board
 from bench_pipeline.cli.main import app
 from bench_pipeline.errors import BenchError
-from bench_pipeline.evidence.log import read_log
-from bench_pipeline.evidence.registering import register
 from bench_pipeline.generation.identity import config_digest
-from bench_pipeline.generation.probe import probe_night
+from bench_pipeline.night.order import turns
+from bench_pipeline.night.probe import probe_night
+from bench_pipeline.night.stages.router import refresh_night
 from bench_pipeline.orchestration.build import build_definitions
-from bench_pipeline.orchestration.night import _with_their_routers, run_night
-from bench_pipeline.orchestration.resources import Reporter
+from bench_pipeline.orchestration.in_process import run_in_dagster
+from bench_pipeline.progress import Listener
 from bench_pipeline.project import Project
-from bench_pipeline.publishing.night_board import load_board
-from bench_pipeline.publishing.router_page import router_page, shown_on
+from bench_pipeline.registry.log import read_log
+from bench_pipeline.registry.registering import register
 from bench_pipeline.routing import learned, stored_answers
 from bench_pipeline.routing.entry import answer_night
 from bench_pipeline.routing.evaluation import Evaluation
-from bench_pipeline.routing.nightly import refresh_night
 from bench_pipeline.routing.router import Reports
-from bench_pipeline.routing.stored_answers import Listener
-from bench_pipeline_tests.evidence.nights import board_of
+from bench_pipeline.site.router_page import router_page, shown_on
 from bench_pipeline_tests.generation.nights import rows
 from bench_pipeline_tests.routing.made_up import answers, router, two_entries
-from bench_pipeline_tests.support.projects import BAD, DAY, GOOD, quietly, run_stages, write_jsonl
+from bench_pipeline_tests.support.projects import BAD, DAY, GOOD, night_of, run_stages, write_jsonl
+from bench_pipeline_tests.support.registered import board_of
 
 
 def run(folder):
-    project = Project.load(folder)
-    names = [entry.id for entry in project.config.entries]
-    return run_night(project, DAY, names, Reporter(quietly, quietly), keep_snapshot=False)
+    return [*map(str, run_in_dagster(night_of(folder)))]
 
 
 def route(folder, *arguments):
@@ -93,7 +91,9 @@ def test_a_router_entry_is_graded_like_any_other_and_pays_for_every_call(night):
 
 
 def test_it_runs_again_when_one_of_its_entries_does(folder):
-    assert _with_their_routers(Project.load(folder), ["cheap"]) == ["cheap", "router"]
+    assert [
+        entry.id for turn in turns(Project.load(folder).config, ["cheap"]) for entry in turn
+    ] == ["cheap", "router"]
     answers(folder, "cheap", [GOOD] * 10, 0.001)
     run_stages(folder, entries=["cheap"])
     assert [row["cost_usd"] for row in replay(folder)] == [0.001] * 10
@@ -173,7 +173,7 @@ def test_its_cutoff_is_the_latest_of_its_entries(tmp_path):
 
 def test_the_probe_counts_no_call_for_it(folder):
     project = Project.load(folder)
-    (row,) = probe_night(project, DAY, [project.entry("router")], False, quietly).entries
+    (row,) = probe_night(project, DAY, [project.entry("router")], False, Listener()).entries
     assert (row["harness"], row["n_answers"], row["n_calls"]) == ("router", 10, 0)
 
 

@@ -3,8 +3,8 @@ import json
 import jsonschema
 import pytest
 
+from bench_pipeline.night.stages.site import write_site
 from bench_pipeline.project import Project
-from bench_pipeline.publishing.site import write_site
 from bench_pipeline_tests.support.needs import need_language
 from bench_pipeline_tests.support.projects import BAD, DAY, GOOD, HEADER, run_stages, write_jsonl
 

@@ -2,17 +2,17 @@ import pytest
 
 from bench_pipeline.digests import text_digest
 from bench_pipeline.errors import BenchError
+from bench_pipeline.night.context import Night
+from bench_pipeline.night.stages import verdicts
 from bench_pipeline.project import Project
 from bench_pipeline.sandbox.contract import SandboxError
+from bench_pipeline.tables.scoring import COMPARISONS, PASS_AT_K
 from bench_pipeline.verification import workers
-from bench_pipeline.verification.nightly import grade_entry
-from bench_pipeline.warehouse.tables.scoring import COMPARISONS, PASS_AT_K
 from bench_pipeline_tests.support.projects import (
     BAD,
     DAY,
     GOOD,
     make_project,
-    quietly,
     recorded,
     run_stages,
     task,
@@ -53,7 +53,7 @@ def test_rates_weigh_problems_alike_and_usage_adds_up(tmp_path):
     assert {name: score[name] for name in expected} == pytest.approx(expected)
     assert "output_tokens" not in score and score["ci_low"] < score["pass_at_1"] < score["ci_high"]
     assert score["config_digest"] == text_digest(score["config"])
-    assert Project.load(tmp_path).warehouse.rows(PASS_AT_K)[1]["pass_at_k"] is None
+    assert Project.load(tmp_path).warehouse.dicts(PASS_AT_K)[1]["pass_at_k"] is None
 
 
 def test_ranks_separate_only_what_paired_tests_separate(tmp_path):
@@ -66,7 +66,7 @@ def test_ranks_separate_only_what_paired_tests_separate(tmp_path):
         "close": (1, 2),
         "weak": (3, 3),
     }
-    pair = Project.load(tmp_path).warehouse.rows(COMPARISONS)[1]
+    pair = Project.load(tmp_path).warehouse.dicts(COMPARISONS)[1]
     assert (pair["entry_a"], pair["entry_b"], pair["delta"]) == (
         "best",
         "weak",
@@ -103,7 +103,7 @@ def test_sandbox_faults_are_not_the_models_and_only_they_are_retried(tmp_path, m
     assert figures == pytest.approx([0.6, 0.4, 0.8, 2]) and "rank_low" not in score
 
     project = Project.load(tmp_path)
-    assert grade_entry(project, DAY, project.entry("x"), quietly)[1] == 2
+    assert verdicts.run(Night(project, DAY), project.entry("x")).facts["programs run"] == 2
     assert run_stages(tmp_path)["x"]["pass_at_1"] == 0.8
 
 
@@ -125,4 +125,4 @@ def test_verdicts_on_other_tests_settings_or_platforms_are_not_used(tmp_path):
     )
     project = Project.load(tmp_path)
     with pytest.raises(BenchError, match=r"controls ran with .*none"):
-        grade_entry(project, DAY, project.entry("y"), quietly)
+        verdicts.run(Night(project, DAY), project.entry("y"))

@@ -4,11 +4,11 @@ import pytest
 
 from bench_pipeline.config.benchmark import Method
 from bench_pipeline.errors import InputError
+from bench_pipeline.night.comparisons import compare_on_night
 from bench_pipeline.scoring.contamination import contamination_checks
-from bench_pipeline.scoring.head_to_head import on_night
-from bench_pipeline.scoring.standings import standings
+from bench_pipeline.scoring.ranking import rank_window
 from bench_pipeline.scoring.windows import Window
-from bench_pipeline.warehouse.tables import TABLES
+from bench_pipeline.tables.catalog import TABLES
 from bench_pipeline_tests.support.boards import DAY, made_up_project, results_of, write_night
 from bench_pipeline_tests.support.projects import cli
 
@@ -18,13 +18,13 @@ def january(day):
 
 
 def table(project, name, day=DAY):
-    return project.warehouse.rows(TABLES[name], day)
+    return project.warehouse.dicts(TABLES[name], day)
 
 
 def test_a_dated_window_has_both_ends_and_ranks_only_entries_that_precede_it():
     cutoffs = {"clean": january(2), "inside": january(3), "later": january(9)}
     results = results_of({name: [0, 0, 1, 1, 0, 1] for name in [*cutoffs, "unknown"]}, 1, cutoffs)
-    found = standings(results, Window("w", january(3), january(5)), Method())
+    found = rank_window(results, Window("w", january(3), january(5)), Method())
     rows = {row["entry"]: row for row in found.rows}
     assert found.window["problem_ids"] == ["p002", "p003", "p004"]
     assert [name for name, row in rows.items() if "rank_low" in row] == ["clean", "unknown"]
@@ -39,13 +39,13 @@ def test_min_coverage_admits_an_entry_and_ranks_are_then_on_shared_problems():
     results = results_of(
         {"full": [1, 1, 0, 0, 0], "most": [None, 1, 1, 0, 0], "few": [1, *[None] * 4]}
     )
-    strict = {row["entry"]: row for row in standings(results, Window("all"), Method()).rows}
+    strict = {row["entry"]: row for row in rank_window(results, Window("all"), Method()).rows}
     assert (strict["most"]["possible_low"], strict["most"]["possible_high"]) == pytest.approx(
         (0.4, 0.6)
     )
     assert "rank_low" not in strict["most"] and strict["full"]["pass_at_1"] == 0.4
 
-    found = standings(results, Window("all"), Method(min_coverage=0.8))
+    found = rank_window(results, Window("all"), Method(min_coverage=0.8))
     assert [(row["entry"], row["pass_at_1"], row.get("rank_high")) for row in found.rows] == [
         ("most", 0.5, 2),
         ("full", 0.25, 2),
@@ -55,7 +55,7 @@ def test_min_coverage_admits_an_entry_and_ranks_are_then_on_shared_problems():
 
 
 def test_entries_that_share_nothing_get_no_rank():
-    found = standings(
+    found = rank_window(
         results_of({"a": [1, None], "b": [None, 0]}), Window("all"), Method(min_coverage=0.5)
     )
     assert {row["unranked_reason"] for row in found.rows} == {
@@ -93,7 +93,7 @@ def test_a_night_has_a_window_for_each_split_and_regression_data_backs_no_claim(
     assert (rows["all", "a"]["pass_at_1"], rows["all", "a"]["post_cutoff_pass_at_1"]) == (0.6, 0)
     assert table(project, "contamination")[0]["n_after"] == 2
     by_default, on_all = (
-        on_night(project.warehouse, DAY, "a", "b", None, w)[0] for w in (None, "all")
+        compare_on_night(project.warehouse, DAY, "a", "b", None, w)["tiny"] for w in (None, "all")
     )
     assert (by_default["delta"], on_all["delta"]) == (0.5, 0.6)
     assert "leaving out 1 regression problem" in by_default["sentence"]
@@ -184,7 +184,7 @@ def test_compare_answers_in_a_sentence(tmp_path):
     )
 
     def sentence(*names):
-        return on_night(project.warehouse, DAY, *names, None, None)[0]["sentence"]
+        return compare_on_night(project.warehouse, DAY, *names, None, None)["tiny"].sentence
 
     assert sentence("best", "weak").startswith("best is better than weak: +100.0 points on 12")
     assert "unresolved: +8.3 points" in sentence("best", "close")

@@ -11,7 +11,7 @@ from scipy.special import ndtr, ndtri
 from scipy.stats import binom
 
 from bench_pipeline.scoring.contamination import contamination_checks
-from bench_pipeline.scoring.ranking import rank
+from bench_pipeline.scoring.pairs import compare_pairs
 from bench_pipeline.stats.bootstrap import RESAMPLES, bootstrap_interval
 from bench_pipeline.stats.intervals import rate_interval, wilson
 from bench_pipeline.stats.paired import sign_flip_p
@@ -70,7 +70,7 @@ def test_rank_intervals_cover_jointly(n, kind):
         for _ in range(200):
             samples = sample_counts(chance, kind, (5, n))
             results = results_of(probit_passes(chance, np.array(rates), samples), samples)
-            ranks = rank(results.entries, np.ones(n, bool)).ranks
+            ranks = compare_pairs(results, "all", results.entries, np.ones(n, bool)).ranks
             covered.append(all(ranks[f"m{k}"][0] <= k + 1 <= ranks[f"m{k}"][1] for k in range(5)))
         coverages.append(fmean(covered))
     print(f"\nworst joint coverage of ranks at {n} x {kind}: {min(coverages):.1%}")
@@ -87,7 +87,8 @@ def test_the_detectable_gap_is_detected_about_four_times_in_five(n_samples):
 
     def ranking(gap):
         passes = probit_passes(chance, np.array([0.5 + gap / 2, 0.5 - gap / 2]), samples)
-        return rank(results_of(passes, samples).entries, everything)
+        results = results_of(passes, samples)
+        return compare_pairs(results, "all", results.entries, everything)
 
     gap = fmean(ranking(0.1).sensitivity.detectable_gap(164) for _ in range(20))
     power = fmean(ranking(gap).ranks["m0"] == (1, 1) for _ in range(400))
@@ -111,9 +112,7 @@ def test_harder_problems_are_not_taken_for_a_leak_and_a_leak_is_found():
 
     def flagged(shift):
         results = results_of(probit_passes(chance, rates, samples, shift), samples, cutoffs)
-        return [
-            row["entry"] for row in contamination_checks(results, []) if row["status"] == "flagged"
-        ]
+        return [row.entry for row in contamination_checks(results, []) if row.status == "flagged"]
 
     leak = np.outer([0, 1, 0, 0], np.repeat([1.0, 0], 100))
     false_alarms = fmean(bool(flagged(harder)) for _ in range(200))

@@ -6,15 +6,17 @@ from datetime import date, timedelta
 import numpy as np
 
 from bench_pipeline.corpus.problems import Problem, PythonTests
-from bench_pipeline.corpus.snapshots import take_snapshot
 from bench_pipeline.digests import digest, text_digest
 from bench_pipeline.generation.identity import config_digest
+from bench_pipeline.night.context import Night
+from bench_pipeline.night.stages import leaderboard, scoreboard
+from bench_pipeline.night.stages.snapshot import take_snapshot
 from bench_pipeline.project import Project
 from bench_pipeline.sandbox.contract import Platform
-from bench_pipeline.scoring.leaderboard import rank_night
-from bench_pipeline.scoring.results import ProblemFacts, Results
-from bench_pipeline.scoring.scoreboard import score_night
-from bench_pipeline.warehouse.tables import TABLES
+from bench_pipeline.scoring.results import EntryResults, ProblemFacts, Results
+from bench_pipeline.tables.catalog import TABLES
+from bench_pipeline.tables.scoring import USAGE
+from bench_pipeline_tests.support.projects import row_of
 
 DAY = date(2026, 5, 3)
 JANUARY = date(2026, 1, 1)
@@ -30,19 +32,15 @@ def results_of(passes, samples=1, cutoffs=None, facts=None):
         for index in range(n)
     ]
     counts = np.broadcast_to(samples, (len(passes), n))
-    scores = [
-        {
-            "entry": name,
-            "problem_id": problem.id,
-            "n_planned": count,
-            "n_samples": count,
-            "n_passed": passed,
-        }
-        for (name, own), own_counts in zip(passes.items(), counts, strict=True)
-        for problem, passed, count in zip(problems, own, own_counts, strict=True)
-        if passed is not None
-    ]
-    return Results.of(problems, dict.fromkeys(passes) | (cutoffs or {}), scores)
+    usage = dict.fromkeys(USAGE, np.full(n, np.nan))
+    entries = []
+    for (name, own), planned in zip(passes.items(), counts, strict=True):
+        passed = np.array(own, dtype=float)
+        is_given = ~np.isnan(passed)
+        planned, graded = np.where(is_given, planned, 1), np.where(is_given, planned, 0)
+        cutoff = (cutoffs or {}).get(name)
+        entries.append(EntryResults(name, cutoff, planned, graded, np.nan_to_num(passed), usage))
+    return Results(problems, entries)
 
 
 def made_up_project(folder, entries, benchmark="", suites=("tiny",)):
@@ -67,21 +65,22 @@ def write_night(project, answers, day=DAY, problems=None, batch="", **tables):
     `problems` changes columns of `problems` and `controls`, by index. Nights of one `batch` share
     their answers. Each further keyword is a table's rows. Returns the leaderboard.
     """
-    warehouse, changes = project.warehouse, problems or {}
+    night, changes = Night(project, day), problems or {}
+    warehouse = night.warehouse
     words = {name: text.split() for name, text in answers.items()}
     n = max(map(len, words.values()))
     suites = {
         suite.id: [_problem(index, suite.id, changes.get(index, {})) for index in range(n)]
         for suite in project.config.suites
     }
-    take_snapshot(warehouse, day, suites)
+    take_snapshot(night, suites, {})
     base = {"status": "ok", "is_scored": True, "cpu_limit_s": 3.0} | _PLATFORM
     listed = [
-        row
+        row.cells()
         | base
-        | {"grading_digest": digest(row["problem_digest"])}
-        | changes.get(int(row["problem_id"][1:]), {})
-        for row in warehouse.rows(TABLES["problems"], day)
+        | {"grading_digest": digest(row.problem_digest)}
+        | changes.get(int(row.problem_id[1:]), {})
+        for row in night.rows(TABLES["problems"])
     ]
     for name in ("problems", "controls"):
         _write(warehouse, name, listed, day)
@@ -91,18 +90,14 @@ def write_night(project, answers, day=DAY, problems=None, batch="", **tables):
             for row in listed
             for sample, letter in enumerate(own[int(row["problem_id"][1:])].strip("-"))
         ]
-        warehouse.add(
-            TABLES["texts"], [{key: row[key] for key in ("text_digest", "text")} for row in rows]
-        )
+        warehouse.add(TABLES["texts"], [row_of(TABLES["texts"], **row) for row in rows])
         for table in ("generations", "verdicts"):
             _write(warehouse, table, rows, day, name)
     for name, rows in tables.items():
-        warehouse.write(TABLES[name], rows, day)
-    score_night(project, day)
-    rank_night(project, day)
-    return {
-        (row["window_id"], row["entry"]): row for row in warehouse.rows(TABLES["leaderboard"], day)
-    }
+        _write(warehouse, name, rows, day)
+    scoreboard.run(night)
+    leaderboard.run(night)
+    return {(row.window_id, row.entry): row.cells() for row in night.rows(TABLES["leaderboard"])}
 
 
 def _problem(index, suite, changes):
@@ -146,7 +141,5 @@ def _stated(key, letter):
 
 
 def _write(warehouse, name, rows, day, entry=None):
-    columns = TABLES[name].schema.names
-    warehouse.write(
-        TABLES[name], [{key: row.get(key) for key in columns} for row in rows], day, entry
-    )
+    key = {"run_date": day, **({"entry": entry} if entry else {})}
+    warehouse.write(TABLES[name], [row_of(TABLES[name], **row | key) for row in rows], day, entry)

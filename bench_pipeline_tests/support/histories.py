@@ -7,10 +7,10 @@ from statistics import NormalDist
 import numpy as np
 from scipy.special import ndtr
 
-from bench_pipeline.scoring.findings.answer_sets import AnswerSet, problem_key
-from bench_pipeline.scoring.findings.models import about_models
-from bench_pipeline.scoring.findings.night import SuiteNight
-from bench_pipeline.scoring.findings.nightly import most_tests
+from bench_pipeline.findings.answer_sets import AnswerSet, problem_key
+from bench_pipeline.findings.models import about_models
+from bench_pipeline.findings.suite_night import SuiteNight
+from bench_pipeline.night.stages.findings import most_tests
 
 START = date(2026, 1, 1)
 # This share of the variance in passing is the problem's difficulty; the rest is luck.

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from bench_pipeline import limits
-from bench_pipeline.publishing.report import slots
+from bench_pipeline.manuscript import slots
 from bench_pipeline_tests.support.boards import made_up_project, write_night
 from bench_pipeline_tests.support.corpora import native_problem
 from bench_pipeline_tests.support.projects import GOOD, task, write_jsonl

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import chdir
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from unittest.mock import patch
@@ -14,14 +15,10 @@ import pytest
 from typer.testing import CliRunner
 
 from bench_pipeline.cli.main import main
-from bench_pipeline.corpus.snapshots import take_snapshot
-from bench_pipeline.errors import BenchError
-from bench_pipeline.evidence.night import bind_night
-from bench_pipeline.generation.nightly import failure_noted, generate_entry
+from bench_pipeline.night.context import Night
+from bench_pipeline.night.order import PHASES, SNAPSHOT, run_directly, run_night
 from bench_pipeline.project import Project
-from bench_pipeline.scoring.leaderboard import rank_night
-from bench_pipeline.scoring.scoreboard import score_night
-from bench_pipeline.verification.nightly import control_night, grade_entry
+from bench_pipeline.tables.scoring import LEADERBOARD, SCOREBOARD
 
 COMMAND = [str(Path(sys.executable).with_name("bench-pipeline"))]
 DAY = date(2026, 5, 3)
@@ -87,23 +84,41 @@ def quietly(*progress):
     pass
 
 
-def run_stages(folder, day=DAY, entries=None, sandbox=None):
-    """A night without Dagster, for tests of the stages. Returns the scoreboard by entry."""
-    project = Project.load(folder, sandbox)
-    suites = {suite.id: project.problems(suite) for suite in project.config.suites}
-    take_snapshot(project.warehouse, day, suites)
-    control_night(project, day, quietly)
-    for entry in project.config.entries if entries is None else map(project.entry, entries):
-        try:
-            for stage, step in (("generations", generate_entry), ("verdicts", grade_entry)):
-                with failure_noted(project, day, entry.id, stage):
-                    step(project, day, entry, quietly)
-        except BenchError:
-            continue
-    scores = score_night(project, day)
-    ranks = {row["entry"]: row for row in rank_night(project, day)}
-    bind_night(project, day)
-    return {row["entry"]: row | ranks[row["entry"]] for row in scores}
+def night_of(folder, day=DAY, sandbox=None):
+    return Night(Project.load(folder, sandbox), day)
+
+
+def run_until(last):
+    """A runner of a night's stages with no Dagster, which leaves out those after `last`."""
+    names = [stage.name for phase in PHASES for stage in phase.stages]
+    wanted = names[: names.index(last) + 1]
+
+    def run(night, phase, entry):
+        stages = [stage for stage in phase.stages if stage.name in wanted]
+        return run_directly(night, replace(phase, stages=stages), entry)
+
+    return run
+
+
+def run_stages(folder, day=DAY, entries=None, sandbox=None, until="registrations"):
+    """Returns each entry's row of the scoreboard, with its row of the leaderboard."""
+    night, run = night_of(folder, day, sandbox), run_until(until)
+    if entries is not None:  # on a new snapshot all the same
+        run(night, SNAPSHOT, None)
+    run_night(night, run, entries)
+    ranks = {row.entry: row for row in night.rows(LEADERBOARD) if row.window_id == "all"}
+    return {
+        row.entry: row.cells() | _known(ranks[row.entry].cells()) for row in night.rows(SCOREBOARD)
+    }
+
+
+def _known(cells):
+    return {name: cell for name, cell in cells.items() if cell is not None}
+
+
+def row_of(table, **cells):
+    """A made-up row. Whatever a test does not give is null."""
+    return table.row_type.of({name: cells.get(name) for name in table.schema.names})
 
 
 def cli(*arguments, status=0, **options):

@@ -5,19 +5,19 @@ import shutil
 import pytest
 
 from bench_pipeline.corpus.problems import CaseTests, Problem
-from bench_pipeline.corpus.snapshots import load_snapshot, take_snapshot
 from bench_pipeline.errors import BenchError
+from bench_pipeline.night.stages.snapshot import take_snapshot
+from bench_pipeline.night.suites import load_snapshot
 from bench_pipeline.warehouse.database import database_path, query
-from bench_pipeline.warehouse.store import Warehouse
-from bench_pipeline_tests.support.projects import DAY
+from bench_pipeline_tests.support.projects import DAY, make_project, night_of, recorded
 
 
 @pytest.fixture
 def warehouse(tmp_path):
-    warehouse = Warehouse(tmp_path / "warehouse")
+    night = night_of(make_project(tmp_path, "a", recorded(tmp_path, "x", [])))
     problem = Problem(id="a", language="python", entry_point="f", tests=CaseTests(cases=[]))
-    take_snapshot(warehouse, DAY, {"s": [problem]})
-    return warehouse
+    take_snapshot(night, {"s": [problem]}, {})
+    return night.warehouse
 
 
 def test_a_snapshot_that_has_lost_its_problems_names_the_folder(warehouse):

@@ -13,11 +13,11 @@ import pyarrow.parquet as pq
 import pytest
 
 from bench_pipeline.errors import BenchError, InputError
+from bench_pipeline.tables.catalog import TABLES
+from bench_pipeline.tables.generation import TEXTS
+from bench_pipeline.tables.verification import VERDICTS
 from bench_pipeline.warehouse.database import database_path, query, rebuild
 from bench_pipeline.warehouse.store import Warehouse
-from bench_pipeline.warehouse.tables import TABLES
-from bench_pipeline.warehouse.tables.generation import TEXTS
-from bench_pipeline.warehouse.tables.verification import VERDICTS
 
 THIRD, FOURTH = date(2026, 5, 3), date(2026, 5, 4)
 
@@ -32,7 +32,7 @@ def warehouse(tmp_path):
 
 def test_writing_a_partition_again_replaces_it_and_no_other(warehouse):
     warehouse.write(VERDICTS, [{"sample": 7}, {"sample": 8}], FOURTH, "456")
-    assert [row["sample"] for row in warehouse.rows(VERDICTS)] == [0, 1, 7, 8]
+    assert [row["sample"] for row in warehouse.dicts(VERDICTS)] == [0, 1, 7, 8]
 
 
 def test_other_readers_get_declared_types_across_files(warehouse):
@@ -59,14 +59,14 @@ def test_content_is_stored_once(warehouse):
 
 
 def test_a_write_that_runs_out_of_room_leaves_the_old_file(warehouse):
-    before, limits = warehouse.rows(VERDICTS), resource.getrlimit(resource.RLIMIT_FSIZE)
+    before, limits = warehouse.dicts(VERDICTS), resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
     try:
         with pytest.raises(BenchError, match="is as it was"):
             warehouse.write(VERDICTS, [{"sample": 9}], FOURTH, "456")
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert warehouse.rows(VERDICTS) == before and not list(warehouse.root.rglob("*.tmp"))
+    assert warehouse.dicts(VERDICTS) == before and not list(warehouse.root.rglob("*.tmp"))
 
 
 def test_a_newer_format_is_refused(warehouse):
@@ -128,7 +128,7 @@ def test_a_partition_that_is_removed_can_still_be_read_by_whoever_listed_it(ware
     warehouse.write(VERDICTS, [{"sample": 9}], FOURTH, "456")
     (listed,) = warehouse.files(VERDICTS, FOURTH, "456")
     warehouse.remove(VERDICTS, FOURTH, "456")
-    assert listed.exists() and warehouse.rows(VERDICTS, FOURTH, "456") == []
+    assert listed.exists() and warehouse.dicts(VERDICTS, FOURTH, "456") == []
 
 
 def test_a_rebuild_loads_only_what_changed_and_equals_a_fresh_one(warehouse, monkeypatch):
@@ -159,4 +159,4 @@ def test_a_rebuild_loads_only_what_changed_and_equals_a_fresh_one(warehouse, mon
 def test_content_is_found_in_old_files_as_in_new(warehouse):
     for key in map(str, range(45)):
         warehouse.add(TEXTS, [{"text_digest": key, "text": key}])
-    assert warehouse.find(TEXTS, {"0", "44", "absent"}).keys() == {"0", "44"}
+    assert warehouse.find_dicts(TEXTS, {"0", "44", "absent"}).keys() == {"0", "44"}

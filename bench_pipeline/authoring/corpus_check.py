@@ -1,0 +1,201 @@
+"""`corpus check`: everything that can be wrong with a corpus, short of what only a reader sees."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from bench_pipeline.authoring import leaks, overlap
+from bench_pipeline.authoring.leaks import Listed
+from bench_pipeline.authoring.strength import Strength, strengths
+from bench_pipeline.config.suites import Suite
+from bench_pipeline.corpus.formats import native
+from bench_pipeline.corpus.problems import CaseTests, Problem, StdioTests
+from bench_pipeline.corpus.splits.rolling import Corpus
+from bench_pipeline.corpus.splits.rotation import upkeep_warnings
+from bench_pipeline.errors import InputError, abbreviated, counted, suggestion
+from bench_pipeline.progress import Listener
+from bench_pipeline.project import Project
+from bench_pipeline.verification.controls import Control, run_controls
+from bench_pipeline.verification.grader import Grader, Job, project_grader
+
+
+class Request(NamedTuple):
+    suites: Sequence[Suite]
+    problem_ids: Sequence[str]
+    against: Sequence[Path]
+    most_mutants: int
+    min_killed: float
+
+
+class Finding(NamedTuple):
+    check: str
+    is_fault: bool
+    suite: str
+    problem_id: str
+    message: str
+
+
+@dataclass
+class Report:
+    suites: list[dict[str, Any]] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    n_files_searched: int | None = None
+
+    @property
+    def n_faults(self) -> int:
+        return sum(each.is_fault for each in self.findings)
+
+    def add(self, check: str, is_fault: bool, about: Listed, message: str) -> None:
+        suite = about.corpus.suite.id
+        self.findings.append(Finding(check, is_fault, suite, about.problem.id, message))
+
+
+def check_corpus(project: Project, request: Request, day: date, listener: Listener) -> Report:
+    report = Report()
+    files = overlap.files_under(request.against)
+    corpora = [_with_drafts(project, suite, request, report) for suite in project.config.suites]
+    asked = [corpus for corpus in corpora if corpus.suite.id in {s.id for s in request.suites}]
+    chosen = _chosen(asked, request.problem_ids)
+    listed = [Listed(corpus, problem) for corpus, problems in chosen for problem in problems]
+    _find_leaks(report, leaks.every_problem(corpora), {each.key for each in listed})
+    if files:
+        _find_overlap(report, listed, files, listener)
+    for corpus, problems in chosen:
+        with project_grader(project, problems[0].language) as grader:
+            _run_references(report, grader, corpus, problems, request, listener)
+    report.warnings = [*dict.fromkeys(report.warnings), *upkeep_warnings(asked, day)]
+    return report
+
+
+def _with_drafts(project: Project, suite: Suite, request: Request, report: Report) -> Corpus:
+    drafts = native.drafts(suite.path) if suite.format == "native" else []
+    if drafts and not request.problem_ids and suite in request.suites:
+        fix = "Check one with --problem ID, then remove its `draft` line."
+        report.warnings.append(f"drafts are left out: {abbreviated(drafts)}. {fix}")
+    return project.corpus(suite, [name for name in drafts if name in request.problem_ids])
+
+
+def _chosen(corpora: Sequence[Corpus], ids: Sequence[str]) -> list[tuple[Corpus, list[Problem]]]:
+    if not ids:
+        return [(corpus, corpus.chosen()) for corpus in corpora]
+    known = {name for corpus in corpora for name in corpus.problems}
+    for name in ids:
+        if name not in known:
+            raise InputError(f"there is no problem {name!r}. {suggestion(name, known)}")
+    named = ((each, each.named(filter(each.problems.__contains__, ids))) for each in corpora)
+    return [(corpus, problems) for corpus, problems in named if problems]
+
+
+def _find_leaks(report: Report, listed: Sequence[Listed], keys: set[tuple[object, str]]) -> None:
+    """Every problem of the project is compared, and pairs that have one of `keys` are reported."""
+    for pair in leaks.twins(listed):
+        one, other = sorted(pair[:2], key=lambda each: not each.problem.is_held_out)
+        is_family = one.problem.family == other.problem.family and one.corpus is other.corpus
+        if keys & {one.key, other.key} and (pair.is_leak or not is_family):
+            parts = ", ".join(f"{part} {share:.0%}" for part, share in pair.similarity.items())
+            fix = "Rewrite it, or retire it." if pair.is_leak else "Consider one group for both."
+            side = "it is held out, but" if pair.is_leak else "it is"
+            report.add("duplicate", pair.is_leak, one, f"{side} like {other}: {parts}. {fix}")
+    for hidden, known in leaks.divided_groups(listed):
+        if keys & {hidden.key, known.key}:
+            fault = f"it is held out, but its group {hidden.problem.family!r} also has {known}."
+            report.add("group", True, hidden, f"{fault} Retire it, or give it another group.")
+
+
+def _find_overlap(
+    report: Report, listed: Sequence[Listed], files: Sequence[Path], listener: Listener
+) -> None:
+    scan = overlap.scan([each.problem for each in listed], files, listener.progress("files"))
+    unread = abbreviated([str(path) for path in scan.unread], 4)
+    readable = "UTF-8 text, gzipped text or Parquet"
+    if not scan.n_read:
+        raise InputError(f"nothing could be searched: {unread}. Give {readable}.")
+    report.n_files_searched = scan.n_read
+    if unread:
+        report.warnings.append(f"not searched, because they do not read as {readable}: {unread}.")
+    if short := [listed[position].problem.id for position in scan.too_short]:
+        report.warnings.append(
+            f"statements of under {overlap.RUN_WORDS} words are not searched for: "
+            f"{abbreviated(short)}."
+        )
+    for found in scan.overlaps:
+        about = listed[found.position]
+        message = f"{found.path} has {found.share:.0%} of its {found.part}; see line {found.line}."
+        report.add("overlap", about.problem.split != "train", about, message)
+
+
+def _run_references(
+    report: Report,
+    grader: Grader,
+    corpus: Corpus,
+    problems: Sequence[Problem],
+    request: Request,
+    listener: Listener,
+) -> None:
+    suite = corpus.suite.id
+    has_references = any(each.reference for each in corpus.written)
+    task = listener.progress(f"controls: {suite}")
+    controls = run_controls(grader, problems, task, has_references)
+    for problem in problems:
+        if (control := controls[problem.id]).status == "withheld":
+            report.add("controls", True, Listed(corpus, problem), str(control.reason))
+    for problem, detail in _wrong_examples(grader, problems, controls):
+        message = f"its reference fails an example: {detail}"
+        report.add("examples", True, Listed(corpus, problem), message)
+    found: dict[str, Strength] = {}
+    if request.most_mutants:
+        task = listener.progress(f"mutants: {suite}")
+        found = strengths(grader, problems, controls, request.most_mutants, task)
+    for name, strength in found.items():
+        _add_survivors(report, Listed(corpus, corpus.problems[name]), strength, request.min_killed)
+    n_mutants = sum(each.n_mutants for each in found.values())
+    if request.min_killed and not n_mutants:
+        raise InputError(
+            f"--min-killed needs mutants, and {suite} has no reference to make any of."
+        )
+    report.suites.append(
+        {
+            "suite": suite,
+            "language": grader.language.id,
+            "n_problems": len(problems),
+            "controls": dict(Counter(each.status for each in controls.values()).most_common()),
+            "n_mutants": n_mutants,
+            "n_killed": sum(each.n_killed for each in found.values()) if n_mutants else None,
+            "strength": {
+                name: {"n_mutants": each.n_mutants, "n_killed": each.n_killed}
+                for name, each in found.items()
+            },
+        }
+    )
+
+
+def _wrong_examples(
+    grader: Grader, problems: Sequence[Problem], controls: dict[str, Control]
+) -> list[tuple[Problem, str]]:
+    """Examples are shown to models but are not tests, so nothing else would find a wrong one."""
+    jobs = [
+        Job(
+            each.changed(tests=each.tests.model_copy(update={"cases": each.examples})),
+            each.reference or "",
+            controls[each.id].cpu_limit_s,
+        )
+        for each in problems
+        if each.examples and controls[each.id].status == "ok"
+        if isinstance(each.tests, CaseTests | StdioTests)
+    ]
+    verdicts = zip(jobs, grader.grade(jobs), strict=True)
+    return [(job.problem, verdict.detail) for job, verdict in verdicts if not verdict.passed]
+
+
+def _add_survivors(report: Report, about: Listed, strength: Strength, min_killed: float) -> None:
+    for mutant in strength.survivors:
+        change = f"became `{mutant.becomes}`" if mutant.becomes not in ("", "pass") else "went"
+        message = f"line {mutant.line}: `{mutant.was}` {change}, and still passed."
+        report.add("mutant", False, about, message)
+    if strength.n_mutants and strength.n_killed / strength.n_mutants < min_killed:
+        killed = f"{strength.n_killed} of {counted(strength.n_mutants, 'mutant')}"
+        report.add("strength", True, about, f"its tests kill {killed}. Add cases.")

@@ -1,0 +1,1 @@
+"""One typed view of a ranking, which everything public is drawn from."""

@@ -1,0 +1,104 @@
+"""The JSON Schema of leaderboard.json, made from the declarations of the tables that it holds."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import pyarrow as pa
+
+from bench_pipeline.board.exports import LEADERBOARD_SCHEMA_VERSION
+from bench_pipeline.board.night_board import HISTORY_COLUMNS, HISTORY_NIGHTS
+from bench_pipeline.tables.catalog import TABLES
+from bench_pipeline.tables.schema import Column
+
+Schema = dict[str, Any]
+TEXT, WHOLE, REAL, DATE = pa.string(), pa.int64(), pa.float64(), pa.date32()
+SUITE = Column("suite", TEXT, "The suite's id in bench.toml.")
+
+_AS_STORED = (
+    *("windows", "comparisons", "contamination", "funnel"),
+    *("failure_classes", "notices", "errata", "errata_effects", "language_comparisons"),
+    *("reliability", "registrations"),
+)
+_NEVER_NULL = {"suite", "entry", "window_id", "entry_a", "entry_b"}
+_SUITE_COLUMNS = [
+    SUITE,
+    Column("language", TEXT, "The language that it is posed in."),
+    Column("graded_with", TEXT, "The toolchain and sandbox; null if it was graded elsewhere."),
+    Column("n_problems", WHOLE, "Its scored problems."),
+    Column("caveats", pa.list_(TEXT), "What a reader must know before trusting its order."),
+]
+_AMENDMENT = pa.struct(
+    {"sequence": WHOLE, "has_results": pa.bool_(), "change": TEXT, "names": pa.list_(TEXT)}
+)
+_REGISTRATION_COLUMNS = [
+    Column("status", TEXT, "registered, or exploratory."),
+    Column("departures", pa.list_(TEXT), "How the night differs from its registration."),
+    Column("signing_key", TEXT, "The log's Ed25519 public key, in hex."),
+    Column("log_head", TEXT, "The id of the last record that the night is bound to."),
+    Column("n_records", WHOLE, "Records up to that one."),
+    Column("amendments", pa.list_(_AMENDMENT), "Each change to what was registered."),
+    Column("hypothesis", TEXT, "As registered."),
+    Column("comparisons", pa.list_(pa.list_(TEXT)), "The pairs of entries that were planned."),
+]
+
+
+def leaderboard_schema() -> Schema:
+    scoreboard = [each for each in TABLES["scoreboard"].columns if each.name != "public_reason"]
+    rows = _rows(
+        "An entry in a window. In a night's window `all`, it also has its scoreboard columns.",
+        TABLES["leaderboard"].columns,
+        scoreboard,
+    )
+    for end, what in (("", "pass@k"), ("_ci_low", "Its low end"), ("_ci_high", "Its high end")):
+        rows["items"]["properties"][f"pass_at_k{end}"] = {
+            "description": f"{what}, by k.",
+            "type": "object",
+            "additionalProperties": {"type": ["number", "null"]},
+        }
+    registration = _rows("Null unless this is a night's public board.", _REGISTRATION_COLUMNS)
+    history = [column for column in scoreboard if column.name in HISTORY_COLUMNS]
+    history.append(Column("corrected_pass_at_1", REAL, "pass_at_1 under the errata made since."))
+    properties = {
+        "schema_version": {"const": LEADERBOARD_SCHEMA_VERSION},
+        "name": _value(Column("name", TEXT, "The benchmark's name.")),
+        "run_date": _value(Column("run_date", DATE, "Null for results graded elsewhere.")),
+        "suites": _rows("A set of problems.", _SUITE_COLUMNS),
+        "rows": rows,
+        **{name: _rows(TABLES[name].comment, TABLES[name].columns) for name in _AS_STORED},
+        "history": _rows(f"An entry on one of the last {HISTORY_NIGHTS} nights.", history),
+        "registration": registration["items"] | {"type": ["object", "null"]},
+    }
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "Bench Pipeline leaderboard",
+        "description": "Within a version, properties are added but never changed or removed.",
+        "type": "object",
+        "required": [*properties],
+        "properties": properties,
+    }
+
+
+def _rows(description: str, columns: list[Column], optional: Iterable[Column] = ()) -> Schema:
+    row = {
+        "type": "object",
+        "description": description,
+        "required": [column.name for column in columns],
+        "properties": {column.name: _value(column) for column in [*optional, *columns]},
+    }
+    return {"type": "array", "items": row}
+
+
+def _value(column: Column) -> Schema:
+    schema = _type(column.type) | {"description": column.comment}
+    return schema if column.name in _NEVER_NULL else schema | {"type": [schema["type"], "null"]}
+
+
+def _type(kind: Any) -> Schema:
+    if pa.types.is_list(kind):
+        return {"type": "array", "items": _type(kind.value_type)}
+    if pa.types.is_struct(kind):
+        return {"type": "object", "properties": {each.name: _type(each.type) for each in kind}}
+    if kind == DATE:
+        return {"type": "string", "format": "date"}
+    names = {TEXT: "string", WHOLE: "integer", REAL: "number", pa.bool_(): "boolean"}
+    return {"type": names[kind]}

@@ -1,0 +1,1 @@
+"""A night's evidence as a folder that anyone can audit."""

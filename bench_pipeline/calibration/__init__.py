@@ -1,0 +1,1 @@
+"""Whether an entry's confidence can be acted on."""

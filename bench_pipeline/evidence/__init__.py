@@ -1,1 +1,0 @@
-"""What lets a stranger check a board: registration, commitments, bundles and their audit."""

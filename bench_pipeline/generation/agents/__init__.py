@@ -1,0 +1,1 @@
+"""Agent programs: their workspace, and what they report."""

@@ -1,0 +1,1 @@
+"""Asking a model's provider for one reply."""

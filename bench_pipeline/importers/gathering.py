@@ -1,0 +1,191 @@
+"""Rows of results, checked against each other and gathered by entry and problem."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date
+from statistics import fmean
+from typing import NamedTuple
+
+import pandas as pd
+
+from bench_pipeline import limits
+from bench_pipeline.errors import InputError, abbreviated, counted, suggestion
+from bench_pipeline.importers.rows import ResultRow
+from bench_pipeline.importers.tables import column_name
+from bench_pipeline.scoring.results import ProblemFacts, Results
+from bench_pipeline.warehouse.store import Row
+
+MOST_SLICE_VALUES = 50
+_LONGEST_SLICE_NAME = 60
+# If one of these changes within an entry, its rows are probably not of one entry.
+_PARTS_OF_AN_ENTRY = {"harness", "config", "config_digest", "temperature", "prompt_style"}
+# If one of these changes within a problem, its rows are probably not of one problem.
+_PARTS_OF_AN_ID = {"suite", "language", "task", "dataset", "benchmark"}
+
+
+class Gathered(NamedTuple):
+    results: Results
+    # Each is a column and its value, such as platform=leetcode.
+    slices: list[str]
+
+
+def gather(given: Iterable[ResultRow], by: str | None, warn: Callable[[str], None]) -> Gathered:
+    """The slices are those of the column `by`, or else of every column that describes problems."""
+    rows = _with_one_spelling([*_within_limits(given)], warn)
+    by_entry, by_both = defaultdict(list), defaultdict(list)
+    for row in rows:
+        by_entry[row.entry].append(row)
+        by_both[row.entry, row.problem_id].append(row)
+    for column in sorted(_PARTS_OF_AN_ENTRY & {name for row in rows[:1] for name in row.slices}):
+        mixed = [
+            name
+            for name, own in by_entry.items()
+            if len({row.slices.get(column) for row in own}) > 1
+        ]
+        if mixed:
+            warn(f"{column} varies within {abbreviated(mixed)}, and is pooled. Name each apart.")
+    slices = _slices(rows, by, warn)
+    problems = [
+        ProblemFacts(name, day, slices=slices[name])
+        for name, day in _earliest_days(rows, warn).items()
+    ]
+    cutoffs = {name: _cutoff(own) for name, own in by_entry.items()}
+    if n_ungraded := sum(row.credit is None for row in rows):
+        warn(f"{counted(n_ungraded, 'row')} with no result will lower coverage, and not a score.")
+    is_counted = all(not row.is_whole_problem and row.credit in (None, 0, 1) for row in rows)
+    scores = pd.DataFrame([*map(_problem_score, by_both.values())])
+    results = Results.of(problems, cutoffs, scores, is_counted)
+    return Gathered(results, sorted({name for names in slices.values() for name in names}))
+
+
+def _within_limits(rows: Iterable[ResultRow]) -> Iterator[ResultRow]:
+    """Every entry gets a place for every problem, however few of them it has rows for."""
+    entries, problems = set(), set()
+    for row in rows:
+        entries.add(row.entry.casefold())
+        problems.add(row.problem_id)
+        limits.ENTRIES.check(len(entries), row.path, row.line, "the ranking")
+        limits.ENTRY_PROBLEMS.check(len(entries) * len(problems), row.path, row.line, "the ranking")
+        yield row
+
+
+def _with_one_spelling(rows: list[ResultRow], warn: Callable[[str], None]) -> list[ResultRow]:
+    """Names that differ only in letter case are one, unless the file uses them side by side."""
+    for column, other in (("entry", "problem_id"), ("problem_id", "entry")):
+        spellings: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        for row in rows:
+            name = getattr(row, column)
+            spellings[name.casefold()][name].add(getattr(row, other))
+        merged = {
+            name: next(iter(uses))
+            for uses in spellings.values()
+            if len(uses) > 1 and not set.intersection(*uses.values())
+            for name in [*uses][1:]
+        }
+        if merged:
+            warn(f"read {abbreviated([f'{old} as {new}' for old, new in merged.items()], 3)}.")
+            rows = [
+                row._replace(**{column: merged[name]})  # type: ignore[arg-type]
+                if (name := getattr(row, column)) in merged
+                else row
+                for row in rows
+            ]
+    return rows
+
+
+def _earliest_days(
+    rows: Sequence[ResultRow], warn: Callable[[str], None]
+) -> dict[str, date | None]:
+    """A problem could have been seen from the first day that anyone gives it."""
+    days: dict[str, set[date]] = {row.problem_id: set() for row in rows}
+    for row in rows:
+        if row.added_at:
+            days[row.problem_id].add(row.added_at)
+    if several := sorted(name for name, found in days.items() if len(found) > 1):
+        count = counted(len(several), "problem")
+        names = abbreviated(several)
+        warn(f"rows disagree on added_at for {count}, so the earliest is taken: {names}.")
+    return {name: min(found, default=None) for name, found in days.items()}
+
+
+def _cutoff(rows: Sequence[ResultRow]) -> date | None:
+    if not (dated := [row for row in rows if row.training_cutoff]):
+        return None
+    first = dated[0]
+    if row := next((row for row in dated if row.training_cutoff != first.training_cutoff), None):
+        both = f"{row.training_cutoff}, but {first.training_cutoff} {_where(first, row)}"
+        fault = f"training_cutoff of {row.entry} is {both}. Give each entry one."
+        raise InputError.at(row.path, row.line, fault)
+    return first.training_cutoff
+
+
+def _where(earlier: ResultRow, row: ResultRow) -> str:
+    return f"on line {earlier.line}" if earlier.path == row.path else f"in {earlier.path}"
+
+
+def _slices(
+    rows: Sequence[ResultRow], by: str | None, warn: Callable[[str], None]
+) -> dict[str, list[str]]:
+    """Each problem's slices."""
+    columns = [*dict.fromkeys(name for row in rows for name in row.slices)]
+    if by and not (chosen := [name for name in columns if column_name(name) == column_name(by)]):
+        fix = suggestion(by, columns) if columns else "Add a column that describes the problems."
+        raise InputError(f"there is no column {by!r} to slice by. {fix}")
+    slices = defaultdict(list)
+    for column in chosen if by else columns:
+        try:
+            values = _problem_values(rows, column)
+        except InputError as error:
+            if by:
+                raise
+            if column in _PARTS_OF_AN_ID:
+                warn(f"{error} Until then, its rows count as answers to one problem.")
+            elif _is_nearly_a_slice(rows, column):
+                warn(f"{error} Until then, {column} is not used.")
+            continue
+        if len(set(values.values())) <= MOST_SLICE_VALUES and (by or len(set(values.values())) > 1):
+            for problem, value in values.items():
+                if by or len(value) <= _LONGEST_SLICE_NAME:
+                    slices[problem].append(f"{column}={value}")
+        elif by:
+            raise InputError(
+                f"{by} has over {MOST_SLICE_VALUES} values. Slice by a coarser column."
+            )
+    return slices
+
+
+def _is_nearly_a_slice(rows: Sequence[ResultRow], column: str) -> bool:
+    """A slip in a cell or two, and not a column about answers, which differs all the time."""
+    values = {(row.problem_id, row.slices.get(column)) for row in rows}
+    return len(values) <= 1.5 * len({row.problem_id for row in rows})
+
+
+def _problem_values(rows: Sequence[ResultRow], column: str) -> dict[str, str]:
+    values: dict[str, str] = {}
+    spellings: dict[str, str] = {}
+    for row in rows:
+        if text := row.slices.get(column):
+            value = spellings.setdefault(text.casefold(), text)
+            if values.setdefault(row.problem_id, value) != value:
+                both = f"{values[row.problem_id]!r} and {value!r}"
+                fault = f"{column} of {row.problem_id} is both {both}."
+                fix = "A slice describes a problem, so give different problems different ids."
+                raise InputError.at(row.path, row.line, f"{fault} {fix}")
+    return values
+
+
+def _problem_score(rows: Sequence[ResultRow]) -> Row:
+    first, graded = rows[0], [row for row in rows if row.credit is not None]
+    if len(rows) > 1 and any(row.is_whole_problem for row in rows):
+        fault = (
+            f"{first.entry} already has a score for {first.problem_id} {_where(first, rows[1])}."
+        )
+        fix = "Give `score` once for each problem, or `passed` once for each sample."
+        raise InputError.at(rows[1].path, rows[1].line, f"{fault} {fix}")
+    score: Row = {"entry": first.entry, "problem_id": first.problem_id, "n_planned": len(rows)}
+    score |= {"n_samples": len(graded), "n_passed": sum(row.credit or 0 for row in graded)}
+    for name in first.usage:
+        known = [amount for row in graded if (amount := row.usage.get(name)) is not None]
+        if known and len(known) == len(graded):
+            score[f"mean_{name}"] = fmean(known)
+    return score

@@ -1,0 +1,98 @@
+"""Reading a night's answers and scores back, in the forms that scoring takes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+
+import pandas as pd
+
+from bench_pipeline.config.benchmark import Benchmark
+from bench_pipeline.errors import BenchError
+from bench_pipeline.scoring.leaderboard import Pool, ScoredSuite
+from bench_pipeline.scoring.observations import VERDICT_COLUMNS, PinnedEntry, observations, pooled
+from bench_pipeline.scoring.results import EntryResults, ProblemFacts, Results
+from bench_pipeline.tables.corpus import PROBLEMS
+from bench_pipeline.tables.generation import GENERATIONS
+from bench_pipeline.tables.scoring import PROBLEM_SCORES, ScoreboardRow
+from bench_pipeline.tables.verification import VERDICTS
+from bench_pipeline.verification.controlled_suites import ControlledSuite
+from bench_pipeline.warehouse.store import Warehouse
+
+
+def stored_observations(
+    warehouse: Warehouse, day: date, entry: PinnedEntry, suite: ControlledSuite
+) -> pd.DataFrame:
+    answers = warehouse.read(GENERATIONS, day, entry.id)
+    verdicts = warehouse.read(VERDICTS, day, entry.id, VERDICT_COLUMNS)
+    return observations(answers, verdicts, entry, suite)
+
+
+def pooled_observations(
+    warehouse: Warehouse, nights: Sequence[date], entry: PinnedEntry, suite: ControlledSuite
+) -> pd.DataFrame:
+    """The distinct answers of several nights that hold for the last night's problems and tests."""
+    return pooled([stored_observations(warehouse, day, entry, suite) for day in nights], entry)
+
+
+def stored_results(
+    warehouse: Warehouse, day: date, scoreboard: Sequence[ScoreboardRow]
+) -> dict[str, Results]:
+    """Each suite's results for the entries of `scoreboard`. One with no `config` was not run."""
+    scores = warehouse.read(PROBLEM_SCORES, day).to_pandas()
+    if not scoreboard or scores.empty:
+        raise BenchError(f"{day} has no scoreboard. Materialize it first.")
+    problems, results = warehouse.rows(PROBLEMS, day), {}
+    for suite in dict.fromkeys(row.suite for row in scoreboard):
+        entries = [row for row in scoreboard if row.suite == suite]
+        own = scores[scores["suite"] == suite]
+        scored = set(own["problem_id"])
+        found = Results.of(
+            (ProblemFacts.of(r) for r in problems if r.suite == suite and r.problem_id in scored),
+            {row.entry: row.training_cutoff for row in entries},
+            own[own["entry"].isin([row.entry for row in entries if row.config])],
+        )
+        results[suite] = replace(found, suite=suite, run_date=day)
+    return results
+
+
+def scored_suites(
+    warehouse: Warehouse,
+    day: date,
+    scoreboard: Sequence[ScoreboardRow],
+    suites: Mapping[str, ControlledSuite],
+    settings: Benchmark,
+) -> list[ScoredSuite]:
+    """What it takes to rank the entries of `scoreboard` among themselves."""
+    stored, found = stored_results(warehouse, day, scoreboard), []
+    dates = [each for each in warehouse.dates(PROBLEMS) if each <= day]
+    for suite in (each for each in suites.values() if each.id in stored):
+        results = replace(stored[suite.id], is_isolated=suite.platform.is_isolated)
+        if {problem.id for problem in results.problems} != set(suite.scored):
+            fix = "Materialize scoreboard."
+            raise BenchError(f"{suite.id} has changed since {day} was scored. {fix}")
+        scores = {row.entry: row for row in scoreboard if row.suite == suite.id}
+        pools = {
+            n: _pool(warehouse, dates[-n:], scores, suite, results)
+            for n in {window.nights for window in settings.windows} - {1}
+        }
+        faults = {name: row.status_reason for name, row in scores.items()}
+        found.append(ScoredSuite(suite, results, faults, pools))
+    return found
+
+
+def _pool(
+    warehouse: Warehouse,
+    nights: list[date],
+    scores: Mapping[str, ScoreboardRow],
+    suite: ControlledSuite,
+    tonight: Results,
+) -> Pool:
+    ids = [problem.id for problem in tonight.problems]
+
+    def with_earlier_nights(own: EntryResults) -> EntryResults:
+        entry = PinnedEntry.as_scored(scores[own.id])
+        observed = pooled_observations(warehouse, nights, entry, suite)
+        return EntryResults.of_answers(own.id, own.training_cutoff, ids, observed, entry.samples)
+
+    entries = [with_earlier_nights(e) if scores[e.id].config else e for e in tonight.entries]
+    return Pool(nights, replace(tonight, entries=entries))

@@ -1,0 +1,58 @@
+"""What a stage of a night is, and what it tells of its work."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from bench_pipeline.config.entries import Entry
+from bench_pipeline.night.context import Night
+from bench_pipeline.night.failures import failure_noted
+
+# A small table for people: each line has its cells by their headings.
+Listing = Sequence[Mapping[str, object]]
+
+
+@dataclass(frozen=True)
+class Summary:
+    # Dagster shows these as the asset's metadata.
+    facts: Mapping[str, int | float | str | Path | Listing] = field(default_factory=dict)
+    # Why the stage's check does not pass.
+    fault: str | None = None
+
+
+class Check(NamedTuple):
+    name: str
+    description: str
+    # A failed check stops the night, fails the run once it is over, or is only shown.
+    effect: Literal["stops", "fails", "warns"] = "fails"
+
+
+@dataclass(frozen=True)
+class Stage:
+    # Also its asset's key.
+    name: str
+    # Takes the night, and the entry too in the phase that has one. Its docstring describes it.
+    work: Callable[[Night], Summary] | Callable[[Night, Entry], Summary]
+    after: Sequence[str] = ()
+    check: Check | None = None
+    kind: str | None = "parquet"
+    # False if it is made from every night at once.
+    is_dated: bool = True
+
+    def run(self, night: Night, entry: str | None = None) -> Summary:
+        work: Callable[..., Summary] = self.work
+        if entry is None:
+            return work(night)
+        with failure_noted(night, entry, self.name):
+            return work(night, night.project.entry(entry))
+
+
+@dataclass(frozen=True)
+class Phase:
+    """Stages that run together, as one job."""
+
+    name: str
+    group: str
+    description: str
+    stages: Sequence[Stage]

@@ -1,0 +1,53 @@
+"""The stage that proves each problem's tests before any answer is graded on them."""
+
+from bench_pipeline.errors import BenchError
+from bench_pipeline.night.context import Night
+from bench_pipeline.night.stage import Check, Summary
+from bench_pipeline.night.suites import load_snapshot
+from bench_pipeline.sandbox.contract import Platform
+from bench_pipeline.tables.verification import CONTROLS, ControlRow
+from bench_pipeline.verification.controlled_suites import control_rows
+from bench_pipeline.verification.grader import project_grader
+
+CHECK = Check(
+    "enough_problems_pass_controls",
+    "Too many failed controls mean a broken toolchain, and stop the night.",
+    effect="stops",
+)
+
+
+def run(night: Night) -> Summary:
+    """One row is a problem: its reference must pass, and known-wrong answers must fail."""
+    rows: list[ControlRow] = []
+    n_graded = 0
+    for suite, problems in load_snapshot(night.warehouse, night.day).items():
+        progress = night.listener.progress(f"controls: {suite}")
+        with project_grader(night.project, problems[0].language) as grader:
+            rows += control_rows(night.day, suite, problems, grader, progress)
+        n_graded += grader.n_graded
+    night.warehouse.write(CONTROLS, rows, night.day)
+    night.forget_suites()
+
+    withheld, fault = [row for row in rows if row.status == "withheld"], _too_few(night)
+    for row in () if fault else withheld:
+        night.listener.warn(f"{row.problem_id} is withheld from every entry: {row.reason}")
+    return Summary(
+        {
+            "problems scored": sum(row.is_scored for row in rows),
+            "withheld": [
+                {"suite": row.suite, "problem_id": row.problem_id, "reason": row.reason}
+                for row in withheld
+            ],
+            "programs run": n_graded,
+            "platform": "; ".join(sorted({str(Platform.of(row)) for row in rows})),
+        },
+        fault,
+    )
+
+
+def _too_few(night: Night) -> str | None:
+    try:
+        _ = night.suites
+    except BenchError as error:
+        return str(error)
+    return None

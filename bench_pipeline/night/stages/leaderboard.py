@@ -1,0 +1,52 @@
+"""The stage that ranks the entries."""
+
+from collections.abc import Iterable
+
+from bench_pipeline.board import figures
+from bench_pipeline.night.context import Night
+from bench_pipeline.night.results import scored_suites
+from bench_pipeline.night.stage import Summary
+from bench_pipeline.scoring.errata import errata_effects
+from bench_pipeline.scoring.leaderboard import ranks_of
+from bench_pipeline.scoring.windows import ALL
+from bench_pipeline.tables.corpus import ERRATA
+from bench_pipeline.tables.scoring import (
+    ERRATA_EFFECTS,
+    PROBLEM_SCORES,
+    SCOREBOARD,
+    ErrataEffectRow,
+)
+
+
+def run(night: Night) -> Summary:
+    """One row is an entry in a window, with the ranks that paired tests leave open to it."""
+    settings, scoreboard = night.project.config.benchmark, night.rows(SCOREBOARD)
+    suites = scored_suites(night.warehouse, night.day, scoreboard, night.suites, settings)
+    tables = ranks_of(night.day, suites, settings)
+    night.warehouse.write(ERRATA_EFFECTS, _errata_effects(night), night.day)
+    night.store(tables)
+    ranks = [
+        {
+            "Suite": row.suite,
+            "Rank": row.unranked_reason or figures.ranks(row),
+            "Entry": row.entry,
+            "pass@1": figures.percent(row.pass_at_1),
+            "95% interval": figures.interval(row),
+        }
+        for row in tables.leaderboard
+        if row.window_id == ALL
+    ]
+    return Summary({"ranks": ranks})
+
+
+def _errata_effects(night: Night) -> Iterable[ErrataEffectRow]:
+    if not (ids := {row.problem_id for row in night.rows(ERRATA)}):
+        return []
+    warehouse = night.warehouse
+    days = [day for day in warehouse.dates(SCOREBOARD) if day <= night.day]
+    return errata_effects(
+        night.day,
+        warehouse.read_nights(ERRATA, days).to_pandas(),
+        warehouse.read_nights(PROBLEM_SCORES, days, problem_id=ids).to_pandas(),
+        warehouse.read_nights(SCOREBOARD, days).to_pandas(),
+    )

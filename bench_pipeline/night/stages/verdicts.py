@@ -1,0 +1,78 @@
+"""The stage that grades an entry's answers."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from bench_pipeline.config.entries import Entry
+from bench_pipeline.errors import BenchError, counted
+from bench_pipeline.night.context import Night
+from bench_pipeline.night.stage import Check, Summary
+from bench_pipeline.registry.answer_marks import variant_row
+from bench_pipeline.tables.generation import GENERATIONS, TEXTS
+from bench_pipeline.tables.verification import VARIANTS
+from bench_pipeline.verification.answers import Answer
+from bench_pipeline.verification.controlled_suites import ControlledSuite
+from bench_pipeline.verification.entry_verdicts import StoredAnswer, Verdicts, grade_stored
+from bench_pipeline.verification.grader import project_grader
+from bench_pipeline.verification.taxonomy import catch_all_warning
+
+CHECK = Check(
+    "no_infra_errors", "Every answer got a verdict. Running again retries only the others."
+)
+
+
+def run(night: Night, entry: Entry) -> Summary:
+    """One row is an answer, graded in a sandbox that holds neither tests nor references."""
+    if not night.warehouse.files(GENERATIONS, night.day, entry.id):
+        raise BenchError(
+            f"{entry.id} has no answers for {night.day}. Materialize generations first."
+        )
+    tables, n_graded = Verdicts([], [], []), 0
+    for suite in night.suites.values():
+        if not (stored := stored_answers(night, entry, suite)):
+            continue
+        place = f"{entry.id} on {suite.id}"
+        with project_grader(night.project, suite.language) as grader:
+            suite.require_same_grading(grader)
+            # Before it is graded, so that no result is ever seen without being counted.
+            night.warehouse.add(VARIANTS, [variant_row(entry.model, stored)])
+            found = grade_stored(
+                grader, suite, stored, night.listener.progress(f"verdicts: {place}")
+            )
+        n_graded += grader.n_graded
+        tables.diagnostics.extend(found.diagnostics)
+        tables.failure_classes.extend(found.failure_classes)
+        tables.verdicts.extend(found.verdicts)
+        if warning := catch_all_warning(found.failure_classes, suite.language):
+            night.listener.warn(f"{place}: {warning}")
+    night.store(tables, entry.id)
+    return _summary(tables, n_graded)
+
+
+def stored_answers(night: Night, entry: Entry, suite: ControlledSuite) -> Sequence[StoredAnswer]:
+    """An entry's generations that answer the night's scored problems as they now are."""
+    scored = {problem.digest: problem for problem in suite.scored.values()}
+    rows = night.rows(GENERATIONS, entry.id)
+    rows = [row for row in rows if row.suite == suite.id and row.problem_digest in scored]
+    texts = night.warehouse.find_all(TEXTS, {row.text_digest for row in rows})
+    return [
+        StoredAnswer(row, Answer(problem, row.form, text, row.finish_reason, entry.stop))
+        for row in rows
+        for problem, text in [(scored[row.problem_digest], texts[row.text_digest].text)]
+    ]
+
+
+def _summary(tables: Verdicts, n_graded: int) -> Summary:
+    outcomes = Counter(row.outcome for row in tables.verdicts)
+    lost = [row.detail for row in tables.verdicts if row.passed is None]
+    return Summary(
+        {
+            "outcomes": [{"outcome": each, "answers": n} for each, n in outcomes.most_common()],
+            "answers": outcomes.total(),
+            "passed": outcomes["pass"],
+            "flagged": sum(bool(row.flags) for row in tables.verdicts),
+            "compile errors": [row.cells() for row in tables.failure_classes],
+            "programs run": n_graded,
+        },
+        f"{counted(len(lost), 'answer')} not graded: {lost[0]}" if lost else None,
+    )

@@ -1,0 +1,1 @@
+"""The signed log of what was declared before the results."""

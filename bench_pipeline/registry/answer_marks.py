@@ -1,0 +1,39 @@
+"""Every configuration and file of answers that was graded, whatever became of its night."""
+
+from collections.abc import Iterable, Sequence
+
+from bench_pipeline.digests import digest, text_digest
+from bench_pipeline.tables.verification import VariantRow
+from bench_pipeline.verification.entry_verdicts import StoredAnswer
+
+
+def answer_marks(answers: Iterable[tuple[str, int, str]]) -> dict[str, str]:
+    """A short digest of each answer, by problem and sample. White space does not count."""
+    return {
+        f"{problem_id}#{sample}": text_digest("".join(text.split()))[:12]
+        for problem_id, sample, text in answers
+    }
+
+
+def variant_row(model: str, answers: Sequence[StoredAnswer]) -> VariantRow:
+    """The answers are one entry's, to one suite."""
+    first = answers[0].row
+    identity = {
+        "suite": first.suite,
+        "config_digest": first.config_digest,
+        "answers_digest": first.answers_digest,
+    }
+    marks = None
+    if first.answers_digest:
+        found = answer_marks((row.problem_id, row.sample, answer.text) for row, answer in answers)
+        marks = [f"{mark} {place}" for place, mark in found.items()]
+    return VariantRow(
+        variant_digest=digest(identity),
+        run_date=first.run_date,
+        suite=first.suite,
+        entry=first.entry,
+        model=model,
+        config_digest=first.config_digest,
+        answers_digest=first.answers_digest,
+        answer_marks=marks,
+    )

@@ -1,0 +1,60 @@
+"""An entry's rates over some of its problems. Every problem weighs the same."""
+
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from bench_pipeline.config.benchmark import Method
+from bench_pipeline.scoring.results import EntryResults, Mask
+from bench_pipeline.stats.bootstrap import bootstrap_interval
+from bench_pipeline.stats.intervals import rate_interval
+from bench_pipeline.stats.pass_at_k import pass_at_k
+
+
+class Estimate(NamedTuple):
+    """A figure and its 95% interval. By default it is unknown."""
+
+    value: float | None = None
+    ci_low: float | None = None
+    ci_high: float | None = None
+
+
+class Completeness(NamedTuple):
+    coverage: float
+    # pass@1 if every ungraded answer had failed, and if every one had passed.
+    possible_low: float
+    possible_high: float
+
+
+def pass_rate(
+    entry: EntryResults, method: Method, k: int = 1, chosen: Mask | None = None
+) -> Estimate:
+    """pass@k over the problems that were graded. Unknown if any has fewer than k samples."""
+    own = entry.graded > 0 if chosen is None else chosen & (entry.graded > 0)
+    graded, passed = entry.graded[own].tolist(), entry.passed[own].tolist()
+    if not graded or min(graded) < k:
+        return Estimate()
+    scores = entry.scores[own].tolist()
+    if k > 1:
+        scores = [pass_at_k(n, round(each), k) for n, each in zip(graded, passed, strict=True)]
+    # n samples hold n // k independent tries at pass@k.
+    tries = [n // k for n in graded]
+    return Estimate(fmean(scores), *rate_interval(scores, tries, method.interval, method.seed))
+
+
+def completeness(entry: EntryResults, chosen: Mask | None = None) -> Completeness:
+    """There must be a problem to cover."""
+    own = slice(None) if chosen is None else chosen
+    coverage = fmean(entry.graded[own] / entry.planned[own])
+    low = fmean(entry.passed[own] / entry.planned[own])
+    return Completeness(coverage, low, min(1.0, low + (1 - coverage)))
+
+
+def mean_usage(entry: EntryResults, name: str, chosen: Mask, method: Method) -> Estimate:
+    """Of a column of USAGE. Unknown if it is for any of the problems."""
+    values = entry.usage[name][chosen]
+    if not len(values) or np.isnan(values).any():
+        return Estimate()
+    ends = bootstrap_interval(values, method.seed) if len(values) > 1 else (None, None)
+    return Estimate(fmean(values), *ends)

@@ -1,0 +1,180 @@
+"""The geometry of the site's charts, in percent of the plot, so that their text never shrinks."""
+
+import math
+from collections.abc import Callable, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from bench_pipeline.board import figures
+from bench_pipeline.warehouse.store import Row
+
+_LABEL_ALL_UP_TO = 8
+_LABEL_HEIGHT, _LETTER_WIDTH = 5.5, 1.5
+
+# x1, x2, y1 and y2.
+Segment = tuple[float, float, float, float]
+
+
+class Axis(NamedTuple):
+    low: float
+    high: float
+    ticks: list[tuple[float, str]]
+
+    def at(self, value: float) -> float:
+        return round(100 * (value - self.low) / (self.high - self.low), 2)
+
+
+class Mark(NamedTuple):
+    x: float
+    y: float
+    label: str
+    title: str
+    is_notable: bool
+    whiskers: Sequence[Segment] = ()
+
+
+class Scatter(NamedTuple):
+    x: Axis
+    y: Axis
+    marks: list[Mark]
+    line: str
+
+
+def rate_axis(values: Sequence[float | None], unit: str = "%", most_ticks: int = 5) -> Axis:
+    """From 0 or below, to a round value past the last."""
+    known = [0.0, *(value for value in values if value is not None)]
+    span = max(known) - min(known)
+    step = next((each for each in (0.05, 0.1, 0.2, 0.25) if span <= each * most_ticks), 0.5)
+    first, last = math.floor(min(known) / step), max(1, math.ceil(max(known) / step - 1e-9))
+    ticks = [(n * step, f"{n * step * 100:.0f}{unit}") for n in range(first, last + 1)]
+    return Axis(first * step, last * step, ticks)
+
+
+def cost_axis(costs: Sequence[float | None]) -> Axis:
+    """In powers of ten, with a place of its own for what is free."""
+    powers = [math.log10(cost) for cost in costs if cost] or [-3]
+    first, last = math.floor(min(powers)), math.floor(max(powers)) + 1
+    every = math.ceil((last - first) / 3)
+    ticks = [(float(n), figures.price(10.0**n)) for n in range(first, last + 1, every)]
+    if 0 in costs:
+        first -= every
+        ticks.insert(0, (first, "free"))
+    return Axis(first, last, ticks)
+
+
+def across(axis: Axis, cost: float) -> float:
+    return axis.at(math.log10(cost)) if cost else 0.0
+
+
+def rate_whisker(left: float, y: Axis, row: Row) -> Segment:
+    return left, left, 100 - y.at(row["ci_low"]), 100 - y.at(row["ci_high"])
+
+
+def cost_chart(rows: Sequence[Row]) -> Scatter | None:
+    priced = [row for row in rows if row["rank_low"] and row["mean_cost_usd"] is not None]
+    if not priced:
+        return None
+    costs = [row[f"mean_cost_usd{end}"] for row in priced for end in ("", "_ci_low", "_ci_high")]
+    x, y = cost_axis(costs), rate_axis([row["ci_high"] for row in priced])
+    marks = []
+    for row in sorted(priced, key=lambda row: row["mean_cost_usd"]):
+        cost, rate = row["mean_cost_usd"], row["pass_at_1"]
+        left, top = across(x, cost), 100 - y.at(rate)
+        whiskers = [rate_whisker(left, y, row)]
+        if (least := row["mean_cost_usd_ci_low"]) is not None:
+            whiskers.append((across(x, least), across(x, row["mean_cost_usd_ci_high"]), top, top))
+        title = f"{row['entry']}: {rate:.1%} at {figures.price(cost)} an answer"
+        marks.append(Mark(left, top, row["entry"], title, row["is_on_frontier"], whiskers))
+    frontier = [mark for mark in marks if mark.is_notable]
+    line = f"M{frontier[0].x},{frontier[0].y}" + "".join(f"H{m.x}V{m.y}" for m in frontier) + "H100"
+    return Scatter(x, y, _labelled(marks), line)
+
+
+def contamination_chart(checks: Sequence[Row]) -> Scatter | None:
+    """An entry's fall at its cutoff against the others'. Harder problems stay on the diagonal."""
+    tested = [check for check in checks if check["excess_drop"] is not None]
+    if not tested:
+        return None
+    tested.sort(key=lambda check: -check["excess_drop"])
+    own = [check["pass_at_1_before"] - check["pass_at_1_after"] for check in tested]
+    peers = [check["peers_before"] - check["peers_after"] for check in tested]
+    x, y = rate_axis(peers, ""), rate_axis([*own, *peers], "")
+    marks = [
+        Mark(
+            x.at(theirs),
+            100 - y.at(fall),
+            check["entry"],
+            f"{check['entry']}, {check['slice']}: {figures.points(check['excess_drop'])} points "
+            f"({figures.points_interval(check)})",
+            check["status"] == "flagged",
+        )
+        for check, fall, theirs in zip(tested, own, peers, strict=True)
+    ]
+    ends = max(x.low, y.low), min(x.high, y.high)
+    line = "M" + "L".join(f"{x.at(end)},{100 - y.at(end):.2f}" for end in ends)
+    return Scatter(x, y, _labelled(marks), line)
+
+
+def reliability_chart(bins: Sequence[Row]) -> Scatter:
+    """An entry whose confidence is honest stays on the diagonal."""
+    axis, marks = rate_axis([1.0]), []
+    for each in bins:
+        said, rate = each["mean_confidence"], each["n_passed"] / each["n_samples"]
+        x = axis.at(said)
+        title = f"At a confidence of {said:.0%}, {figures.passed(each)} passed"
+        whiskers = [rate_whisker(x, axis, each)]
+        marks.append(Mark(x, 100 - axis.at(rate), figures.passed(each), title, True, whiskers))
+    return Scatter(axis, axis, marks, "M0,100L100,0")
+
+
+def _labelled(marks: list[Mark]) -> list[Mark]:
+    wanted = [mark for mark in marks if mark.is_notable or len(marks) <= _LABEL_ALL_UP_TO]
+    return with_labels(marks, sorted(wanted, key=lambda mark: not mark.is_notable))
+
+
+def with_labels(marks: Sequence[Mark], wanted: Sequence[Mark]) -> list[Mark]:
+    """Keeps the labels that are wanted, in that order and each once, unless they collide."""
+    kept: list[Mark] = []
+    for mark in wanted:
+        if not any(_collide(mark, other) for other in kept):
+            kept.append(mark)
+    return [mark if mark in kept else mark._replace(label="") for mark in marks]
+
+
+def _collide(first: Mark, second: Mark) -> bool:
+    reach = _LETTER_WIDTH * (len(first.label) + len(second.label))
+    is_close = abs(first.y - second.y) < _LABEL_HEIGHT and abs(first.x - second.x) < reach
+    return is_close or first.label == second.label
+
+
+def trend(rows: Sequence[Row], first: str, last: str, y: Axis) -> dict[str, str]:
+    """Paths of one entry's nights. They break where its configuration changed or a night failed."""
+    start, end = (date.fromisoformat(day).toordinal() for day in (first, last))
+    x = Axis(start - 0.5, end + 0.5, [])
+    runs: list[list[Row]] = []
+    for before, row in zip([None, *rows], rows, strict=False):
+        if row["status"] == "complete":
+            if not before or any(
+                before[key] != row[key] for key in ("status", "config_digest", "n_problems")
+            ):
+                runs.append([])
+            runs[-1].append(row)
+
+    def edge(run: Sequence[Row], column: str) -> list[str]:
+        """A night is a step one day wide, so that a single one shows."""
+        days = [(date.fromisoformat(row["run_date"]).toordinal(), row[column]) for row in run]
+        return [
+            f"{x.at(day + side):g},{100 - y.at(value):.1f}"
+            for day, value in days
+            if value is not None
+            for side in (-0.5, 0.5)
+        ]
+
+    def path(corners: Callable[[Sequence[Row]], list[str]]) -> str:
+        return "".join(f"M{' '.join(found)}" for run in runs if (found := corners(run)))
+
+    return {
+        "band": path(lambda run: edge(run, "ci_high") + edge(run, "ci_low")[::-1]),
+        "line": path(lambda run: edge(run, "pass_at_1")),
+        "corrected": path(lambda run: edge(run, "corrected_pass_at_1")),
+    }

@@ -1,0 +1,99 @@
+"""The tables of findings."""
+
+from datetime import date, datetime
+from typing import Annotated
+
+from bench_pipeline.tables.columns import (
+    ConfigDigest,
+    EntryId,
+    RunDate,
+    SuiteId,
+)
+from bench_pipeline.tables.schema import Row, Table
+
+
+class EvidenceLink(Row):
+    """The rows of one table, night and entry that a finding rests on."""
+
+    table: str
+    run_date: date
+    entry: str | None
+    digest: str
+
+
+class FindingRow(Row):
+    """A piece of news, as it was first seen. Only ever added to."""
+
+    finding_id: Annotated[str, "SHA-256 of its subject, its state and its night."]
+    run_date: RunDate
+    suite: SuiteId
+    kind: Annotated[
+        str,
+        "change, separation, base_separation, broken_control, build_disagreement, "
+        "contamination_cliff or new_failure_class.",
+    ]
+    about: Annotated[str, "models or infrastructure."]
+    entries: Annotated[list[str], "Those involved; in a separation, the better is first."]
+    config_digests: Annotated[list[str], "Each of those entries' config_digest."]
+    base_entry: Annotated[str | None, "In a base_separation, the one that is the other's base."]
+    summary: Annotated[str, "One sentence. It names and quotes no held-out problem."]
+    nights: Annotated[list[date], "The run dates whose rows it rests on, in order."]
+    problem_ids: Annotated[list[str], "The problems that it rests on, held-out ones too."]
+    n_problems: Annotated[int, "How many those are."]
+    n_held_out: Annotated[int, "Of those, the ones that were held out that night."]
+    n_post_cutoff: Annotated[
+        int | None,
+        "Of those, the ones added after every entry's cutoff; null if a cutoff is unknown.",
+    ]
+    delta: Annotated[
+        float | None, "In pass@1: later less earlier, or the first entry less the second."
+    ]
+    ci_low: Annotated[float | None, "The low end of delta's 95% interval, which is not corrected."]
+    ci_high: Annotated[float | None, "The high end of that interval."]
+    p_value: Annotated[float | None, "Uncorrected; null for a fact that needs no test."]
+    p_threshold: Annotated[float | None, "What p_value had to be under, for look and n_tests."]
+    look: Annotated[int | None, "Which look at new data this was, from 1."]
+    n_tests: Annotated[int | None, "The tests of its kind that share the error rate."]
+    evidence: Annotated[
+        list[EvidenceLink],
+        "The suite's rows that it rests on, by table, night and entry, with their SHA-256.",
+    ]
+    subject: Annotated[str, "SHA-256 of what it is about, which its sequels share."]
+    state: Annotated[str, "What became of the subject, such as fell, or the leader's name."]
+    recorded_at: Annotated[datetime, "When it was first seen, in UTC."]
+
+
+class AnswerSetRow(Row):
+    """An entry's graded answers to a suite on a night, keyed so that reused ones can be told
+    from new. Each list has an item a problem; regression problems are left out."""
+
+    run_date: RunDate
+    suite: SuiteId
+    entry: EntryId
+    config_digest: ConfigDigest
+    set_digest: Annotated[str, "SHA-256 of the rest; the same on nights that add nothing."]
+    problem_keys: Annotated[list[int], "A hash of problem_digest and grading_digest."]
+    answer_keys: Annotated[list[int], "A hash of the request, or of the recorded texts."]
+    n_samples: Annotated[list[int], "Graded answers."]
+    n_passed: Annotated[list[int], "Graded answers that passed."]
+
+
+class FailedNightRow(Row):
+    """A night, or an entry's part in it, that failed while a webhook was set."""
+
+    failure_id: Annotated[str, "SHA-256 of the night and the entry."]
+    run_date: RunDate
+    entry: Annotated[str | None, "The entry that did not finish; null if the night itself failed."]
+
+
+class AnnouncementRow(Row):
+    """A finding or a failed night that the webhook has accepted."""
+
+    announced_id: Annotated[str, "Its finding_id or failure_id."]
+    announced_at: Annotated[datetime, "When it was accepted, in UTC."]
+
+
+FINDINGS = Table("findings", FindingRow, stored_by="key")
+ANSWER_SETS = Table("answer_sets", AnswerSetRow, stored_by="night", is_internal=True)
+FAILED_NIGHTS = Table("failed_nights", FailedNightRow, stored_by="key", is_internal=True)
+ANNOUNCEMENTS = Table("announcements", AnnouncementRow, stored_by="key", is_internal=True)

@@ -1,0 +1,205 @@
+"""The tables of answers."""
+
+from datetime import date, datetime
+from typing import Annotated
+
+from bench_pipeline.tables.columns import (
+    AnswersDigest,
+    ConfigDigest,
+    EntryId,
+    FlagRow,
+    Form,
+    ProblemDigest,
+    ProblemId,
+    RunDate,
+    Sample,
+    SuiteId,
+    TextDigest,
+)
+from bench_pipeline.tables.schema import Row, Table
+
+_Form = Annotated[Form, "completion, solution or response."]
+_GeneratedOn = Annotated[date | None, "The run date that first asked for it; null if recorded."]
+_FinishReason = Annotated[
+    str | None,
+    "Why it ended: stop, length (cut off), refusal, null_content, edit_failed, unchanged, "
+    "agent_limit or other. A recorded answer has its file's word.",
+]
+_RawFinishReason = Annotated[str | None, "Why it ended, in the provider's or the agent's own word."]
+_ServedModel = Annotated[str | None, "The model that the server says it used."]
+_ServedBy = Annotated[str | None, "The host that a router such as OpenRouter chose."]
+_SentSettings = Annotated[
+    str | None, "JSON of the request's body as it was sent, less the messages."
+]
+_InputTokens = Annotated[int | None, "Tokens in; null if unknown."]
+_OutputTokens = Annotated[int | None, "Tokens out; null if unknown."]
+_CachedInputTokens = Annotated[int | None, "Of the tokens in, those read from a cache."]
+_ReasoningTokens = Annotated[int | None, "Of the tokens out, those spent on reasoning."]
+_LatencyS = Annotated[float | None, "Seconds from request to reply; null if unknown."]
+_CostUsd = Annotated[float | None, "What it cost when it was made; null if unknown."]
+_Confidence = Annotated[float | None, "The entry's own chance of being right, from 0 to 1."]
+_NTurns = Annotated[int | None, "Replies that went into it; null if unknown."]
+_NEdits = Annotated[int | None, "Replies that were asked to change existing code."]
+_NEditsApplied = Annotated[int | None, "Of those, the ones whose change could be applied."]
+_ReplyDigests = Annotated[list[str] | None, "Each turn's request_digest in replies."]
+_TranscriptDigest = Annotated[str | None, "SHA-256 of an agent's transcript; see texts."]
+_TranscriptFlags = Annotated[
+    list[FlagRow] | None,
+    "An agent's edits_tests, reads_references or fetches_network; the verdict stands.",
+]
+_RequestDigest = Annotated[str, "SHA-256 of what was asked of a live model; null if recorded."]
+
+
+class GenerationRow(Row):
+    """An entry's answer to a problem on a night. A reused answer shows on each night."""
+
+    run_date: RunDate
+    suite: SuiteId
+    entry: EntryId
+    problem_id: ProblemId
+    sample: Sample
+    form: _Form
+    text_digest: TextDigest
+    generated_on: _GeneratedOn
+    finish_reason: _FinishReason
+    raw_finish_reason: _RawFinishReason
+    served_model: _ServedModel
+    served_by: _ServedBy
+    sent_settings: _SentSettings
+    input_tokens: _InputTokens
+    output_tokens: _OutputTokens
+    cached_input_tokens: _CachedInputTokens
+    reasoning_tokens: _ReasoningTokens
+    latency_s: _LatencyS
+    cost_usd: _CostUsd
+    confidence: _Confidence
+    n_turns: _NTurns
+    n_edits: _NEdits
+    n_edits_applied: _NEditsApplied
+    reply_digests: _ReplyDigests
+    transcript_digest: _TranscriptDigest
+    transcript_flags: _TranscriptFlags
+    request_digest: Annotated[
+        str | None, "SHA-256 of what was asked of a live model; null if recorded."
+    ]
+    config_digest: ConfigDigest
+    problem_digest: ProblemDigest
+    answers_digest: AnswersDigest
+
+
+class AttemptRow(Row):
+    """A harness's final answer with the totals of its turns, reused whenever it is asked for
+    again."""
+
+    request_digest: _RequestDigest
+    form: _Form
+    text_digest: TextDigest
+    generated_on: _GeneratedOn
+    finish_reason: _FinishReason
+    raw_finish_reason: _RawFinishReason
+    served_model: _ServedModel
+    served_by: _ServedBy
+    sent_settings: _SentSettings
+    input_tokens: _InputTokens
+    output_tokens: _OutputTokens
+    cached_input_tokens: _CachedInputTokens
+    reasoning_tokens: _ReasoningTokens
+    latency_s: _LatencyS
+    cost_usd: _CostUsd
+    confidence: _Confidence
+    n_turns: _NTurns
+    n_edits: _NEdits
+    n_edits_applied: _NEditsApplied
+    reply_digests: _ReplyDigests
+    transcript_digest: _TranscriptDigest
+    transcript_flags: _TranscriptFlags
+
+
+class ReplyRow(Row):
+    """A live model's reply, saved once and reused whenever the same request comes up."""
+
+    request_digest: _RequestDigest
+    text_digest: TextDigest
+    generated_on: _GeneratedOn
+    finish_reason: _FinishReason
+    raw_finish_reason: _RawFinishReason
+    served_model: _ServedModel
+    served_by: _ServedBy
+    sent_settings: _SentSettings
+    input_tokens: _InputTokens
+    output_tokens: _OutputTokens
+    cached_input_tokens: _CachedInputTokens
+    reasoning_tokens: _ReasoningTokens
+    latency_s: _LatencyS
+    cost_usd: _CostUsd
+    confidence: _Confidence
+    feedback: Annotated[str | None, "On a repair turn, what the model was told."]
+
+
+class LedgerRow(Row):
+    """A call to a model or a run of an agent, whether or not it gave an answer. Only ever added
+    to."""
+
+    run_date: RunDate
+    entry: EntryId
+    call: Annotated[int, "Which of the entry's calls that night, from 0."]
+    started_at: Annotated[datetime, "When it was about to be sent, in UTC."]
+    suite: SuiteId
+    problem_id: ProblemId
+    sample: Sample
+    turn: Annotated[int, "0 for the first request, then 1 for the first repair turn."]
+    retry: Annotated[int, "How many tries of the same request came just before it."]
+    request_digest: _RequestDigest
+    status: Annotated[
+        str,
+        "ok, rate_limited, overloaded, quota, denied, rejected, too_long, unreachable, failed, "
+        "or unknown if the run ended while it was in flight.",
+    ]
+    http_status: Annotated[int | None, "Null if no response came."]
+    served_model: _ServedModel
+    input_tokens: _InputTokens
+    output_tokens: _OutputTokens
+    cached_input_tokens: _CachedInputTokens
+    reasoning_tokens: _ReasoningTokens
+    cost_usd: Annotated[float | None, "What it cost; null if unknown."]
+    cost_source: Annotated[str | None, "provider, agent, table, entry, or unbilled if turned away."]
+    price_basis: Annotated[
+        str | None, "The price table's version and the model that matched in it."
+    ]
+    reserved_usd: Annotated[
+        float | None, "The most it could cost. Budgets count it if cost is null."
+    ]
+
+
+class TextRow(Row):
+    """The raw text of an answer, stored once however often it is given."""
+
+    text_digest: TextDigest
+    text: Annotated[str, "As the model wrote it, before any extraction."]
+
+
+class FailureRow(Row):
+    """Why an entry's latest attempt at a night did not finish."""
+
+    run_date: RunDate
+    entry: EntryId
+    stage: Annotated[str, "generations or verdicts."]
+    message: Annotated[str, "What went wrong."]
+
+
+class NoticeRow(Row):
+    """Something that a reader of an entry's score that night should know."""
+
+    run_date: RunDate
+    entry: EntryId
+    kind: Annotated[str, "What it is about, such as served_model_changed."]
+    message: Annotated[str, "One sentence. It quotes no problem and no answer."]
+
+
+GENERATIONS = Table("generations", GenerationRow, stored_by="entry")
+ATTEMPTS = Table("attempts", AttemptRow, stored_by="key", is_internal=True)
+REPLIES = Table("replies", ReplyRow, stored_by="key")
+LEDGER = Table("ledger", LedgerRow, stored_by="entry")
+TEXTS = Table("texts", TextRow, stored_by="key")
+FAILURES = Table("failures", FailureRow, stored_by="entry", is_internal=True)
+NOTICES = Table("notices", NoticeRow, stored_by="entry")

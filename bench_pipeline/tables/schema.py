@@ -1,0 +1,163 @@
+"""How a table is declared. Its Arrow schema, comments and reference page all come from its row."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cache, cached_property
+from types import NoneType, UnionType
+from typing import (
+    Annotated,
+    Any,
+    Generic,
+    Literal,
+    NamedTuple,
+    Self,
+    TypeVar,
+    Union,
+    dataclass_transform,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
+
+import pyarrow as pa
+
+FORMAT_VERSION = 1
+
+_ARROW_TYPES = {
+    str: pa.string(),
+    int: pa.int64(),
+    float: pa.float64(),
+    bool: pa.bool_(),
+    date: pa.date32(),
+    datetime: pa.timestamp("ms"),
+}
+
+
+class Column(NamedTuple):
+    name: str
+    type: Any
+    comment: str
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True)
+class Row:
+    """A frozen dataclass. Each field is `Annotated[type, comment]`, and none has a default, so
+    that a column cannot be left unknown by being forgotten."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True)(cls)
+
+    @classmethod
+    def of(cls, cells: Mapping[str, Any]) -> Self:
+        """The reverse of `cells`."""
+        nested = {
+            name: [*map(row_type.of, cells[name])]
+            for name, row_type in _nested_rows(cls).items()
+            if cells[name]
+        }
+        return cls(**{**cells, **nested})
+
+    def cells(self) -> dict[str, Any]:
+        """Plain values by column, for where a row leaves Python: Arrow, JSON and CSV."""
+        cells = dict(vars(self))
+        for name in _nested_rows(type(self)):
+            cells[name] = cells[name] and [each.cells() for each in cells[name]]
+        return cells
+
+    # TRANSITION: for code that still treats rows as dictionaries.
+    def __getitem__(self, name: str) -> Any:
+        return self.cells()[name] if name in _nested_rows(type(self)) else vars(self)[name]
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in vars(self) else default
+
+    def keys(self) -> Any:
+        return vars(self).keys()
+
+    def items(self) -> Any:
+        return self.cells().items()
+
+    def __contains__(self, name: str) -> bool:
+        return name in vars(self)
+
+    def __or__(self, other: Any) -> dict[str, Any]:
+        return self.cells() | dict(other)
+
+    def __ror__(self, other: Any) -> dict[str, Any]:
+        return dict(other) | self.cells()
+
+    # END TRANSITION
+
+
+R = TypeVar("R", bound=Row)
+
+
+@dataclass(frozen=True, eq=False)
+class Table(Generic[R]):
+    name: str
+    row_type: type[R]
+    # A file for each night; a file for each entry of a night; or rows that are only ever added
+    # to, and are found by their first column.
+    stored_by: Literal["night", "entry", "key"]
+    # Bookkeeping, whose columns a later release may change.
+    is_internal: bool = False
+
+    @property
+    def comment(self) -> str:
+        return " ".join(str(self.row_type.__doc__).split())
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        return columns_of(self.row_type)
+
+    @cached_property
+    def schema(self) -> pa.Schema:
+        return pa.schema(
+            [pa.field(name, kind, metadata={"comment": text}) for name, kind, text in self.columns],
+            metadata={"comment": self.comment, "format_version": str(FORMAT_VERSION)},
+        )
+
+    def to_arrow(self, rows: Iterable[R]) -> pa.Table:
+        return pa.Table.from_pylist([row.cells() for row in rows], self.schema)
+
+    def from_arrow(self, data: pa.Table) -> list[R]:
+        return [*map(self.row_type.of, data.to_pylist())]
+
+
+def columns_of(row_type: type[Row]) -> list[Column]:
+    columns = []
+    for name, hint in get_type_hints(row_type, include_extras=True).items():
+        kind, comment = get_args(hint) if get_origin(hint) is Annotated else (hint, "")
+        columns.append(Column(name, _arrow_type(kind), comment))
+    return columns
+
+
+def _arrow_type(hint: Any) -> Any:
+    hint = _without_none(hint)
+    if get_origin(hint) is Literal:
+        return pa.string()
+    if get_origin(hint) is list:
+        return pa.list_(_arrow_type(*get_args(hint)))
+    if issubclass(hint, Row):
+        return pa.struct([(each.name, each.type) for each in columns_of(hint)])
+    return _ARROW_TYPES[hint]
+
+
+def _without_none(hint: Any) -> Any:
+    if get_origin(hint) not in (Union, UnionType):
+        return hint
+    (kind,) = (each for each in get_args(hint) if each is not NoneType)
+    return kind
+
+
+@cache
+def _nested_rows(row_type: type) -> dict[str, type[Row]]:
+    """The fields that are lists of rows."""
+    hints = {name: _without_none(hint) for name, hint in get_type_hints(row_type).items()}
+    items = {name: get_args(hint)[0] for name, hint in hints.items() if get_origin(hint) is list}
+    return {
+        name: item
+        for name, item in items.items()
+        if isinstance(item, type) and issubclass(item, Row)
+    }

@@ -1,0 +1,137 @@
+"""The tables of the judge."""
+
+from datetime import date
+from typing import Annotated
+
+from bench_pipeline.tables.columns import (
+    AnswersDigest,
+    Architecture,
+    ConfigDigest,
+    EntryId,
+    FlagRow,
+    ImageId,
+    IsIsolated,
+    OperatingSystem,
+    ProblemDigest,
+    ProblemId,
+    RunDate,
+    Sample,
+    SandboxName,
+    SuiteId,
+    TextDigest,
+    ToolchainVersion,
+)
+from bench_pipeline.tables.schema import Row, Table
+
+_Assurance = Annotated[
+    str, "separate, or the weaker same_program if the tests ran beside the answer."
+]
+_FailureClass = Annotated[str, "The profile's rule that matched, or unclassified."]
+_Category = Annotated[str, "canonical, surface, structural, or other for the catch-all."]
+
+
+class ControlRow(Row):
+    """Whether a problem's reference passed and known-wrong answers failed that night."""
+
+    run_date: RunDate
+    suite: SuiteId
+    problem_id: ProblemId
+    status: Annotated[str, "ok, withheld, disputed, no_reference, unsupported or uncontrolled."]
+    reason: Annotated[str | None, "Why the status is not ok."]
+    is_scored: Annotated[bool, "Whether entries are scored on the problem."]
+    cpu_limit_s: Annotated[float, "CPU seconds that an answer may use."]
+    assurance: _Assurance
+    sandbox: SandboxName
+    is_isolated: IsIsolated
+    image_id: ImageId
+    toolchain_version: ToolchainVersion
+    os: OperatingSystem
+    arch: Architecture
+    grading_digest: Annotated[
+        str | None, "SHA-256 of the tests, limits, extractor, judge and platform."
+    ]
+    problem_digest: ProblemDigest
+
+
+class VerdictRow(Row):
+    """A graded answer."""
+
+    run_date: RunDate
+    suite: SuiteId
+    entry: EntryId
+    problem_id: ProblemId
+    sample: Sample
+    outcome: Annotated[
+        str,
+        "pass, wrong_answer, compile_error, runtime_error, timeout, resource_limit, no_answer, "
+        "tampered or infra_error.",
+    ]
+    passed: Annotated[bool | None, "Null for infra_error, which is not the model's failure."]
+    detail: Annotated[str, "What failed. It may quote a hidden test."]
+    log: Annotated[str, "The head and tail of what the answer printed."]
+    flags: Annotated[list[FlagRow], "What the integrity pass found."]
+    assurance: _Assurance
+    sandbox: SandboxName
+    is_isolated: IsIsolated
+    image_id: ImageId
+    toolchain_version: ToolchainVersion
+    os: OperatingSystem
+    arch: Architecture
+    grading_digest: Annotated[str, "SHA-256 of the tests, limits, extractor, judge and platform."]
+    text_digest: TextDigest
+    config_digest: ConfigDigest
+
+
+class VariantRow(Row):
+    """A configuration, or a file of answers, that was ever graded on a suite. Only ever added
+    to."""
+
+    variant_digest: Annotated[str, "SHA-256 of the suite and the two other digests."]
+    run_date: Annotated[date, "The night on which it was first graded."]
+    suite: SuiteId
+    entry: Annotated[str, "The id that it first had."]
+    model: Annotated[str, "The model that the entry names."]
+    config_digest: ConfigDigest
+    answers_digest: AnswersDigest
+    answer_marks: Annotated[list[str] | None, "If recorded, a short digest of each answer."]
+
+
+class DiagnosticRow(Row):
+    """A compiler's message about an answer."""
+
+    run_date: RunDate
+    suite: SuiteId
+    entry: EntryId
+    problem_id: ProblemId
+    sample: Sample
+    language: Annotated[str, "The answer's language."]
+    severity: Annotated[str, "error or warning."]
+    code: Annotated[str | None, "The compiler's own code for it, if it has one."]
+    message: Annotated[str, "In the compiler's words."]
+    line: Annotated[int | None, "The line of the extracted answer, from 1; null if outside it."]
+    failure_class: _FailureClass
+    category: _Category
+
+
+class FailureClassRow(Row):
+    """A kind of compiler message that an entry's answers to a suite drew on a night."""
+
+    run_date: RunDate
+    suite: SuiteId
+    entry: EntryId
+    language: Annotated[str, "The suite's language."]
+    rank: Annotated[int, "From 1: errors before warnings, then by problems affected."]
+    failure_class: _FailureClass
+    category: _Category
+    n_problems: Annotated[int, "Problems affected."]
+    n_answers: Annotated[int, "Answers affected; a rejected one, by its first error."]
+    share: Annotated[float | None, "Of the answers that the compiler rejected; null for warnings."]
+    example_problem_id: Annotated[str | None, "Null if every affected problem is held out."]
+    example: Annotated[str | None, "The compiler's message on that problem."]
+
+
+CONTROLS = Table("controls", ControlRow, stored_by="night")
+VERDICTS = Table("verdicts", VerdictRow, stored_by="entry")
+VARIANTS = Table("variants", VariantRow, stored_by="key", is_internal=True)
+DIAGNOSTICS = Table("diagnostics", DiagnosticRow, stored_by="entry")
+FAILURE_CLASSES = Table("failure_classes", FailureClassRow, stored_by="entry")

@@ -1,0 +1,162 @@
+"""Tables for a terminal."""
+
+from collections.abc import Callable, Sequence
+from numbers import Number
+from typing import Any
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from bench_pipeline.board import figures, remarks
+from bench_pipeline.board.board import Board, having, within
+from bench_pipeline.errors import counted
+from bench_pipeline.terminal.plain import PIPE_WIDTH, plain_console, plain_table, plain_text
+from bench_pipeline.warehouse.store import Row
+
+_PLOT_CELLS = 21
+
+
+def print_rows(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    table = plain_table()
+    for index, name in enumerate(columns):
+        is_number = any(isinstance(row[index], Number) for row in rows[:100])
+        table.add_column(
+            plain_text(name), justify="right" if is_number else "left", overflow="fold"
+        )
+    for row in rows:
+        table.add_row(*map(_cell, row))
+    plain_console().print(table)
+
+
+def _cell(value: object) -> Text:
+    if value is None:
+        return Text("NULL", "dim")
+    return plain_text(f"{value:.6g}" if isinstance(value, float) else value)
+
+
+def print_line(text: str) -> None:
+    plain_console().print(plain_text(text), soft_wrap=True)
+
+
+def print_board(board: Board, is_detailed: bool = False) -> None:
+    console = plain_console()
+    for suite in board.suites:
+        if not (windows := having(board.windows, suite=suite["suite"])):
+            continue
+        for window in windows:
+            title = [
+                f"{suite['suite']}: {counted(window['n_problems'], 'problem')}",
+                board.run_date,
+            ]
+            heading = plain_text(", ".join(str(part) for part in title if part), "bold")
+            scope = plain_text(f"\n{window['description']}" if is_detailed else "")
+            console.print(Text("\n"), heading, scope, Text("\n"), sep="")
+            console.print(_widest_that_fits(within(board.rows, window), console, is_detailed))
+            console.print()
+            caveats = (
+                [*remarks.suite_caveats(board, suite["suite"])] if window is windows[0] else []
+            )
+            for caveat in [*caveats, *remarks.window_caveats(board, window)]:
+                console.print(plain_text(caveat, "yellow"))
+            if is_detailed and (power := remarks.power(window)):
+                console.print(plain_text(power))
+        if is_detailed:
+            _print_contamination(having(board.contamination, suite=suite["suite"]), console)
+        if suite["graded_with"]:
+            console.print(plain_text(f"Graded with {suite['graded_with']}.", "dim"))
+    console.print(
+        plain_text("A range of ranks means that paired tests cannot order those entries.", "dim")
+    )
+
+
+def _print_contamination(checks: list[Row], console: Console) -> None:
+    if not any(check["training_cutoff"] for check in checks):
+        return
+    flagged = [check for own in remarks.flagged_slices(checks).values() for check in own]
+    tested = counted(sum(check["status"] != "untestable" for check in checks), "check")
+    console.print(plain_text(f"\nContamination: {len(flagged)} of {tested} flagged\n", "bold"))
+    table = plain_table()
+    for name in (
+        "Entry",
+        "Slice",
+        "Before",
+        "After",
+        "Beyond others",
+        "95% interval",
+        "Adjusted p",
+    ):
+        table.add_column(
+            name, justify="left" if name in ("Entry", "Slice") else "right", overflow="fold"
+        )
+    for check in flagged:
+        table.add_row(
+            *(plain_text(check[name]) for name in ("entry", "slice")),
+            *(figures.percent(check[f"pass_at_1_{side}"]) for side in ("before", "after")),
+            figures.points(check["excess_drop"]),
+            figures.points_interval(check),
+            figures.p_value(check["p_adjusted"]),
+        )
+    if flagged:
+        console.print(table, "")
+    for reason, names in remarks.untestable(checks).items():
+        console.print(plain_text(f"Untestable ({reason}): {', '.join(names)}."))
+
+
+def _widest_that_fits(rows: list[Row], console: Console, is_detailed: bool) -> Table:
+    def known(column: str) -> bool:
+        return any(row.get(column) is not None for row in rows)
+
+    extras: dict[str, Callable[[Row], str | Text]] = {"": _plot}
+    for k in remarks.known_ks(rows):
+        extras[f"pass@{k}"] = lambda row, k=k: figures.percent(row["pass_at_k"].get(k))  # type: ignore[misc]
+    if "compile_rate" in rows[0]:
+        extras["Compiles"] = lambda row: figures.percent(row["compile_rate"])
+    if known("cost_usd"):
+        extras["Cost/solved"] = lambda row: figures.dollars(row["cost_per_solved_usd"])
+    elif known("mean_cost_usd"):
+        extras["Cost/answer"] = lambda row: figures.price(row["mean_cost_usd"])
+    if known("latency_p50_s"):
+        extras["Median"] = lambda row: figures.seconds(row["latency_p50_s"])
+    if is_detailed and remarks.differs_after_cutoff(rows):
+        extras["After cutoff"] = _after_cutoff
+    roomy = console.options.update_width(PIPE_WIDTH)
+    while True:
+        table = _standings(rows, extras)
+        if not extras or console.measure(table, options=roomy).maximum <= console.width:
+            return table
+        extras.popitem()
+
+
+def _after_cutoff(row: Row) -> str:
+    if (rate := figures.post_cutoff(row))["pass_at_1"] is None:
+        return figures.UNKNOWN
+    return f"{rate['pass_at_1']:.1%} ({figures.interval(rate)}) on {rate['n_problems']:,}"
+
+
+def _standings(rows: list[Row], extras: dict[str, Callable[[Row], str | Text]]) -> Table:
+    table, is_counted = plain_table(), rows[0]["n_samples"] is not None
+    size = "Passed" if is_counted else "Problems"
+    for name in ("Rank", "Entry", size, "pass@1", "95% interval", *extras):
+        table.add_column(
+            name, justify="left" if name in ("Entry", "") else "right", overflow="fold"
+        )
+    for row in rows:
+        rate = Text(figures.percent(row["pass_at_1"]), "bold")
+        count = figures.passed(row) if is_counted else figures.whole(row["n_problems"])
+        cells = figures.ranks(row), plain_text(row["entry"]), count, rate
+        table.add_row(*cells, figures.interval(row), *(cell(row) for cell in extras.values()))
+    return table
+
+
+def _plot(row: Row) -> Text:
+    """The interval on a scale from 0 to 100%."""
+    if row["pass_at_1"] is None:
+        return Text()
+    low, point, high = (
+        round(row[name] * (_PLOT_CELLS - 1)) for name in ("ci_low", "pass_at_1", "ci_high")
+    )
+    line = "━" * (point - low) + "●" + "━" * (high - point)
+    return Text.assemble(
+        ("·" * low, "dim"), (line, "cyan"), ("·" * (_PLOT_CELLS - 1 - high), "dim")
+    )

@@ -3,11 +3,123 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import date
-from typing import Any, Self
+from typing import Annotated, Literal, Protocol, Self, TypeVar
 
 from bench_pipeline.errors import InputError, suggestion
-from bench_pipeline.tables.schema import Table
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.tables.columns import SuiteId
+from bench_pipeline.tables.corpus import ErratumRow
+from bench_pipeline.tables.generation import NoticeRow
+from bench_pipeline.tables.registry import RegistrationRow
+from bench_pipeline.tables.schema import Row
+from bench_pipeline.tables.scoring import (
+    ComparisonRow,
+    ContaminationRow,
+    ErrataEffectRow,
+    FunnelRow,
+    LanguageComparisonRow,
+    LeaderboardRow,
+    ReliabilityRow,
+    WindowRow,
+)
+from bench_pipeline.tables.verification import FailureClassRow
+
+HISTORY_NIGHTS = 90
+
+
+class SuiteRow(Row):
+    """A set of problems."""
+
+    suite: SuiteId
+    language: Annotated[str | None, "The language that it is posed in."]
+    graded_with: Annotated[
+        str | None, "The toolchain and sandbox; null if it was graded elsewhere."
+    ]
+    n_problems: Annotated[int, "Its scored problems."]
+    caveats: Annotated[list[str], "What a reader must know before trusting its order."]
+
+
+class ScoredRow(LeaderboardRow):
+    """An entry in a night's window `all`.
+
+    What it inherits is the window's, and so is on the problems that the ranked entries share. The
+    fields below are the scoreboard's, on all of the entry's own problems. An entry that is
+    registered and was not run has no `config`, and only what its registration declares.
+    """
+
+    language: str | None
+    model: str
+    harness: str
+    config_digest: str
+    config: str | None
+    note: str | None
+    status: str
+    status_reason: str | None
+    n_infra_errors: int | None
+    n_flagged: int | None
+    compile_rate: float | None
+    compile_ci_low: float | None
+    compile_ci_high: float | None
+    input_tokens: int | None
+    output_tokens: int | None
+    latency_p50_s: float | None
+    latency_p99_s: float | None
+    cost_usd: float | None
+    cost_per_solved_usd: float | None
+    is_subset: bool | None
+    sandbox: str | None
+    image_id: str | None
+    toolchain_version: str | None
+    os: str | None
+    arch: str | None
+    answers_digest: str | None
+    samples: int
+    refresh: str
+    conflict_of_interest: str | None
+    submitted_by: str | None
+    n_with_confidence: int | None
+    brier_score: float | None
+    calibration_error: float | None
+    # By k. Null unless the entry's own problems are the window's.
+    pass_at_k: dict[str, float | None]
+    pass_at_k_ci_low: dict[str, float | None]
+    pass_at_k_ci_high: dict[str, float | None]
+
+
+class HistoryRow(Row):
+    """An entry on a recent night, as that night's scoreboard has it."""
+
+    run_date: date
+    suite: str
+    entry: str
+    config_digest: str
+    answers_digest: str | None
+    status: str
+    n_problems: int
+    pass_at_1: float | None
+    ci_low: float | None
+    ci_high: float | None
+    corrected_pass_at_1: Annotated[float | None, "pass_at_1 under the errata made since."]
+
+
+class Amendment(Row):
+    sequence: int
+    has_results: bool
+    suite: str | None
+    change: str
+    names: list[str]
+
+
+class RegistrationSummary(Row):
+    """Null unless this is a night's public board."""
+
+    status: Annotated[Literal["registered", "exploratory"], "registered, or exploratory."]
+    departures: Annotated[list[str], "How the night differs from its registration."]
+    signing_key: Annotated[str | None, "The log's Ed25519 public key, in hex."]
+    log_head: Annotated[str | None, "The id of the last record that the night is bound to."]
+    n_records: Annotated[int, "Records up to that one."]
+    amendments: Annotated[list[Amendment], "Each change to what was registered."]
+    hypothesis: Annotated[str | None, "As registered."]
+    comparisons: Annotated[list[list[str]], "The pairs of entries that were planned."]
 
 
 @dataclass(frozen=True)
@@ -15,26 +127,31 @@ class Board:
     name: str | None
     # Unknown for results that were graded elsewhere.
     run_date: date | None
-    suites: list[Row]
-    windows: list[Row]
-    # Rows of `leaderboard`, in order. Those of a night's window `all` have the scoreboard's too.
-    rows: list[Row]
-    comparisons: list[Row]
-    contamination: list[Row]
-    funnel: list[Row] = field(default_factory=list)
-    failure_classes: list[Row] = field(default_factory=list)
-    notices: list[Row] = field(default_factory=list)
-    errata: list[Row] = field(default_factory=list)
-    errata_effects: list[Row] = field(default_factory=list)
-    history: list[Row] = field(default_factory=list)
-    language_comparisons: list[Row] = field(default_factory=list)
-    reliability: list[Row] = field(default_factory=list)
+    suites: list[SuiteRow]
+    windows: list[WindowRow]
+    # In order of rank. Those of a night's window `all` are each a ScoredRow.
+    rows: list[LeaderboardRow]
+    comparisons: list[ComparisonRow]
+    contamination: list[ContaminationRow]
+    funnel: list[FunnelRow] = field(default_factory=list)
+    failure_classes: list[FailureClassRow] = field(default_factory=list)
+    notices: list[NoticeRow] = field(default_factory=list)
+    errata: list[ErratumRow] = field(default_factory=list)
+    errata_effects: list[ErrataEffectRow] = field(default_factory=list)
+    history: list[HistoryRow] = field(default_factory=list)
+    language_comparisons: list[LanguageComparisonRow] = field(default_factory=list)
+    reliability: list[ReliabilityRow] = field(default_factory=list)
     # Only a night's public board has these.
-    registration: Row | None = None
-    registrations: list[Row] = field(default_factory=list)
+    registration: RegistrationSummary | None = None
+    registrations: list[RegistrationRow] = field(default_factory=list)
+
+    @property
+    def scores(self) -> list[ScoredRow]:
+        """The rows of a night's window `all`."""
+        return scored(self.rows)
 
     def only(self, window_id: str) -> Self:
-        if window_id not in (ids := {row["window_id"] for row in self.windows}):
+        if window_id not in (ids := {row.window_id for row in self.windows}):
             raise InputError(f"there is no window {window_id!r}. {suggestion(window_id, ids)}")
         return replace(
             self,
@@ -44,14 +161,26 @@ class Board:
         )
 
 
-def having(rows: Iterable[Row], **values: object) -> list[Row]:
-    return [row for row in rows if all(row[name] == each for name, each in values.items())]
+class _InWindow(Protocol):
+    @property
+    def suite(self) -> str: ...
+    @property
+    def window_id(self) -> str: ...
 
 
-def within(rows: Iterable[Row], window: Row) -> list[Row]:
-    return having(rows, suite=window["suite"], window_id=window["window_id"])
+_T = TypeVar("_T")
+_W = TypeVar("_W", bound=_InWindow)
 
 
-def filled(table: Table[Any], rows: Iterable[Row], **key: object) -> list[Row]:
-    """Rows as they would come back from the table, with a null for whatever they lack."""
-    return [dict.fromkeys(table.schema.names) | row | key for row in rows]
+def having(rows: Iterable[_T], **values: object) -> list[_T]:
+    if (rows := list(rows)) and isinstance(rows[0], dict):  # TRANSITION
+        return [row for row in rows if all(row[k] == v for k, v in values.items())]  # type: ignore[index]
+    return [row for row in rows if all(getattr(row, name) == each for name, each in values.items())]
+
+
+def within(rows: Iterable[_W], window: _InWindow) -> list[_W]:
+    return [row for row in rows if row.suite == window.suite and row.window_id == window.window_id]
+
+
+def scored(rows: Iterable[LeaderboardRow]) -> list[ScoredRow]:
+    return [row for row in rows if isinstance(row, ScoredRow)]

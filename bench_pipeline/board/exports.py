@@ -1,62 +1,19 @@
-"""Rows as JSON, CSV and Markdown, in which users' and models' text stays text."""
+"""A board as leaderboard.json and back, and as leaderboard.csv."""
 
-import csv
-import io
 import json
-import math
-import re
-from collections.abc import Iterable, Sequence
-from decimal import Decimal
-from typing import Any
+from dataclasses import is_dataclass
+from datetime import date
+from functools import cache
+from types import UnionType
+from typing import Any, Union, get_args, get_origin, get_type_hints
 
-from bench_pipeline.board.board import Board
+from bench_pipeline.board.board import Board, ScoredRow
+from bench_pipeline.files.writing import as_json, rows_csv
+from bench_pipeline.tables.scoring import LeaderboardRow
 
 LEADERBOARD_SCHEMA_VERSION = 1
 
-
-def as_json(value: object, indent: int | None = 2) -> str:
-    return json.dumps(_plain(value), indent=indent, default=str)
-
-
-def as_jsonl(rows: Iterable[object]) -> str:
-    return "".join(f"{as_json(row, None)}\n" for row in rows)
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {str(key): _plain(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(each) for each in value]
-    if isinstance(value, float | Decimal):
-        return float(value) if math.isfinite(value) else None
-    return value
-
-
-def as_csv(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows([_cell(value) for value in row] for row in [columns, *rows])
-    return text.getvalue()
-
-
-def _cell(value: Any) -> Any:
-    if isinstance(value, bool | list | dict):
-        return json.dumps(_plain(value), default=str)
-    # A spreadsheet would take these for a formula.
-    is_formula = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
-    return f"'{value}" if is_formula else value
-
-
-def markdown_text(value: object) -> str:
-    # The last three would become a mention or a link.
-    special = r"[\\`*_\[\]<>|&~!#$]|@(?=\w)|:(?=//)|(?<=www)\."
-    return re.sub(special, r"\\\g<0>", " ".join(str(value).split()))
-
-
-def as_markdown(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    def line(cells: Sequence[object]) -> str:
-        return f"| {' | '.join(map(markdown_text, cells))} |"
-
-    return "\n".join([line(columns), "|" + "---|" * len(columns), *map(line, rows)])
+_fields_of = cache(get_type_hints)
 
 
 def board_json(board: Board, indent: int | None = 2) -> str:
@@ -64,27 +21,36 @@ def board_json(board: Board, indent: int | None = 2) -> str:
 
 
 def board_of(text: str) -> Board:
-    """The reverse of `board_json`, except that dates stay text."""
-    return Board(
-        **{name: each for name, each in json.loads(text).items() if name != "schema_version"}
-    )
+    """The reverse of `board_json`."""
+    document = json.loads(text)
+    hints = _fields_of(Board)
+    return Board(**{name: _read(hints[name], document[name]) for name in hints if name in document})
+
+
+def _read(hint: Any, value: Any) -> Any:
+    """As in a table, a column that an earlier release did not write is null."""
+    if value is None or hint in (str, int, float, bool):
+        return value
+    if get_origin(hint) in (Union, UnionType):
+        return _read(get_args(hint)[0], value)
+    if get_origin(hint) is list:
+        return [_read(get_args(hint)[0], each) for each in value]
+    if hint is date:
+        return date.fromisoformat(value)
+    if not is_dataclass(hint):
+        return value
+    kind: Any = ScoredRow if hint is LeaderboardRow and "model" in value else hint
+    return kind(**{name: _read(each, value.get(name)) for name, each in _fields_of(kind).items()})
 
 
 def board_csv(board: Board) -> str:
-    return rows_csv(
-        [
-            {name: value for name, value in row.items() if not name.startswith("pass_at_k")}
-            | {
-                f"pass_at_{k}{end}": value
-                for end in ("", "_ci_low", "_ci_high")
-                for k, value in row.get(f"pass_at_k{end}", {}).items()
-                if k != "1"
-            }
-            for row in board.rows
-        ]
-    )
+    return rows_csv([*map(_flat, board.rows)])
 
 
-def rows_csv(rows: Sequence[dict[str, Any]], first: Sequence[str] = ()) -> str:
-    columns = [*dict.fromkeys([*first, *(name for row in rows for name in row)])]
-    return as_csv(columns, ([row.get(name) for name in columns] for row in rows))
+def _flat(row: LeaderboardRow) -> dict[str, object]:
+    """With a column for each k."""
+    cells = row.cells()
+    for end in ("", "_ci_low", "_ci_high"):
+        by_k = cells.pop(f"pass_at_k{end}", {})
+        cells |= {f"pass_at_{k}{end}": value for k, value in by_k.items() if k != "1"}
+    return cells

@@ -1,35 +1,77 @@
 """How figures are written for people. An unknown one is a dash, never a zero."""
 
 from decimal import Decimal
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, NamedTuple, Protocol
+
+from bench_pipeline.board.board import ScoredRow
+from bench_pipeline.tables.scoring import LeaderboardRow
 
 UNKNOWN = "\N{EN DASH}"
+
+
+class Interval(Protocol):
+    @property
+    def ci_low(self) -> float | None: ...
+    @property
+    def ci_high(self) -> float | None: ...
+
+
+class Counts(Protocol):
+    @property
+    def n_passed(self) -> int | None: ...
+    @property
+    def n_samples(self) -> int | None: ...
+
+
+class Pinned(Protocol):
+    @property
+    def config_digest(self) -> str: ...
+    @property
+    def answers_digest(self) -> str | None: ...
+
+
+class Rate(NamedTuple):
+    """Another rate of a row's, under the names that its main one has."""
+
+    pass_at_1: float | None
+    ci_low: float | None
+    ci_high: float | None
+    n_problems: int | None = None
+
+
+def _typed(row: Any) -> Any:  # TRANSITION
+    return SimpleNamespace(**row) if isinstance(row, dict) else row
 
 
 def percent(rate: float | None) -> str:
     return UNKNOWN if rate is None else f"{rate:.1%}"
 
 
-def interval(row: dict[str, Any]) -> str:
-    if row["ci_low"] is None:
+def interval(row: Interval) -> str:
+    row = _typed(row)  # TRANSITION
+    if row.ci_low is None or row.ci_high is None:
         return UNKNOWN
-    return f"{row['ci_low'] * 100:.1f}\N{EN DASH}{row['ci_high']:.1%}"
+    return f"{row.ci_low * 100:.1f}\N{EN DASH}{row.ci_high:.1%}"
 
 
-def ranks(row: dict[str, Any]) -> str:
-    low, high = row["rank_low"], row["rank_high"]
+def ranks(row: LeaderboardRow) -> str:
+    row = _typed(row)  # TRANSITION
+    low, high = row.rank_low, row.rank_high
     if low is None:
         return UNKNOWN
     return str(low) if low == high else f"{low}\N{EN DASH}{high}"
 
 
-def passed(row: dict[str, Any]) -> str:
-    return "missing" if row["n_passed"] is None else f"{row['n_passed']:,}/{row['n_samples']:,}"
+def passed(row: Counts) -> str:
+    row = _typed(row)  # TRANSITION
+    return "missing" if row.n_passed is None else f"{row.n_passed:,}/{row.n_samples:,}"
 
 
-def entry_digest(row: dict[str, Any]) -> str:
+def entry_digest(row: Pinned) -> str:
     """Shortened. A recorded entry is told apart by its answers, and not by its configuration."""
-    return (row["answers_digest"] or row["config_digest"] or "")[:12]
+    row = _typed(row)  # TRANSITION
+    return (row.answers_digest or row.config_digest or "")[:12]
 
 
 def dollars(amount: float | None) -> str:
@@ -58,10 +100,9 @@ def points(difference: float | None) -> str:
     )
 
 
-def points_interval(row: dict[str, Any]) -> str:
-    return (
-        UNKNOWN if row["ci_low"] is None else f"{points(row['ci_low'])} to {points(row['ci_high'])}"
-    )
+def points_interval(row: Interval) -> str:
+    row = _typed(row)  # TRANSITION
+    return UNKNOWN if row.ci_low is None else f"{points(row.ci_low)} to {points(row.ci_high)}"
 
 
 def price(amount: float | None) -> str:
@@ -73,7 +114,14 @@ def tokens(mean: float | None) -> str:
     return UNKNOWN if mean is None else f"{mean:,.0f}"
 
 
-def post_cutoff(row: dict[str, Any]) -> dict[str, Any]:
-    """A leaderboard row's rate after its cutoff, under the names that any other rate has."""
-    names = ("n_problems", "pass_at_1", "ci_low", "ci_high")
-    return {name: row[f"post_cutoff_{name}"] for name in names}
+def post_cutoff(row: LeaderboardRow) -> Rate:
+    low, high = row.post_cutoff_ci_low, row.post_cutoff_ci_high
+    return Rate(row.post_cutoff_pass_at_1, low, high, row.post_cutoff_n_problems)
+
+
+def pass_at(row: ScoredRow, k: str) -> Rate:
+    return Rate(row.pass_at_k.get(k), row.pass_at_k_ci_low.get(k), row.pass_at_k_ci_high.get(k))
+
+
+def compiling(row: ScoredRow) -> Rate:
+    return Rate(row.compile_rate, row.compile_ci_low, row.compile_ci_high)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import date
 
-from bench_pipeline.board.board import Board, filled
+from bench_pipeline.board.board import Board, SuiteRow
 from bench_pipeline.config.benchmark import Method
 from bench_pipeline.errors import InputError
 from bench_pipeline.importers.gathering import Gathered
@@ -11,7 +11,6 @@ from bench_pipeline.scoring.contamination import contamination_checks, large_sli
 from bench_pipeline.scoring.ranking import rank_window
 from bench_pipeline.scoring.results import Results
 from bench_pipeline.scoring.windows import ALL, Window
-from bench_pipeline.tables.scoring import COMPARISONS, CONTAMINATION, LEADERBOARD, WINDOWS
 
 _ELSEWHERE = "Graded elsewhere: these verdicts were taken as given, with no controls."
 
@@ -35,13 +34,19 @@ def file_board(
     parts = [part for part in parts if not all(map(part.exclusion, results.problems))]
     found = [rank_window(results, each, method) for each in (window, *parts)]
     checked = slices if is_sliced else large_slices(results.problems)
-    suite = {"suite": name, "language": None, "graded_with": None}
+    suite = SuiteRow(
+        suite=name,
+        language=None,
+        graded_with=None,
+        n_problems=len(results.problems),
+        caveats=[_ELSEWHERE],
+    )
     return Board(
-        name,
-        None,
-        [suite | {"n_problems": len(results.problems), "caveats": [_ELSEWHERE]}],
-        filled(WINDOWS, (each.window for each in found), suite=name),
-        filled(LEADERBOARD, (row for each in found for row in each.rows), suite=name),
-        filled(COMPARISONS, (row for each in found for row in each.comparisons), suite=name),
-        filled(CONTAMINATION, contamination_checks(results, checked), suite=name),
+        name=name,
+        run_date=None,
+        suites=[suite],
+        windows=[each.window for each in found],
+        rows=[row for each in found for row in each.rows],
+        comparisons=[row for each in found for row in each.comparisons],
+        contamination=[*contamination_checks(results, checked)],
     )

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
-from bench_pipeline.board.board import Board, filled, having
+from bench_pipeline.board.board import HISTORY_NIGHTS, Board, having
+from bench_pipeline.board.exports import board_json, board_of
 from bench_pipeline.errors import InputError, abbreviated, counted
 from bench_pipeline.night.results import scored_suites
 from bench_pipeline.night.suites import stored_suites
@@ -17,7 +18,6 @@ from bench_pipeline.tables.catalog import TABLES
 from bench_pipeline.tables.schema import Table
 from bench_pipeline.warehouse.store import Row, Warehouse
 
-HISTORY_NIGHTS = 90
 HISTORY_COLUMNS = (
     *("run_date", "suite", "entry", "config_digest", "answers_digest", "status"),
     *("n_problems", "pass_at_1", "ci_low", "ci_high"),
@@ -84,7 +84,7 @@ def load_board(
     last_affected = {row["suite"]: row["published_date"] for row in effects}
     no_example = {"example_problem_id": None, "example": None}
     funnel = of_entries(scoring.FUNNEL)
-    return Board(
+    board = Board(
         name,
         day,
         suites,
@@ -108,6 +108,15 @@ def load_board(
         whole(scoring.LANGUAGE_COMPARISONS),
         of_entries(scoring.RELIABILITY),
     )
+    return retyped(board)
+
+
+def retyped(board: Board) -> Board:  # TRANSITION
+    return board_of(board_json(board))
+
+
+def filled(table: Table[Any], rows: Any, **key: object) -> list[Row]:  # TRANSITION
+    return [dict.fromkeys(table.schema.names) | row | key for row in rows]
 
 
 def _ranked_again(

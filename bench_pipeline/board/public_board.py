@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bench_pipeline.board.board import Board, filled, having
-from bench_pipeline.board.night_board import load_board
+from bench_pipeline.board.board import Board, having
+from bench_pipeline.board.night_board import filled, load_board, retyped
 from bench_pipeline.board.redaction import redacted
 from bench_pipeline.errors import BenchError, abbreviated, counted
 from bench_pipeline.project import Project, parse_date
@@ -38,7 +38,7 @@ def public_board(project: Project, standing: Standing) -> Board:
         {name: row.get(name) for name in REGISTRATIONS.schema.names} | head for row in entries
     ]
     board = redacted(replace(board, registrations=listed), project, day)
-    return replace(
+    board = replace(
         board,
         suites=[
             suite | {"caveats": [*_caveats(board, standing, suite["suite"]), *suite["caveats"]]}
@@ -48,6 +48,7 @@ def public_board(project: Project, standing: Standing) -> Board:
         history=_own_history(board.history, standing) if standing.records else board.history,
         registration=_summary(standing),
     )
+    return retyped(board)
 
 
 def with_standing(board: Board, warehouse: Warehouse) -> Board:
@@ -61,7 +62,7 @@ def with_standing(board: Board, warehouse: Warehouse) -> Board:
         elif others:
             caveats[name] = [f"Exploratory, so not on the public board: {abbreviated(others)}."]
     suites = [s | {"caveats": [*caveats.get(s["suite"], ()), *s["caveats"]]} for s in board.suites]
-    return replace(board, suites=suites)
+    return retyped(replace(board, suites=suites))
 
 
 def _absent(entry: Row, standing: Standing) -> Row:

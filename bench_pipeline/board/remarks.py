@@ -1,30 +1,25 @@
 """What is said of a window in words, the same way in the terminal, the site and the summary."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from bench_pipeline.board.board import Board, having, within
+from bench_pipeline.board.board import Board, having, scored, within
 from bench_pipeline.errors import abbreviated, counted
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.tables.scoring import ContaminationRow, LeaderboardRow, WindowRow
 
-_LEFT_OUT = {
-    "n_undated": "no date",
-    "n_regression": "regression data",
-    "n_unshared": "not answered by every ranked entry",
-}
 _UNDER_COVERS = "These bootstrap intervals are too narrow on few problems, and near 0 or 100%."
 
 
-def caveats(board: Board, window: Row) -> list[str]:
+def caveats(board: Board, window: WindowRow) -> list[str]:
     """What a reader must know before trusting the order."""
-    return [*suite_caveats(board, window["suite"]), *window_caveats(board, window)]
+    return [*suite_caveats(board, window.suite), *window_caveats(board, window)]
 
 
 def suite_caveats(board: Board, name: str) -> Iterator[str]:
     (suite,) = having(board.suites, suite=name)
-    yield from suite["caveats"]
-    entries = {row["entry"] for row in having(board.rows, suite=name)}
-    yield from (f"{n['entry']}: {n['message']}" for n in board.notices if n["entry"] in entries)
+    yield from suite.caveats
+    entries = {row.entry for row in having(board.rows, suite=name)}
+    yield from (f"{n.entry}: {n.message}" for n in board.notices if n.entry in entries)
     if flagged := flagged_slices(having(board.contamination, suite=name)):
         yield (
             f"Possible contamination: {abbreviated([*flagged], 12)} fell at the training cutoff "
@@ -32,22 +27,26 @@ def suite_caveats(board: Board, name: str) -> Iterator[str]:
         )
 
 
-def window_caveats(board: Board, window: Row) -> Iterator[str]:
+def window_caveats(board: Board, window: WindowRow) -> Iterator[str]:
     rows = within(board.rows, window)
-    if not window["n_problems"]:
+    if not window.n_problems:
         yield "No scored problem is in this window."
         rows = []
-    for column, cause in _LEFT_OUT.items():
-        if window[column]:
-            yield f"{counted(window[column], 'problem')} left out of this window ({cause})."
-    if window["interval_method"] == "bootstrap":
+    for count, cause in (
+        (window.n_undated, "no date"),
+        (window.n_regression, "regression data"),
+        (window.n_unshared, "not answered by every ranked entry"),
+    ):
+        if count:
+            yield f"{counted(count, 'problem')} left out of this window ({cause})."
+    if window.interval_method == "bootstrap":
         yield _UNDER_COVERS
-    if unknown := [row["entry"] for row in rows if row["is_cutoff_unknown"]]:
+    if unknown := [row.entry for row in rows if row.is_cutoff_unknown]:
         yield f"Cutoff unknown, so these problems may have been seen: {abbreviated(unknown)}."
     by_reason = defaultdict(list)
     for row in rows:
-        if row["unranked_reason"]:
-            by_reason[row["unranked_reason"].rstrip("."), possible_range(row)].append(row["entry"])
+        if row.unranked_reason:
+            by_reason[row.unranked_reason.rstrip("."), possible_range(row)].append(row.entry)
     for (reason, possible), names in by_reason.items():
         subject = names[0] if len(names) == 1 else f"Each of {abbreviated(names)}"
         yield f"{subject} is {reason}." + (
@@ -55,50 +54,49 @@ def window_caveats(board: Board, window: Row) -> Iterator[str]:
         )
 
 
-def possible_range(row: Row) -> str:
-    if row["coverage"] in (None, 0, 1):
+def possible_range(row: LeaderboardRow) -> str:
+    if row.coverage in (None, 0, 1):
         return ""
-    return f"{row['possible_low']:.1%} to {row['possible_high']:.1%}"
+    return f"{row.possible_low:.1%} to {row.possible_high:.1%}"
 
 
-def flagged_slices(checks: list[Row]) -> dict[str, list[Row]]:
+def flagged_slices(checks: Iterable[ContaminationRow]) -> dict[str, list[ContaminationRow]]:
     """By entry, with the steepest fall first."""
     flagged = defaultdict(list)
-    for check in sorted(having(checks, status="flagged"), key=lambda row: -row["excess_drop"]):
-        flagged[check["entry"]].append(check)
+    for check in sorted(having(checks, status="flagged"), key=lambda row: -(row.excess_drop or 0)):
+        flagged[check.entry].append(check)
     return flagged
 
 
-def power(window: Row) -> str:
-    if not window["problems_needed"]:
+def power(window: WindowRow) -> str:
+    if not window.problems_needed:
         return ""
-    gap, problems = window["detectable_gap"], counted(window["n_problems"], "problem")
+    gap, problems = window.detectable_gap, counted(window.n_problems, "problem")
     reach = (
         f"With {problems}, this board detects a gap of {gap * 100:.1f} points four times in five."
         if gap and gap < 1
         else f"With {problems}, this board cannot be relied on to detect a gap of any size."
     )
     needs = (
-        f"{each['n_problems']:,} for {each['gap'] * 100:g} points"
-        for each in window["problems_needed"]
+        f"{each.n_problems:,} for {each.gap * 100:g} points" for each in window.problems_needed
     )
     return f"{reach} Problems needed for a gap: {'; '.join(needs)}."
 
 
-def differs_after_cutoff(rows: list[Row]) -> bool:
+def differs_after_cutoff(rows: Sequence[LeaderboardRow]) -> bool:
     """Whether scores after the cutoff say anything that the window's own do not."""
-    is_known = any(row["post_cutoff_n_problems"] for row in rows)
-    return is_known and any(row["post_cutoff_n_problems"] != row["n_problems"] for row in rows)
+    is_known = any(row.post_cutoff_n_problems for row in rows)
+    return is_known and any(row.post_cutoff_n_problems != row.n_problems for row in rows)
 
 
-def headline(rows: list[Row]) -> str:
-    leaders = [row["entry"] for row in rows if row["rank_low"] == 1]
-    if len(ranked := [row for row in rows if row["rank_low"]]) < 2:
+def headline(rows: Sequence[LeaderboardRow]) -> str:
+    leaders = [row.entry for row in rows if row.rank_low == 1]
+    if len(ranked := [row for row in rows if row.rank_low]) < 2:
         return f"Only {leaders[0]} is ranked." if ranked else "No entry is ranked."
     if len(leaders) == 1:
         return (
             f"{leaders[0]} is first."
-            if ranked[0]["rank_high"] == 1
+            if ranked[0].rank_high == 1
             else f"Only {leaders[0]} is unbeaten."
         )
     if len(leaders) == len(ranked):
@@ -108,14 +106,14 @@ def headline(rows: list[Row]) -> str:
     return f"{', '.join(leaders[:-1])} or {leaders[-1]} could be first."
 
 
-def untestable(checks: list[Row]) -> dict[str, list[str]]:
+def untestable(checks: Iterable[ContaminationRow]) -> dict[str, list[str]]:
     """The entries that could not be checked at all, by the reason."""
     entries = defaultdict(list)
     for check in having(checks, slice="all", status="untestable"):
-        entries[check["reason"]].append(check["entry"])
+        entries[str(check.reason)].append(check.entry)
     return entries
 
 
-def known_ks(rows: list[Row]) -> list[str]:
-    known = {k for row in rows for k, rate in row.get("pass_at_k", {}).items() if rate is not None}
+def known_ks(rows: Sequence[LeaderboardRow]) -> list[str]:
+    known = {k for row in scored(rows) for k, rate in row.pass_at_k.items() if rate is not None}
     return sorted(known - {"1"}, key=int)

@@ -2,8 +2,8 @@
 
 from bench_pipeline.board import figures, remarks
 from bench_pipeline.board.board import Board, having, within
-from bench_pipeline.board.exports import as_markdown, markdown_text
 from bench_pipeline.errors import counted
+from bench_pipeline.files.writing import as_markdown, markdown_text
 
 _COLUMNS = ("Rank", "Entry", "pass@1", "95% interval", "Problems")
 
@@ -13,21 +13,21 @@ def markdown_summary(board: Board) -> str:
     title = ", ".join(str(part) for part in (board.name, board.run_date) if part)
     blocks = [f"## {markdown_text(title)}"]
     for suite in board.suites:
-        window = having(board.windows, suite=suite["suite"])[0]
+        window = having(board.windows, suite=suite.suite)[0]
         rows = within(board.rows, window)
         cells = [
             (
                 figures.ranks(row),
-                row["entry"],
-                figures.percent(row["pass_at_1"]),
+                row.entry,
+                figures.percent(row.pass_at_1),
                 figures.interval(row),
-                row["n_problems"],
+                row.n_problems,
             )
             for row in rows
         ]
-        scope = f"{window['description']}: {counted(window['n_problems'], 'problem')}."
+        scope = f"{window.description}: {counted(window.n_problems, 'problem')}."
         blocks += [
-            f"### {markdown_text(suite['suite'])}",
+            f"### {markdown_text(suite.suite)}",
             markdown_text(f"{scope} {remarks.headline(rows)}"),
             as_markdown(_COLUMNS, cells),
             markdown_text(remarks.power(window)),

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from bench_pipeline import __version__
 from bench_pipeline.board.board import Board, having
-from bench_pipeline.board.exports import as_json, as_jsonl, board_json, markdown_text
+from bench_pipeline.board.exports import board_json
 from bench_pipeline.board.night_board import held_out_ids, published_night
 from bench_pipeline.board.public_board import public_board
 from bench_pipeline.bundles.bundle import Bundle
 from bench_pipeline.bundles.observed import Observed
 from bench_pipeline.errors import BenchError, abbreviated
+from bench_pipeline.files.writing import as_json, as_jsonl, markdown_text
 from bench_pipeline.night.suites import stored_suites
 from bench_pipeline.project import Project
 from bench_pipeline.recompute import script

@@ -31,9 +31,9 @@ def calibrate(
     as_json: JsonOption = False,
 ) -> None:
     """Say how far an entry's confidence can be trusted, and from what threshold."""
-    from bench_pipeline.board import exports
     from bench_pipeline.calibration.admission import HEADLINE, Policy, diagnose
     from bench_pipeline.calibration.confidence_file import read_cases
+    from bench_pipeline.files import writing
     from bench_pipeline.terminal import calibration as admission_report
 
     policy = Policy(_precision(precision), min_accepted)
@@ -46,7 +46,7 @@ def calibrate(
         return
     # Confidences of different entries share no scale, so they are never pooled.
     top = dict.fromkeys(HEADLINE) | (reports[0] if len(reports) == 1 else {})
-    print(exports.as_json(top | {"policy": policy._asdict(), "entries": reports}))
+    print(writing.as_json(top | {"policy": policy._asdict(), "entries": reports}))
 
 
 def _precision(text: str) -> float:

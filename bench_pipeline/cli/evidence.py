@@ -71,9 +71,9 @@ def audit(
     It needs no project, and never runs the bundle's own script. --replay takes languages and
     limits from --project, if there is one.
     """
-    from bench_pipeline.board import exports
     from bench_pipeline.bundles.audit import binding_faults, wrong_answers
     from bench_pipeline.bundles.bundle import Bundle
+    from bench_pipeline.files import writing
     from bench_pipeline.recompute import script
     from bench_pipeline.recompute.main import LIMITS, notes_on
 
@@ -91,7 +91,7 @@ def audit(
         "errors": [] if given.faults else wrong_answers(given),
     }
     if as_json:
-        print(exports.as_json(report))
+        print(writing.as_json(report))
     elif not faults:
         _show(given, report, replayed)
     if faults:

@@ -27,9 +27,9 @@ def findings(
 
     A finding is an entry that changed or pulled apart from another, or something that broke.
     """
-    from bench_pipeline.board import exports
     from bench_pipeline.board.night_board import published_night
     from bench_pipeline.bundles.bundle import require_outside_bundles
+    from bench_pipeline.files import writing
     from bench_pipeline.findings import records as finding_records
     from bench_pipeline.findings.facts import decisions
     from bench_pipeline.night.stages.findings import stored_findings
@@ -53,7 +53,7 @@ def findings(
             rows.append(finding_records.public(row, decision, redactor))
             listener.on_progress("Auditing findings", len(rows), len(stored))
     if as_json:
-        print(exports.as_json(rows))
+        print(writing.as_json(rows))
     else:
         finding_list.print_findings(rows)
     n_others = len(stored_findings(warehouse)) - len(rows)

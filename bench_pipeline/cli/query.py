@@ -65,14 +65,14 @@ def sql(
 
 
 def show_rows(columns: Sequence[str], rows: Sequence[Sequence[object]], output: Format) -> None:
-    from bench_pipeline.board import exports
+    from bench_pipeline.files import writing
     from bench_pipeline.terminal import tables as terminal
 
     if output == Format.JSON:
         if repeated := [name for name in columns if columns.count(name) > 1]:
             raise InputError(f"two columns are named {repeated[0]}. Rename one with AS.")
-        print(exports.as_json([dict(zip(columns, row, strict=True)) for row in rows]))
+        print(writing.as_json([dict(zip(columns, row, strict=True)) for row in rows]))
     elif output == Format.CSV:
-        print(exports.as_csv(columns, rows), end="")
+        print(writing.as_csv(columns, rows), end="")
     else:
         terminal.print_rows(columns, rows)

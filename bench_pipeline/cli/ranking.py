@@ -129,8 +129,8 @@ def compare(
     as_json: JsonOption = False,
 ) -> None:
     """Say whether A is better than B, worse, or unresolved."""
-    from bench_pipeline.board import exports
     from bench_pipeline.board.night_board import published_night
+    from bench_pipeline.files import writing
     from bench_pipeline.importers.gathering import gather
     from bench_pipeline.importers.sources import result_rows
     from bench_pipeline.night.comparisons import compare_on_night
@@ -153,7 +153,7 @@ def compare(
             for name, each in by_suite.items()
         ]
     if as_json:
-        print(exports.as_json(found))
+        print(writing.as_json(found))
         return
     for each in found:
         terminal.print_line((f"{each['suite']}: " if len(found) > 1 else "") + each["sentence"])

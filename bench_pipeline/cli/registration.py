@@ -36,7 +36,8 @@ def register(
 
     A record cannot be taken back. Register again after changing an entry, a suite or the method.
     """
-    from bench_pipeline.board import exports, figures
+    from bench_pipeline.board import figures
+    from bench_pipeline.files import writing
     from bench_pipeline.project import Project
     from bench_pipeline.registry import registering
     from bench_pipeline.registry.log import LOG_FILE
@@ -48,13 +49,13 @@ def register(
     if withdraw and reason:
         record = registering.withdraw(project, withdraw, reason, key)
         if as_json:
-            print(exports.as_json(record))
+            print(writing.as_json(record))
         say(f"Withdrew {withdraw}.")
         _settle(project)
         return
     record, is_new, new_key = registering.register(project, key, dry_run)
     if as_json:
-        print(exports.as_json(record))
+        print(writing.as_json(record))
     else:
         rows = [
             (e["suite"], e["entry"], e["model"], figures.entry_digest(e), _timing(e["is_late"]))

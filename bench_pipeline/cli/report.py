@@ -29,7 +29,7 @@ def report(
     It says whether they are fit to publish. Write the introduction and the discussion in
     manuscript.md, and run it again.
     """
-    from bench_pipeline.board import exports
+    from bench_pipeline.files import writing
     from bench_pipeline.manuscript.writing import write_report
     from bench_pipeline.project import Project, parse_date
 
@@ -41,4 +41,4 @@ def report(
     for reason in made.decision.reasons:
         say(f"  {reason}")
     say(f"Wrote the report of {made.record['run_date']}. Its checklist.md says what is left.")
-    print(exports.as_json(made.record) if as_json else made.folder)
+    print(writing.as_json(made.record) if as_json else made.folder)

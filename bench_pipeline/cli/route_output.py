@@ -4,9 +4,9 @@ from dataclasses import asdict
 
 from bench_pipeline.board import figures
 from bench_pipeline.board.board import having
-from bench_pipeline.board.exports import as_json
 from bench_pipeline.cli.console import say
 from bench_pipeline.errors import counted
+from bench_pipeline.files.writing import as_json
 from bench_pipeline.routing.evaluation import Evaluation, verdict_on
 from bench_pipeline.routing.policies import Choice
 from bench_pipeline.routing.router import Router

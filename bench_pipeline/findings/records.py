@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from datetime import UTC
 from pathlib import Path
 
-from bench_pipeline.board.exports import as_json
 from bench_pipeline.digests import digest
 from bench_pipeline.files.atomic import replacing
+from bench_pipeline.files.writing import as_json
 from bench_pipeline.findings.worthiness import Decision
 from bench_pipeline.redactor import Redactor
 from bench_pipeline.warehouse.store import Row

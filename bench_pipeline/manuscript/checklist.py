@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from bench_pipeline.board.exports import markdown_text
 from bench_pipeline.config.file import Config
+from bench_pipeline.files.writing import markdown_text
 from bench_pipeline.findings.worthiness import Check, Decision
 
 

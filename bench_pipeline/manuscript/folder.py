@@ -4,12 +4,12 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from bench_pipeline.board.exports import as_json
 from bench_pipeline.config.file import Config
 from bench_pipeline.digests import digest
 from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.files import read_text
 from bench_pipeline.files.atomic import replacing
+from bench_pipeline.files.writing import as_json
 from bench_pipeline.manuscript import slots
 from bench_pipeline.recompute.folder import sha256
 from bench_pipeline.warehouse.store import Row

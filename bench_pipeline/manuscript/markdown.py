@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote
 
-from bench_pipeline.board.exports import markdown_text
+from bench_pipeline.files.writing import markdown_text
 from bench_pipeline.manuscript import document as parts
 from bench_pipeline.manuscript import slots
 

@@ -80,9 +80,9 @@ def _window(document: Document, source: Source, window: Row) -> None:
 
 def _after_cutoff(row: Row) -> str:
     own = figures.post_cutoff(row)
-    if own["pass_at_1"] is None:
+    if own.pass_at_1 is None:
         return figures.UNKNOWN
-    return f"{figures.percent(own['pass_at_1'])} of {own['n_problems']:,} ({figures.interval(own)})"
+    return f"{figures.percent(own.pass_at_1)} of {own.n_problems:,} ({figures.interval(own)})"
 
 
 def _pairs(document: Document, source: Source, window: Row, name: str) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import dagster as dg
 
-from bench_pipeline.board.exports import as_markdown
+from bench_pipeline.files.writing import as_markdown
 from bench_pipeline.night.order import EVALUATE, PHASES
 from bench_pipeline.night.stage import Phase, Stage, Summary
 from bench_pipeline.orchestration.partitions import Partitions, date_of, entry_of

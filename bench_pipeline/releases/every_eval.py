@@ -8,10 +8,10 @@ from datetime import UTC, datetime, time
 
 from bench_pipeline.board import remarks
 from bench_pipeline.board.board import having
-from bench_pipeline.board.exports import as_json
 from bench_pipeline.bundles.contents import DRAFT
 from bench_pipeline.config.providers import SERVICES
 from bench_pipeline.digests import digest
+from bench_pipeline.files.writing import as_json
 from bench_pipeline.releases.citation import known, person_names
 from bench_pipeline.releases.release import Release, Staged, encoded
 from bench_pipeline.scoring.windows import ALL

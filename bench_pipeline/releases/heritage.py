@@ -4,9 +4,9 @@ import json
 from datetime import datetime, timedelta
 
 from bench_pipeline.board.board import having
-from bench_pipeline.board.exports import as_json
 from bench_pipeline.bundles.contents import DRAFT
 from bench_pipeline.errors import BenchError
+from bench_pipeline.files.writing import as_json
 from bench_pipeline.releases.receipts import FAILED, PENDING, PUBLISHED, Receipts, recorded_at
 from bench_pipeline.releases.release import Files, Release, Staged, encoded
 from bench_pipeline.releases.service import Client, Service

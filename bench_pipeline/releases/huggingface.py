@@ -6,9 +6,9 @@ from collections import defaultdict
 from typing import Any
 
 from bench_pipeline.board import figures
-from bench_pipeline.board.exports import markdown_text
 from bench_pipeline.bundles.contents import DRAFT
 from bench_pipeline.errors import InputError
+from bench_pipeline.files.writing import markdown_text
 from bench_pipeline.releases import about, dataset
 from bench_pipeline.releases.citation import as_yaml, citation_cff, known
 from bench_pipeline.releases.release import Files, Release, Staged, encoded, under

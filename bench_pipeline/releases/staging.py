@@ -4,9 +4,9 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from bench_pipeline.board.exports import as_json
 from bench_pipeline.errors import InputError
 from bench_pipeline.files.atomic import replacing
+from bench_pipeline.files.writing import as_json
 from bench_pipeline.recompute.folder import sha256
 from bench_pipeline.releases.release import Release, Staged
 from bench_pipeline.site.pages import GENERATOR

@@ -4,8 +4,9 @@ import io
 import zipfile
 
 from bench_pipeline.board import figures
-from bench_pipeline.board.exports import as_json, board_csv
+from bench_pipeline.board.exports import board_csv
 from bench_pipeline.errors import InputError
+from bench_pipeline.files.writing import as_json
 from bench_pipeline.recompute.folder import sha256
 from bench_pipeline.releases import about, citation
 from bench_pipeline.releases.citation import known

@@ -147,9 +147,9 @@ def _collide(first: Mark, second: Mark) -> bool:
     return is_close or first.label == second.label
 
 
-def trend(rows: Sequence[Row], first: str, last: str, y: Axis) -> dict[str, str]:
+def trend(rows: Sequence[Row], first: date, last: date, y: Axis) -> dict[str, str]:
     """Paths of one entry's nights. They break where its configuration changed or a night failed."""
-    start, end = (date.fromisoformat(day).toordinal() for day in (first, last))
+    start, end = first.toordinal(), last.toordinal()
     x = Axis(start - 0.5, end + 0.5, [])
     runs: list[list[Row]] = []
     for before, row in zip([None, *rows], rows, strict=False):
@@ -162,7 +162,7 @@ def trend(rows: Sequence[Row], first: str, last: str, y: Axis) -> dict[str, str]
 
     def edge(run: Sequence[Row], column: str) -> list[str]:
         """A night is a step one day wide, so that a single one shows."""
-        days = [(date.fromisoformat(row["run_date"]).toordinal(), row[column]) for row in run]
+        days = [(row.run_date.toordinal(), row[column]) for row in run]
         return [
             f"{x.at(day + side):g},{100 - y.at(value):.1f}"
             for day, value in days

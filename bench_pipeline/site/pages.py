@@ -14,12 +14,13 @@ from bench_pipeline.board.schema import leaderboard_schema
 from bench_pipeline.board.summary import markdown_summary
 from bench_pipeline.digests import text_digest
 from bench_pipeline.errors import counted
+from bench_pipeline.files.writing import as_json, rows_csv
 from bench_pipeline.recompute.history import amendment_in_words
 from bench_pipeline.redactor import HIDDEN
 from bench_pipeline.scoring.funnel import NOT_GRADED
 from bench_pipeline.scoring.head_to_head import reversed_pair, verdict_of
 from bench_pipeline.site import charts
-from bench_pipeline.tables.scoring import COMPARISONS, ComparisonRow
+from bench_pipeline.tables.scoring import COMPARISONS
 from bench_pipeline.warehouse.store import Row
 
 # In every page and badge, so that an old one can be told from a file of the user's.
@@ -42,9 +43,12 @@ def site_files(
     """Each file's path and text. `answers_of` takes an entry and its config digest."""
     board = exports.board_of(document)
     yield "leaderboard.json", document + "\n"
-    yield "leaderboard.schema.json", exports.as_json(leaderboard_schema()) + "\n"
+    yield "leaderboard.schema.json", as_json(leaderboard_schema()) + "\n"
     yield "leaderboard.csv", exports.board_csv(board)
-    yield "comparisons.csv", exports.rows_csv(board.comparisons, COMPARISONS.schema.names)
+    yield (
+        "comparisons.csv",
+        rows_csv([row.cells() for row in board.comparisons], COMPARISONS.schema.names),
+    )
     yield "summary.md", markdown_summary(board)
     yield from _badges(board)
     own_page = partial(page, board=board, is_archive=is_archive, has_router=has_router)
@@ -108,7 +112,7 @@ def _badge_text(row: Row, board: Board) -> str:
 def _from_each_side(comparisons: Sequence[Row]) -> dict[tuple[str, str], Row]:
     pairs = {}
     for pair in comparisons:
-        for seen in (own := ComparisonRow.of(pair), reversed_pair(own)):
+        for seen in (own := pair, reversed_pair(own)):
             pairs[seen["entry_a"], seen["entry_b"]] = seen | {"verdict": verdict_of(seen)}
     return pairs
 

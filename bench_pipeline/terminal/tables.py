@@ -1,6 +1,6 @@
 """Tables for a terminal."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from numbers import Number
 from typing import Any
 
@@ -9,12 +9,15 @@ from rich.table import Table
 from rich.text import Text
 
 from bench_pipeline.board import figures, remarks
-from bench_pipeline.board.board import Board, having, within
+from bench_pipeline.board.board import Board, having, scored, within
 from bench_pipeline.errors import counted
+from bench_pipeline.tables.scoring import ContaminationRow, LeaderboardRow
 from bench_pipeline.terminal.plain import PIPE_WIDTH, plain_console, plain_table, plain_text
-from bench_pipeline.warehouse.store import Row
 
 _PLOT_CELLS = 21
+
+# The cells of each, by its heading.
+_Columns = dict[str, Sequence[str | Text]]
 
 
 def print_rows(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
@@ -42,39 +45,37 @@ def print_line(text: str) -> None:
 def print_board(board: Board, is_detailed: bool = False) -> None:
     console = plain_console()
     for suite in board.suites:
-        if not (windows := having(board.windows, suite=suite["suite"])):
+        if not (windows := having(board.windows, suite=suite.suite)):
             continue
         for window in windows:
             title = [
-                f"{suite['suite']}: {counted(window['n_problems'], 'problem')}",
+                f"{suite.suite}: {counted(window.n_problems, 'problem')}",
                 board.run_date,
             ]
             heading = plain_text(", ".join(str(part) for part in title if part), "bold")
-            scope = plain_text(f"\n{window['description']}" if is_detailed else "")
+            scope = plain_text(f"\n{window.description}" if is_detailed else "")
             console.print(Text("\n"), heading, scope, Text("\n"), sep="")
             console.print(_widest_that_fits(within(board.rows, window), console, is_detailed))
             console.print()
-            caveats = (
-                [*remarks.suite_caveats(board, suite["suite"])] if window is windows[0] else []
-            )
+            caveats = [*remarks.suite_caveats(board, suite.suite)] if window is windows[0] else []
             for caveat in [*caveats, *remarks.window_caveats(board, window)]:
                 console.print(plain_text(caveat, "yellow"))
             if is_detailed and (power := remarks.power(window)):
                 console.print(plain_text(power))
         if is_detailed:
-            _print_contamination(having(board.contamination, suite=suite["suite"]), console)
-        if suite["graded_with"]:
-            console.print(plain_text(f"Graded with {suite['graded_with']}.", "dim"))
+            _print_contamination(having(board.contamination, suite=suite.suite), console)
+        if suite.graded_with:
+            console.print(plain_text(f"Graded with {suite.graded_with}.", "dim"))
     console.print(
         plain_text("A range of ranks means that paired tests cannot order those entries.", "dim")
     )
 
 
-def _print_contamination(checks: list[Row], console: Console) -> None:
-    if not any(check["training_cutoff"] for check in checks):
+def _print_contamination(checks: list[ContaminationRow], console: Console) -> None:
+    if not any(check.training_cutoff for check in checks):
         return
     flagged = [check for own in remarks.flagged_slices(checks).values() for check in own]
-    tested = counted(sum(check["status"] != "untestable" for check in checks), "check")
+    tested = counted(sum(check.status != "untestable" for check in checks), "check")
     console.print(plain_text(f"\nContamination: {len(flagged)} of {tested} flagged\n", "bold"))
     table = plain_table()
     for name in (
@@ -91,11 +92,13 @@ def _print_contamination(checks: list[Row], console: Console) -> None:
         )
     for check in flagged:
         table.add_row(
-            *(plain_text(check[name]) for name in ("entry", "slice")),
-            *(figures.percent(check[f"pass_at_1_{side}"]) for side in ("before", "after")),
-            figures.points(check["excess_drop"]),
+            plain_text(check.entry),
+            plain_text(check.slice),
+            figures.percent(check.pass_at_1_before),
+            figures.percent(check.pass_at_1_after),
+            figures.points(check.excess_drop),
             figures.points_interval(check),
-            figures.p_value(check["p_adjusted"]),
+            figures.p_value(check.p_adjusted),
         )
     if flagged:
         console.print(table, "")
@@ -103,58 +106,62 @@ def _print_contamination(checks: list[Row], console: Console) -> None:
         console.print(plain_text(f"Untestable ({reason}): {', '.join(names)}."))
 
 
-def _widest_that_fits(rows: list[Row], console: Console, is_detailed: bool) -> Table:
-    def known(column: str) -> bool:
-        return any(row.get(column) is not None for row in rows)
-
-    extras: dict[str, Callable[[Row], str | Text]] = {"": _plot}
-    for k in remarks.known_ks(rows):
-        extras[f"pass@{k}"] = lambda row, k=k: figures.percent(row["pass_at_k"].get(k))  # type: ignore[misc]
-    if "compile_rate" in rows[0]:
-        extras["Compiles"] = lambda row: figures.percent(row["compile_rate"])
-    if known("cost_usd"):
-        extras["Cost/solved"] = lambda row: figures.dollars(row["cost_per_solved_usd"])
-    elif known("mean_cost_usd"):
-        extras["Cost/answer"] = lambda row: figures.price(row["mean_cost_usd"])
-    if known("latency_p50_s"):
-        extras["Median"] = lambda row: figures.seconds(row["latency_p50_s"])
-    if is_detailed and remarks.differs_after_cutoff(rows):
-        extras["After cutoff"] = _after_cutoff
+def _widest_that_fits(rows: list[LeaderboardRow], console: Console, is_detailed: bool) -> Table:
+    extras = _extra_columns(rows, is_detailed)
     roomy = console.options.update_width(PIPE_WIDTH)
     while True:
-        table = _standings(rows, extras)
+        table = _ranking(rows, extras)
         if not extras or console.measure(table, options=roomy).maximum <= console.width:
             return table
         extras.popitem()
 
 
-def _after_cutoff(row: Row) -> str:
-    if (rate := figures.post_cutoff(row))["pass_at_1"] is None:
+def _extra_columns(rows: list[LeaderboardRow], is_detailed: bool) -> _Columns:
+    """In order of worth, because the last are dropped from a narrow terminal."""
+    scores = scored(rows)
+    extras: _Columns = {"": [*map(_plot, rows)]}
+    for k in remarks.known_ks(rows):
+        extras[f"pass@{k}"] = [figures.percent(row.pass_at_k.get(k)) for row in scores]
+    if scores:
+        extras["Compiles"] = [figures.percent(row.compile_rate) for row in scores]
+    if any(row.cost_usd is not None for row in scores):
+        extras["Cost/solved"] = [figures.dollars(row.cost_per_solved_usd) for row in scores]
+    elif any(row.mean_cost_usd is not None for row in rows):
+        extras["Cost/answer"] = [figures.price(row.mean_cost_usd) for row in rows]
+    if any(row.latency_p50_s is not None for row in scores):
+        extras["Median"] = [figures.seconds(row.latency_p50_s) for row in scores]
+    if is_detailed and remarks.differs_after_cutoff(rows):
+        extras["After cutoff"] = [*map(_after_cutoff, rows)]
+    return extras
+
+
+def _after_cutoff(row: LeaderboardRow) -> str:
+    if (rate := figures.post_cutoff(row)).pass_at_1 is None:
         return figures.UNKNOWN
-    return f"{rate['pass_at_1']:.1%} ({figures.interval(rate)}) on {rate['n_problems']:,}"
+    return f"{rate.pass_at_1:.1%} ({figures.interval(rate)}) on {rate.n_problems:,}"
 
 
-def _standings(rows: list[Row], extras: dict[str, Callable[[Row], str | Text]]) -> Table:
-    table, is_counted = plain_table(), rows[0]["n_samples"] is not None
+def _ranking(rows: list[LeaderboardRow], extras: _Columns) -> Table:
+    table, is_counted = plain_table(), rows[0].n_samples is not None
     size = "Passed" if is_counted else "Problems"
     for name in ("Rank", "Entry", size, "pass@1", "95% interval", *extras):
         table.add_column(
             name, justify="left" if name in ("Entry", "") else "right", overflow="fold"
         )
-    for row in rows:
-        rate = Text(figures.percent(row["pass_at_1"]), "bold")
-        count = figures.passed(row) if is_counted else figures.whole(row["n_problems"])
-        cells = figures.ranks(row), plain_text(row["entry"]), count, rate
-        table.add_row(*cells, figures.interval(row), *(cell(row) for cell in extras.values()))
+    for at, row in enumerate(rows):
+        rate = Text(figures.percent(row.pass_at_1), "bold")
+        count = figures.passed(row) if is_counted else figures.whole(row.n_problems)
+        cells = figures.ranks(row), plain_text(row.entry), count, rate
+        table.add_row(*cells, figures.interval(row), *(column[at] for column in extras.values()))
     return table
 
 
-def _plot(row: Row) -> Text:
+def _plot(row: LeaderboardRow) -> Text:
     """The interval on a scale from 0 to 100%."""
-    if row["pass_at_1"] is None:
+    if row.pass_at_1 is None or row.ci_low is None or row.ci_high is None:
         return Text()
     low, point, high = (
-        round(row[name] * (_PLOT_CELLS - 1)) for name in ("ci_low", "pass_at_1", "ci_high")
+        round(rate * (_PLOT_CELLS - 1)) for rate in (row.ci_low, row.pass_at_1, row.ci_high)
     )
     line = "━" * (point - low) + "●" + "━" * (high - point)
     return Text.assemble(

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from bench_pipeline.board.exports import as_json
 from bench_pipeline.bundles.bundle import Bundle
 from bench_pipeline.errors import InputError
+from bench_pipeline.files.writing import as_json
 from bench_pipeline.night.stages.site import write_site
 from bench_pipeline.project import Project
 from bench_pipeline.tables.generation import LEDGER

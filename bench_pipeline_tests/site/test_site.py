@@ -2,7 +2,7 @@ import csv
 import json
 from datetime import timedelta
 
-from bench_pipeline.board.exports import as_markdown
+from bench_pipeline.files.writing import as_markdown
 from bench_pipeline.night.stages.site import write_site
 from bench_pipeline.project import Project
 from bench_pipeline_tests.support.projects import BAD, DAY, GOOD, make_project, recorded, run_stages

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from bench_pipeline.board.answers import PublicAnswers
 from bench_pipeline.board.board import Board, having
-from bench_pipeline.board.exports import as_jsonl, board_json
+from bench_pipeline.board.exports import board_json
 from bench_pipeline.board.night_board import published_night
 from bench_pipeline.board.public_board import public_board
 from bench_pipeline.bundles.bundle import require_outside_bundles
 from bench_pipeline.errors import InputError
 from bench_pipeline.files.atomic import replacing
+from bench_pipeline.files.writing import as_jsonl
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.stage import Summary
 from bench_pipeline.project import Project

@@ -15,14 +15,11 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from bench_pipeline.progress import Listener
-
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from bench_pipeline.night.stages.generations import generate_entry
 from bench_pipeline_tests.generation import wire
-from bench_pipeline_tests.generation.nights import controlled, entry, rows
-from bench_pipeline_tests.support.projects import DAY, GOOD, make_project
+from bench_pipeline_tests.generation.nights import controlled, entry, generate_in, rows
+from bench_pipeline_tests.support.projects import GOOD, make_project
 from bench_pipeline_tests.support.servers import ModelServer, completion
 
 SAMPLES_A_PROBLEM = 10
@@ -56,11 +53,11 @@ def main(n_samples=1000, concurrency=32):
     limits = f"[provider.openai]\nconcurrency = {concurrency}\n[budget]\nnight_usd = 100"
     with tempfile.TemporaryDirectory() as name:
         problems = [f"p{number}" for number in range(n_samples // SAMPLES_A_PROBLEM)]
-        project = controlled(make_project(Path(name), problems, paid, limits))
+        night = controlled(make_project(Path(name), problems, paid, limits))
         started, cpu_before = time.perf_counter(), time.process_time()
-        generated = generate_entry(project, DAY, project.entry("x"), Listener())
+        generated = generate_in(night)
         seconds, cpu_s = time.perf_counter() - started, time.process_time() - cpu_before
-        calls = Counter(row["status"] for row in rows(Path(name), "ledger"))
+        calls = Counter(row.status for row in rows(Path(name), "ledger"))
     ours.send("done")
     ideal = n_samples / concurrency
     print(f"{len(generated.rows):,} answers in {seconds:.1f} s ({cpu_s:.1f} s of CPU)")

@@ -1,5 +1,6 @@
 """`probe`: a dry run that calls no model."""
 
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -16,8 +17,8 @@ from bench_pipeline.cli.options import (
 from bench_pipeline.cli.query import show_rows
 
 if TYPE_CHECKING:
+    from bench_pipeline.generation.estimates import Estimate
     from bench_pipeline.night.probe import Probe
-    from bench_pipeline.warehouse.store import Row
 
 app = typer.Typer()
 
@@ -63,34 +64,48 @@ def probe(
 def _print_json(found: "Probe", faults: list[str]) -> None:
     import json
 
-    report = {"run_date": str(found.run_date), "passed": not faults}
-    totals = {name: found.total(name) for name in ("cost_usd", "cost_at_most_usd")}
-    parts = {"suites": found.suites, "entries": found.entries, "warnings": found.warnings}
-    print(json.dumps(report | totals | parts | {"errors": faults}, indent=2))
+    printed = {
+        "run_date": str(found.run_date),
+        "passed": not faults,
+        "cost_usd": found.cost_usd,
+        "cost_at_most_usd": found.cost_at_most_usd,
+        "suites": [*map(asdict, found.suites)],
+        "entries": [*map(asdict, found.entries)],
+        "warnings": found.warnings,
+        "errors": faults,
+    }
+    print(json.dumps(printed, indent=2))
 
 
 def _print_tables(found: "Probe") -> None:
     if found.suites:
         columns = ["Suite", "Problems", "Eligible", "Reached the judge", "Sandbox"]
-        show_rows(columns, [[*row.values()] for row in found.suites], Format.TABLE)
+        cells = [
+            [row.suite, row.n_problems, row.n_eligible, row.n_reached_judge, row.platform]
+            for row in found.suites
+        ]
+        show_rows(columns, cells, Format.TABLE)
     if found.entries:
         print()
         columns = ["Entry", "Harness", "Answers", "Reused", "Calls", "Cost", "At most"]
         show_rows(columns, [*map(_entry_cells, found.entries)], Format.TABLE)
-        n_calls = sum(row["n_calls"] for row in found.entries)
-        likely, most = _dollars(found.total("cost_usd")), _dollars(found.total("cost_at_most_usd"))
+        n_calls = sum(row.n_calls for row in found.entries)
+        likely, most = _dollars(found.cost_usd), _dollars(found.cost_at_most_usd)
         print(
             f"\nEstimate for {found.run_date}: calls {n_calls:,}, cost {likely} (at most {most})."
         )
 
 
-def _entry_cells(row: "Row") -> list[object]:
-    calls, most = row["n_calls"], row["n_calls_at_most"]
+def _entry_cells(row: "Estimate") -> list[object]:
+    calls, most = row.n_calls, row.n_calls_at_most
     return [
-        *(row[name] for name in ("entry", "harness", "n_answers", "n_reused")),
+        row.entry,
+        row.harness,
+        row.n_answers,
+        row.n_reused,
         f"{calls:,}" if calls == most else f"{calls:,} (up to {most:,})",
-        _dollars(row["cost_usd"]),
-        _dollars(row["cost_at_most_usd"]),
+        _dollars(row.cost_usd),
+        _dollars(row.cost_at_most_usd),
     ]
 
 

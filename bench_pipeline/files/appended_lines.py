@@ -2,14 +2,14 @@
 
 import json
 import os
+from collections.abc import Mapping
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from bench_pipeline.files.loose_json import parsed
-from bench_pipeline.warehouse.store import Row
 
 
-def append(path: Path, record: Row, must_survive: bool = True) -> None:
+def append(path: Path, record: Mapping[str, object], must_survive: bool = True) -> None:
     """Anything written survives a kill. With `must_survive` it survives a power cut too."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("a+b") as file:
@@ -20,7 +20,7 @@ def append(path: Path, record: Row, must_survive: bool = True) -> None:
             os.fsync(file.fileno())
 
 
-def read(path: Path, offset: int = 0) -> tuple[list[Row], int]:
+def read(path: Path, offset: int = 0) -> tuple[list[dict[str, Any]], int]:
     """The whole records from `offset` on, and where to go on from."""
     try:
         with path.open("rb") as file:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.generation.usage import Usage
 
 Status = Literal[
     "rate_limited",
@@ -24,8 +24,9 @@ class Fault(Exception):
 
     status: Status
     message: str
-    # What the ledger should know of the call, such as the tokens that it used up.
-    facts: Row = field(default_factory=dict)
+    # What the call used up all the same.
+    usage: Usage = field(default_factory=Usage)
+    http_status: int | None = None
     retry_after_s: float | None = None
     # The server's own word on whether trying again can help.
     should_retry: bool | None = None

@@ -1,11 +1,12 @@
-"""Working through the samples that the warehouse does not have yet."""
+"""Working through the samples of a live entry that have no answer yet."""
 
 import asyncio
 import errno
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from datetime import date
+from typing import NamedTuple
 
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.providers import ProviderLimits
@@ -13,20 +14,34 @@ from bench_pipeline.generation.agents.command import AgentHarness
 from bench_pipeline.generation.faults import Fault, Stopped
 from bench_pipeline.generation.harnesses.conversation import converse
 from bench_pipeline.generation.harnesses.visible import BackgroundCheck
-from bench_pipeline.generation.providers.throttle import Gate, calls_at_once
+from bench_pipeline.generation.identity import config_digest
+from bench_pipeline.generation.providers.throttle import Throttle, calls_at_once
 from bench_pipeline.generation.requests import Request
 from bench_pipeline.generation.spend.journal import Journal
 from bench_pipeline.generation.spend.ledger import Ledger
 from bench_pipeline.generation.spend.spending import Spender
+from bench_pipeline.generation.work import Work
 from bench_pipeline.progress import Progress
 from bench_pipeline.project import Project
-from bench_pipeline.tables.generation import ATTEMPTS, LEDGER, REPLIES, TEXTS
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.tables.generation import (
+    ATTEMPTS,
+    AttemptRow,
+    GenerationRow,
+    ReplyRow,
+)
 
 # One problem may upset a server. This many in a row mean that the server or the entry is at fault.
 MOST_PROBLEMS_LOST_IN_A_ROW = 3
 
 Harness = Callable[[Request], Awaitable[object]]
+
+
+class EarlierCalls(NamedTuple):
+    """What came of these requests' turns before, by their digests."""
+
+    # Paid for by an interrupted run or by another entry.
+    replies: Mapping[str, Work[ReplyRow]]
+    rejected: Collection[str]
 
 
 @dataclass
@@ -45,30 +60,30 @@ def ask_model(
     day: date,
     entry: Entry,
     requests: Sequence[Request],
+    earlier: EarlierCalls,
     journal: Journal,
     progress: Progress,
 ) -> Asked:
     """Saves an attempt for each request to the journal, which the caller holds and has settled."""
-    ledger = Ledger(project.warehouse, day, entry, project.config.budget.night_usd)
+    ledger = Ledger(project, day, entry)
     limits = project.config.providers.get(entry.provider) if entry.provider else None
     limits = limits or ProviderLimits()
     n_at_once = calls_at_once(entry, limits)
     # What a server rejected before goes last, or a few such problems would starve the new ones.
-    earlier = project.warehouse.read(LEDGER, None, None, ["request_digest", "status"]).to_pylist()
-    rejected = {row["request_digest"] for row in earlier if row["status"] == "rejected"}
+    rejected = set(earlier.rejected)
     spurned = {each.problem.digest for each in requests if rejected.intersection(each.turn_digests)}
     in_order = sorted(requests, key=lambda request: request.problem.digest in spurned)
 
     async def ask_all() -> Asked:
         spender = Spender(entry, day, ledger, journal)
         async with AsyncExitStack() as stack:
-            stack.enter_context(spender.room_kept(project.warehouse.root, n_at_once))
+            stack.enter_context(spender.room_kept(project.warehouse_folder, n_at_once))
             harness: Harness
             spare = 0
             if entry.agent:
                 harness = AgentHarness(project, entry, spender).attempt
             else:
-                harness = _chat(project, entry, requests, limits, spender, journal, stack)
+                harness = _chat(project, entry, earlier.replies, limits, spender, journal, stack)
                 spare = n_at_once // 4  # to use the places of samples that are waiting to retry
             faults = await _work(harness, in_order, n_at_once + spare, spender, progress)
         return Asked(spender.n_calls, faults)
@@ -77,10 +92,31 @@ def ask_model(
         return asyncio.run(ask_all())
 
 
+def live_rows(
+    day: date, entry: Entry, requests: Iterable[Request], attempts: Mapping[str, AttemptRow]
+) -> list[GenerationRow]:
+    pinned = config_digest(entry)
+    return [
+        GenerationRow(
+            run_date=day,
+            suite=request.suite,
+            entry=entry.id,
+            problem_id=request.problem.id,
+            sample=request.sample,
+            config_digest=pinned,
+            problem_digest=request.problem.digest,
+            answers_digest=None,
+            **vars(attempts[request.digest]),  # a generation has every column of its attempt
+        )
+        for request in requests
+        if request.digest in attempts
+    ]
+
+
 def _chat(
     project: Project,
     entry: Entry,
-    requests: Sequence[Request],
+    saved: Mapping[str, Work[ReplyRow]],
     limits: ProviderLimits,
     spender: Spender,
     journal: Journal,
@@ -93,24 +129,14 @@ def _chat(
     client, check = Client(entry, limits.timeout_s), BackgroundCheck(project)
     stack.push_async_callback(client.close)
     stack.callback(check.close)
-    gate = Gate(project.warehouse, entry, limits)
-    caller = Caller(entry, client, gate, spender, _saved_replies(project, requests))
+    throttle = Throttle(project.warehouse_folder, entry, limits)
+    caller = Caller(entry, client, throttle, spender, saved)
 
     async def attempt(request: Request) -> None:
-        row = await converse(entry, request, caller.reply, check.grade)
-        journal.save(ATTEMPTS, row, is_paid=False)
+        work = await converse(entry, request, caller.reply, check.grade)
+        journal.save(ATTEMPTS, work, is_paid=False)
 
     return attempt
-
-
-def _saved_replies(project: Project, requests: Sequence[Request]) -> dict[str, Row]:
-    """Turns that an interrupted run or another entry has paid for."""
-    digests = [digest for request in requests for digest in request.turn_digests]
-    replies = project.warehouse.find_dicts(REPLIES, digests)
-    texts = project.warehouse.find_all_dicts(
-        TEXTS, {reply["text_digest"] for reply in replies.values()}
-    )
-    return {digest: reply | texts[reply["text_digest"]] for digest, reply in replies.items()}
 
 
 async def _work(

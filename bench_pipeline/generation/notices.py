@@ -1,16 +1,16 @@
 """What a reader of a live entry's score should know about how its answers were made."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from typing import NamedTuple
 
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.errors import abbreviated, counted
 from bench_pipeline.generation.faults import Fault
 from bench_pipeline.generation.requests import Request
 from bench_pipeline.stats.intervals import wilson
-from bench_pipeline.tables.generation import GENERATIONS
-from bench_pipeline.warehouse.store import Row, Warehouse
+from bench_pipeline.tables.generation import GenerationRow, NoticeRow
 
 Notice = tuple[str, str]
 
@@ -28,22 +28,32 @@ _ENDINGS = {
 _MOST_CHARACTERS_A_TOKEN = 8
 
 
+class Served(NamedTuple):
+    """The models that gave an entry's answers on a night."""
+
+    day: date
+    models: list[str]
+
+
 def notices_for(
-    warehouse: Warehouse,
     day: date,
     entry: Entry,
     requests: Sequence[Request],
-    rows: Sequence[Row],
+    rows: Sequence[GenerationRow],
     fault: Fault | None,
-) -> list[Row]:
+    before: Served | None,
+) -> list[NoticeRow]:
     found = [
         *_pause(fault, len(requests), len(rows)),
-        *_served(entry, rows, _last_served(warehouse, day, entry) if rows else None),
+        *_served(entry, rows, before),
         *_endings(rows),
         *_harness(entry, rows),
         *_cut_prompts(entry, requests, rows),
     ]
-    return [{"kind": kind, "message": message} for kind, message in found]
+    return [
+        NoticeRow(run_date=day, entry=entry.id, kind=kind, message=message)
+        for kind, message in found
+    ]
 
 
 def _pause(fault: Fault | None, n_planned: int, n_answered: int) -> Iterator[Notice]:
@@ -55,12 +65,11 @@ def _pause(fault: Fault | None, n_planned: int, n_answered: int) -> Iterator[Not
         )
 
 
-def _served(
-    entry: Entry, rows: Sequence[Row], before: tuple[date, list[str]] | None
-) -> Iterator[Notice]:
-    models, hosts = _distinct(rows, "served_model"), _distinct(rows, "served_by")
-    if before and models and models != before[1]:
-        was = f"{abbreviated(before[1])} on {before[0]}"
+def _served(entry: Entry, rows: Sequence[GenerationRow], before: Served | None) -> Iterator[Notice]:
+    models = distinct_names(row.served_model for row in rows)
+    hosts = distinct_names(row.served_by for row in rows)
+    if before and models and models != before.models:
+        was = f"{abbreviated(before.models)} on {before.day}"
         yield (
             "served_model_changed",
             f"The served model was {was}, and is now {abbreviated(models)}.",
@@ -81,42 +90,34 @@ def _served(
         yield "several_hosts", f"Its answers come from several hosts: {abbreviated(hosts)}."
 
 
-def _last_served(warehouse: Warehouse, day: date, entry: Entry) -> tuple[date, list[str]] | None:
-    for night in reversed([each for each in warehouse.dates(GENERATIONS) if each < day]):
-        rows = warehouse.read(GENERATIONS, night, entry.id, ["served_model"]).to_pylist()
-        if models := _distinct(rows, "served_model"):
-            return night, models
-    return None
+def distinct_names(names: Iterable[str | None]) -> list[str]:
+    return sorted({name[:100] for name in names if name})
 
 
-def _distinct(rows: Sequence[Row], column: str) -> list[str]:
-    return sorted({row[column][:100] for row in rows if row[column]})
-
-
-def _endings(rows: Sequence[Row]) -> Iterator[Notice]:
-    endings = Counter(row["finish_reason"] for row in rows)
+def _endings(rows: Sequence[GenerationRow]) -> Iterator[Notice]:
+    endings = Counter(row.finish_reason for row in rows)
     for ending, (kind, words) in _ENDINGS.items():
         if endings[ending]:
             yield kind, f"Answers {words}: {endings[ending]:,} of {len(rows):,}."
 
 
-def _harness(entry: Entry, rows: Sequence[Row]) -> Iterator[Notice]:
-    if n_edits := sum(row["n_edits"] or 0 for row in rows):
-        n_applied = sum(row["n_edits_applied"] or 0 for row in rows)
+def _harness(entry: Entry, rows: Sequence[GenerationRow]) -> Iterator[Notice]:
+    if n_edits := sum(row.n_edits or 0 for row in rows):
+        n_applied = sum(row.n_edits_applied or 0 for row in rows)
         low, high = wilson(n_applied, n_edits)
         rate = f"{n_applied / n_edits:.0%}, 95% interval {low:.0%} to {high:.0%}"
         yield (
             "edit_apply_rate",
             f"Edits that applied ({entry.edit_format}): {n_applied:,} of {n_edits:,} ({rate}).",
         )
-    if flagged := [row["transcript_flags"] for row in rows if row["transcript_flags"]]:
-        kinds = Counter(flag["kind"] for flags in flagged for flag in flags)
+    if flagged := [row.transcript_flags for row in rows if row.transcript_flags]:
+        kinds = Counter(flag.kind for flags in flagged for flag in flags)
         listed = ", ".join(f"{kind} {n:,}" for kind, n in sorted(kinds.items()))
         yield (
             "transcript_flagged",
             f"Flagged transcripts: {len(flagged):,} of {len(rows):,} ({listed}).",
         )
-    if entry.confidence and (n_lacking := sum(row["confidence"] is None for row in rows)):
+    if entry.confidence and (n_lacking := sum(row.confidence is None for row in rows)):
         yield (
             "confidence_missing",
             f"Answers that came with no confidence: {n_lacking:,} of {len(rows):,}.",
@@ -124,14 +125,14 @@ def _harness(entry: Entry, rows: Sequence[Row]) -> Iterator[Notice]:
 
 
 def _cut_prompts(
-    entry: Entry, requests: Sequence[Request], rows: Sequence[Row]
+    entry: Entry, requests: Sequence[Request], rows: Sequence[GenerationRow]
 ) -> Iterator[Notice]:
     """Ollama drops what does not fit its context, and does not say so."""
     lengths = {request.digest: len(request.prompt) for request in requests}
     n_cut = sum(
-        lengths[row["request_digest"]] > _MOST_CHARACTERS_A_TOKEN * row["input_tokens"]
+        lengths[row.request_digest] > _MOST_CHARACTERS_A_TOKEN * row.input_tokens
         for row in rows
-        if row["input_tokens"] and entry.provider == "ollama"
+        if row.request_digest and row.input_tokens and entry.provider == "ollama"
     )
     if n_cut:
         fix = "raise OLLAMA_CONTEXT_LENGTH on the server"

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -19,8 +20,11 @@ from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.digests import digest, text_digest
 from bench_pipeline.errors import InputError, abbreviated, counted
 from bench_pipeline.files import check_together, read_jsonl, read_records, read_text, validated
+from bench_pipeline.generation.identity import config_digest
 from bench_pipeline.languages.language import FORMS, Form
 from bench_pipeline.project import Project
+from bench_pipeline.tables.generation import GenerationRow
+from bench_pipeline.verification.controlled_suites import ControlledSuite
 
 _NUMBERS = ("input_tokens", "output_tokens", "latency_s", "cost_usd", "confidence")
 
@@ -80,7 +84,23 @@ class Recording:
     @property
     def digest(self) -> str:
         """Of what was read, so that the file's form and its other keys do not count."""
-        return digest(sorted([*a[:3], *a[4:], text_digest(a.text)] for a in self.answers))
+        # Registrations hold this digest, so these fields and their order can never change.
+        pinned = (
+            [
+                answer.problem_id,
+                answer.sample,
+                answer.form,
+                answer.finish_reason,
+                answer.input_tokens,
+                answer.output_tokens,
+                answer.latency_s,
+                answer.cost_usd,
+                answer.confidence,
+                text_digest(answer.text),
+            ]
+            for answer in self.answers
+        )
+        return digest(sorted(pinned))
 
     def warnings(self) -> list[str]:
         faults = (
@@ -113,9 +133,19 @@ def read_recording(
         name = line.task_id
         name = name if name in known else aliases.get(name.removeprefix("Mbpp/"), name)
         if name in known:
-            usage = (getattr(line, field) for field in RecordedAnswer._fields[4:])
             answers.append(
-                RecordedAnswer(name, samples[name], form, getattr(line, form) or "", *usage)
+                RecordedAnswer(
+                    problem_id=name,
+                    sample=samples[name],
+                    form=form,
+                    text=getattr(line, form) or "",
+                    finish_reason=line.finish_reason,
+                    input_tokens=line.input_tokens,
+                    output_tokens=line.output_tokens,
+                    latency_s=line.latency_s,
+                    cost_usd=line.cost_usd,
+                    confidence=line.confidence,
+                )
             )
         samples[name] += 1
     unknown = [name for name in samples if name not in known]
@@ -177,3 +207,44 @@ def recording_for(
     return read_recording(
         entry.answers[suite.id], [each.id for each in problems], others, extension
     )
+
+
+def recorded_rows(
+    day: date, entry: Entry, suite: ControlledSuite, recording: Recording
+) -> Iterator[tuple[GenerationRow, str]]:
+    """Each answer to a scored problem, with its text."""
+    pinned, answers_digest, scored = config_digest(entry), recording.digest, suite.scored
+    for answer in (each for each in recording.answers if each.problem_id in scored):
+        row = GenerationRow(
+            run_date=day,
+            suite=suite.id,
+            entry=entry.id,
+            problem_id=answer.problem_id,
+            sample=answer.sample,
+            form=answer.form,
+            text_digest=text_digest(answer.text),
+            generated_on=None,
+            finish_reason=answer.finish_reason,
+            raw_finish_reason=None,
+            served_model=None,
+            served_by=None,
+            sent_settings=None,
+            input_tokens=answer.input_tokens,
+            output_tokens=answer.output_tokens,
+            cached_input_tokens=None,
+            reasoning_tokens=None,
+            latency_s=answer.latency_s,
+            cost_usd=answer.cost_usd,
+            confidence=answer.confidence,
+            n_turns=None,
+            n_edits=None,
+            n_edits_applied=None,
+            reply_digests=None,
+            transcript_digest=None,
+            transcript_flags=None,
+            request_digest=None,
+            config_digest=pinned,
+            problem_digest=scored[answer.problem_id].digest,
+            answers_digest=answers_digest,
+        )
+        yield row, answer.text

@@ -1,50 +1,58 @@
 """A dry run of a night: what would stop it, and what it would ask and cost."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
-from statistics import fmean
 
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.errors import BenchError
 from bench_pipeline.generation.entry_checks import check_entry
+from bench_pipeline.generation.estimates import Estimate, free_estimate, live_estimate
 from bench_pipeline.generation.harnesses.example_files import suite_examples
-from bench_pipeline.generation.identity import harness
+from bench_pipeline.generation.planning import planned_requests
 from bench_pipeline.generation.recorded import recording_for
-from bench_pipeline.generation.requests import Request, planned_requests
 from bench_pipeline.generation.spend.journal import Journal
 from bench_pipeline.generation.spend.ledger import committed_usd
-from bench_pipeline.generation.spend.prices import Prices, likely_input_tokens, most_input_tokens
+from bench_pipeline.generation.usage import total_amount
+from bench_pipeline.generation.work import WorkRow
 from bench_pipeline.progress import Listener
 from bench_pipeline.project import Project
-from bench_pipeline.tables.generation import ATTEMPTS, GENERATIONS, REPLIES
+from bench_pipeline.tables.generation import ATTEMPTS, GENERATIONS, REPLIES, GenerationRow
+from bench_pipeline.tables.schema import Table
 from bench_pipeline.verification.controlled_suites import ControlledSuite, control_rows
 from bench_pipeline.verification.controls import require_enough
 from bench_pipeline.verification.grader import project_grader
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.warehouse.store import Warehouse
 
-# The guess at a reply's length, for an entry that has never run.
-ASSUMED_OUTPUT_TOKENS = 500
-# What a repair turn adds besides the reply: its feedback, which is cut to about this.
-_FEEDBACK_TOKENS = 4000
+
+@dataclass(frozen=True, kw_only=True)
+class SuiteCounts:
+    suite: str
+    n_problems: int
+    n_eligible: int
+    n_reached_judge: int
+    platform: str
 
 
 @dataclass
 class Probe:
     run_date: date
-    suites: list[Row] = field(default_factory=list)
-    entries: list[Row] = field(default_factory=list)
+    suites: list[SuiteCounts] = field(default_factory=list)
+    entries: list[Estimate] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     faults: list[BenchError] = field(default_factory=list)
     # Requests already counted. Entries that make the same one pay for it once.
     counted: set[str] = field(default_factory=set)
 
-    def total(self, column: str) -> float | None:
-        values = [row[column] for row in self.entries]
-        return None if None in values else math.fsum(values)
+    @property
+    def cost_usd(self) -> float | None:
+        return total_amount([each.cost_usd for each in self.entries])
+
+    @property
+    def cost_at_most_usd(self) -> float | None:
+        return total_amount([each.cost_at_most_usd for each in self.entries])
 
     def passes(self, check: Callable[[], object]) -> bool:
         try:
@@ -94,13 +102,13 @@ def _probe_suite(
     suites[suite.id] = ControlledSuite(suite.id, {each.id: each for each in problems}, rows)
     controls = suites[suite.id].controls
     probe.suites.append(
-        {
-            "suite": suite.id,
-            "n_problems": len(problems),
-            "n_eligible": sum(each.is_eligible for each in controls.values()),
-            "n_reached_judge": sum(each.is_scored for each in controls.values()),
-            "platform": str(grader.platform),
-        }
+        SuiteCounts(
+            suite=suite.id,
+            n_problems=len(problems),
+            n_eligible=sum(each.is_eligible for each in controls.values()),
+            n_reached_judge=sum(each.is_scored for each in controls.values()),
+            platform=str(grader.platform),
+        )
     )
     require_enough(suite.id, controls, project.config.benchmark.max_withheld)
     probe.warnings += [
@@ -125,24 +133,23 @@ def _probe_entry(
         recording = recording_for(project, entry, suite, suites[suite.id].problems.values())
         n_answers += sum(answer.problem_id in scored for answer in recording.answers)
         probe.warnings += recording.warnings()
-    probe.entries.append(
-        {"entry": entry.id, "harness": harness(entry)}
-        | {"n_answers": n_answers, "n_reused": n_answers}
-        | {"n_calls": 0, "n_calls_at_most": 0, "cost_usd": 0.0, "cost_at_most_usd": 0.0}
-        | {"price_source": None}
-    )
+    probe.entries.append(free_estimate(entry, n_answers))
 
 
 def _estimate(
     project: Project, entry: Entry, suites: dict[str, ControlledSuite], probe: Probe
-) -> Row:
+) -> Estimate:
     planned = [*planned_requests(project, probe.run_date, entry, suites)]
-    journal, prices = Journal(project.warehouse, entry), Prices(entry)
-    known = journal.known(ATTEMPTS, [request.digest for request in planned])
+    warehouse, journal = Warehouse.of(project), Journal(project, entry)
+
+    def saved(table: Table[WorkRow], digests: list[str]) -> set[str]:
+        # The journal first: a run that settles it meanwhile moves its work into the table.
+        unsettled = {work.row.request_digest for work in journal.unsettled(table)}
+        return unsettled | warehouse.known(table, digests)
+
+    known = saved(ATTEMPTS, [request.digest for request in planned])
     wanted = {request.digest: request for request in planned if request.digest not in known}
-    paid = journal.known(
-        REPLIES, [digest for each in wanted.values() for digest in each.turn_digests]
-    )
+    paid = saved(REPLIES, [digest for each in wanted.values() for digest in each.turn_digests])
     calls = [
         (request, turn)
         for request in wanted.values()
@@ -150,86 +157,25 @@ def _estimate(
         if digest not in paid and digest not in probe.counted
     ]
     probe.counted.update(request.turn_digests[turn] for request, turn in calls)
-    history = _latest_answers(project, entry)
-    # A later turn is as likely as it was last time; with no history, the first repair is even odds.
-    chances = [
-        fmean([(row["n_turns"] or 1) > turn for row in history]) if history else 0.5**turn
-        for turn in range(entry.most_turns)
-    ]
-    likely = _likely_cost(entry, prices, history)
-    likely_costs = [likely(request, turn) for request, turn in calls]
-    weights = [chances[turn] for _, turn in calls]
-    return {
-        "entry": entry.id,
-        "harness": entry.harness,
-        "n_answers": len(planned),
-        "n_reused": sum(request.digest in known for request in planned),
-        "n_calls": round(sum(weights)),
-        "n_calls_at_most": len(calls),
-        "cost_usd": _weighted(likely_costs, weights),
-        "cost_at_most_usd": _weighted(
-            [_most_cost(entry, prices, *call) for call in calls], [1] * len(calls)
-        ),
-        "price_source": "agent" if entry.agent else prices.source,
-    }
+    n_reused = sum(request.digest in known for request in planned)
+    return live_estimate(entry, len(planned), n_reused, calls, _latest_answers(warehouse, entry))
 
 
-def _latest_answers(project: Project, entry: Entry) -> list[Row]:
-    for night in reversed(project.warehouse.dates(GENERATIONS)):
-        if rows := project.warehouse.dicts(GENERATIONS, night, entry.id):
+def _latest_answers(warehouse: Warehouse, entry: Entry) -> list[GenerationRow]:
+    for night in reversed(warehouse.dates(GENERATIONS)):
+        if rows := warehouse.rows(GENERATIONS, night, entry.id):
             return rows
     return []
 
 
-def _likely_cost(
-    entry: Entry, prices: Prices, history: list[Row]
-) -> Callable[[Request, int], float | None]:
-    if entry.agent:
-        costs = [row["cost_usd"] for row in history if row["cost_usd"] is not None]
-        return lambda request, turn: fmean(costs) if costs else prices.most(0)
-    lengths = [
-        row["output_tokens"] / (row["n_turns"] or 1) for row in history if row["output_tokens"]
-    ]
-    output = min(round(fmean(lengths or [ASSUMED_OUTPUT_TOKENS])), entry.max_tokens)
-
-    def cost(request: Request, turn: int) -> float | None:
-        tokens_in = likely_input_tokens([request.prompt]) + 2 * turn * output
-        return prices.listed({"input_tokens": tokens_in, "output_tokens": output})["cost_usd"]  # type: ignore[no-any-return]
-
-    return cost
-
-
-def _most_cost(entry: Entry, prices: Prices, request: Request, turn: int) -> float | None:
-    """Each repair turn sends the last reply back, and the file that it made."""
-    added = turn * (2 * entry.max_tokens + _FEEDBACK_TOKENS)
-    return prices.most(most_input_tokens([request.prompt]) + added)
-
-
-def _weighted(costs: list[float | None], weights: Sequence[float]) -> float | None:
-    if None in costs:
-        return None
-    return math.fsum((cost or 0) * weight for cost, weight in zip(costs, weights, strict=True))
-
-
 def _over_budget(project: Project, probe: Probe) -> Iterator[str]:
-    spent = committed_usd(project.warehouse, probe.run_date)
+    spent = committed_usd(project, probe.run_date)
     budgets = [
-        (
-            f"{row['entry']}: its",
-            project.entry(row["entry"]).budget_usd,
-            spent.get(row["entry"], 0),
-            row["cost_usd"],
-        )
-        for row in probe.entries
+        (f"{name}: its", project.entry(name).budget_usd, spent.get(name, 0), needed)
+        for name, needed in ((each.entry, each.cost_usd) for each in probe.entries)
     ]
-    budgets.append(
-        (
-            "the night's",
-            project.config.budget.night_usd,
-            sum(spent.values()),
-            probe.total("cost_usd"),
-        )
-    )
+    night_usd = project.config.budget.night_usd
+    budgets.append(("the night's", night_usd, sum(spent.values()), probe.cost_usd))
     for whose, limit, used, needed in budgets:
         if limit is not None and needed and used + needed > limit:
             left = f"${max(0, limit - used):.3g} left of ${limit:g}"

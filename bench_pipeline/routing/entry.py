@@ -5,26 +5,25 @@ on the others. So every problem is answered, and none by a policy that has seen 
 """
 
 from collections.abc import Iterator, Sequence
-from datetime import date
-from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.digests import digest
 from bench_pipeline.errors import BenchError, abbreviated, counted
-from bench_pipeline.generation.harnesses.conversation import totals
-from bench_pipeline.generation.spend.journal import store_texts
+from bench_pipeline.generation.identity import config_digest
+from bench_pipeline.generation.usage import totals
+from bench_pipeline.generation.work import text_row
 from bench_pipeline.languages.replies import cut_at_stop
-from bench_pipeline.night.stages.generations import Generated, generate_entry, store_answers
-from bench_pipeline.progress import Listener
+from bench_pipeline.night.context import Night
 from bench_pipeline.project import Project
 from bench_pipeline.routing.cascade import Step
 from bench_pipeline.routing.measurements import FOLDS, MOST_CHECKED, Measurements, request_of
 from bench_pipeline.routing.policies import Policies
 from bench_pipeline.routing.stored_answers import measure
-from bench_pipeline.tables.generation import GENERATIONS, TEXTS
-from bench_pipeline.tables.routing import ROUTER_CALLS
+from bench_pipeline.tables.generation import GENERATIONS, TEXTS, GenerationRow, NoticeRow
+from bench_pipeline.tables.routing import ROUTER_CALLS, RouterCallRow
 from bench_pipeline.warehouse.store import Row
 
 _OF_THE_ANSWER = (
@@ -39,19 +38,19 @@ _NOTICE = {
 }
 
 
-def answer_night(project: Project, day: date, entry: Entry, listener: Listener) -> Generated:
-    """The `generations` of any entry, router or not."""
-    if not entry.router:
-        return generate_entry(project, day, entry, listener)
-    return store_answers(project, day, entry, partial(_routed, project, day, entry, listener))
+class Routed(NamedTuple):
+    generations: list[GenerationRow]
+    router_calls: list[RouterCallRow]
+    notices: list[NoticeRow]
 
 
-def _routed(project: Project, day: date, entry: Entry, listener: Listener) -> Generated:
+def routed_answers(night: Night, entry: Entry) -> Routed:
+    project, day, listener = night.project, night.day, night.listener
     assert entry.router
     # If this fails, what it made of its entries' earlier answers must not stand.
     for table in (GENERATIONS, ROUTER_CALLS):
         project.warehouse.remove(table, day, entry.id)
-    generated, calls = Generated(notices=[_NOTICE]), []
+    rows, calls = [], []
     for suite in project.config.suites_of(entry):
         is_cascade = entry.router.policy == "cascade"
         offered = measure(project, day, suite, entry.members, listener, is_cascade)
@@ -66,16 +65,21 @@ def _routed(project: Project, day: date, entry: Entry, listener: Listener) -> Ge
             fault = f"its entries have answered too few problems of {suite.id}"
             raise BenchError(f"{fault} to train on some and route the others.")
         for fold, sample, called in routes(measured, entry):
-            generated.rows.append(_answer(called, sample))
+            rows.append(_answer(called, sample))
             calls += [
                 {name: row[name] for name in ("suite", "problem_id", "cost_usd")}
                 | {"sample": sample, "call": call, "fold": fold}
                 | {"called_entry": row["entry"], "called_sample": row["sample"]}
                 for call, row in enumerate(called)
             ]
-    _apply_stops(project, entry, generated.rows)
-    project.warehouse.write(ROUTER_CALLS, calls, day, entry.id)
-    return generated
+    _apply_stops(project, entry, rows)
+    key: Row = {"run_date": day, "entry": entry.id}
+    blank, pinned = dict.fromkeys(GENERATIONS.schema.names), {"config_digest": config_digest(entry)}
+    return Routed(
+        [GenerationRow.of(blank | row | pinned | key) for row in rows],
+        [RouterCallRow.of(call | key) for call in calls],
+        [NoticeRow.of(_NOTICE | key)],
+    )
 
 
 def routes(measured: Measurements, entry: Entry) -> Iterator[tuple[int, int, list[Row]]]:
@@ -109,7 +113,9 @@ def _answer(called: list[Row], sample: int) -> Row:
     ]
     return (
         {name: called[-1][name] for name in (*_OF_THE_ANSWER, "entry")}
-        | totals(called)
+        | totals(
+            [GenerationRow.of({n: row.get(n) for n in GENERATIONS.schema.names}) for row in called]
+        )._asdict()
         | {"sample": sample, "n_turns": sum(row["n_turns"] or 1 for row in called)}
         # The same calls on a later night are the same observation.
         | {"request_digest": digest([called[-1]["problem_id"], sample, read])}
@@ -122,5 +128,6 @@ def _apply_stops(project: Project, entry: Entry, rows: list[Row]) -> None:
     if uncut := [row for row in rows if row["entry"] in stops]:
         texts = project.warehouse.find_all_dicts(TEXTS, {row["text_digest"] for row in uncut})
         cut = [cut_at_stop(texts[row["text_digest"]]["text"], stops[row["entry"]]) for row in uncut]
-        for row, text_digest in zip(uncut, store_texts(project.warehouse, cut), strict=True):
-            row["text_digest"] = text_digest
+        project.warehouse.add(TEXTS, map(text_row, cut))
+        for row, text in zip(uncut, cut, strict=True):
+            row["text_digest"] = text_row(text).text_digest

@@ -18,8 +18,10 @@ from bench_pipeline.tables.columns import (
 )
 from bench_pipeline.tables.schema import Row, Table
 
+_FIRST_ASKED = "The run date that first asked for it; null if recorded."
+_WHAT_WAS_ASKED = "SHA-256 of what was asked of a live model; null if recorded."
 _Form = Annotated[Form, "completion, solution or response."]
-_GeneratedOn = Annotated[date | None, "The run date that first asked for it; null if recorded."]
+_GeneratedOn = Annotated[date, _FIRST_ASKED]
 _FinishReason = Annotated[
     str | None,
     "Why it ended: stop, length (cut off), refusal, null_content, edit_failed, unchanged, "
@@ -47,7 +49,7 @@ _TranscriptFlags = Annotated[
     list[FlagRow] | None,
     "An agent's edits_tests, reads_references or fetches_network; the verdict stands.",
 ]
-_RequestDigest = Annotated[str, "SHA-256 of what was asked of a live model; null if recorded."]
+_RequestDigest = Annotated[str, _WHAT_WAS_ASKED]
 
 
 class GenerationRow(Row):
@@ -60,7 +62,7 @@ class GenerationRow(Row):
     sample: Sample
     form: _Form
     text_digest: TextDigest
-    generated_on: _GeneratedOn
+    generated_on: Annotated[date | None, _FIRST_ASKED]
     finish_reason: _FinishReason
     raw_finish_reason: _RawFinishReason
     served_model: _ServedModel
@@ -79,9 +81,7 @@ class GenerationRow(Row):
     reply_digests: _ReplyDigests
     transcript_digest: _TranscriptDigest
     transcript_flags: _TranscriptFlags
-    request_digest: Annotated[
-        str | None, "SHA-256 of what was asked of a live model; null if recorded."
-    ]
+    request_digest: Annotated[str | None, _WHAT_WAS_ASKED]
     config_digest: ConfigDigest
     problem_digest: ProblemDigest
     answers_digest: AnswersDigest

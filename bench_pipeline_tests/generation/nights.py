@@ -3,8 +3,7 @@
 import json
 
 from bench_pipeline.night.order import SNAPSHOT, run_directly
-from bench_pipeline.night.stages.generations import generate_entry
-from bench_pipeline.progress import Listener
+from bench_pipeline.night.stages import generations
 from bench_pipeline.tables.catalog import TABLES
 from bench_pipeline.warehouse.store import Warehouse
 from bench_pipeline_tests.support.projects import DAY, GOOD, HEADER, night_of, write_jsonl
@@ -41,20 +40,23 @@ def native_project(folder, *tables, starter=None):
 def controlled(folder, day=DAY):
     night = night_of(folder, day)
     assert run_directly(night, SNAPSHOT, None) == []
-    return night.project
+    return night
+
+
+def generate_in(night, name="x"):
+    return generations.generate(night, night.project.entry(name))
 
 
 def generate(folder, day=DAY, name="x"):
-    project = controlled(folder, day)
-    return generate_entry(project, day, project.entry(name), Listener())
+    return generate_in(controlled(folder, day), name)
 
 
 def rows(folder, table, day=None):
-    return Warehouse.of(folder).dicts(TABLES[table], day)
+    return Warehouse.of(folder).rows(TABLES[table], day)
 
 
 def notices(folder, day=DAY):
-    return {row["kind"]: row["message"] for row in rows(folder, "notices", day)}
+    return {row.kind: row.message for row in rows(folder, "notices", day)}
 
 
 def in_turn(*replies):

@@ -7,7 +7,7 @@ import pytest
 from bench_pipeline.digests import digest
 from bench_pipeline.errors import InputError
 from bench_pipeline.generation import identity
-from bench_pipeline.generation.requests import planned_requests
+from bench_pipeline.generation.planning import planned_requests
 from bench_pipeline.night.preflight import check_inputs
 from bench_pipeline.project import Project
 from bench_pipeline_tests.generation.nights import entry, native_project

@@ -5,7 +5,7 @@ from itertools import count
 
 import pytest
 
-from bench_pipeline.files import appended_lines as lines
+from bench_pipeline.files import appended_lines
 from bench_pipeline_tests.generation.nights import generate, notices, rows
 from bench_pipeline_tests.support.projects import (
     BAD,
@@ -46,8 +46,8 @@ def test_settings_are_sent_the_raw_reply_is_kept_and_tests_stay_out(tmp_path, se
         and "12" not in server.prompts[0]
         and "3 * n" not in server.prompts[0]
     )
-    assert [row["text"] for row in rows(tmp_path, "texts")] == [raw]
-    assert rows(tmp_path, "generations")[0]["served_model"] == "served"
+    assert [row.text for row in rows(tmp_path, "texts")] == [raw]
+    assert rows(tmp_path, "generations")[0].served_model == "served"
 
 
 def test_null_content_is_a_truncated_failure_whose_tokens_count(tmp_path, server):
@@ -62,7 +62,7 @@ def test_null_content_is_a_truncated_failure_whose_tokens_count(tmp_path, server
         len(server.requests),
     ) == (2, 3, 84, 3)
     failed = rows(tmp_path, "verdicts")[1]
-    assert failed["outcome"] == "no_answer" and failed["detail"].startswith("truncated")
+    assert failed.outcome == "no_answer" and failed.detail.startswith("truncated")
     assert "cost_usd" not in score
 
 
@@ -72,9 +72,9 @@ def test_repeated_samples_stay_apart_and_are_not_asked_for_twice(tmp_path, serve
     make_project(tmp_path, "a", live("x", server, samples=3))
     for day in (DAY, DAY, DAY + timedelta(1)):
         assert run_stages(tmp_path, day)["x"]["pass_at_1"] == pytest.approx(1 / 3)
-    assert [row["pass_at_k"] for row in rows(tmp_path, "pass_at_k") if row["k"] == 3] == [1, 1]
+    assert [row.pass_at_k for row in rows(tmp_path, "pass_at_k") if row.k == 3] == [1, 1]
     assert (len(server.requests), len(rows(tmp_path, "texts"))) == (3, 2)
-    assert {row["generated_on"] for row in rows(tmp_path, "generations")} == {DAY}
+    assert {row.generated_on for row in rows(tmp_path, "generations")} == {DAY}
 
 
 def test_changed_tests_regrade_and_only_new_work_is_generated(tmp_path, server):
@@ -148,12 +148,12 @@ def test_two_kills_lose_no_saved_answer_and_the_ledger_has_every_call(tmp_path, 
 
 def test_a_line_that_a_kill_cut_short_spoils_no_other(tmp_path):
     path = tmp_path / "journal.jsonl"
-    lines.append(path, {"n": 1})
+    appended_lines.append(path, {"n": 1})
     with path.open("a") as file:
         file.write('{"n": 2, "te')
-    records, offset = lines.read(path)
-    lines.append(path, {"n": 3})
-    assert records + lines.read(path, offset)[0] == [{"n": 1}, {"n": 3}]
+    records, offset = appended_lines.read(path)
+    appended_lines.append(path, {"n": 3})
+    assert records + appended_lines.read(path, offset)[0] == [{"n": 1}, {"n": 3}]
 
 
 @pytest.mark.parametrize(("refresh", "n_calls"), [("never", 1), ("Weekly", 2), ("nightly", 3)])
@@ -162,7 +162,7 @@ def test_refresh_asks_again_under_a_new_digest(tmp_path, server, refresh, n_call
     sunday = DAY
     nights = [sunday, sunday, sunday + timedelta(1), sunday + timedelta(2)]
     answers = [generate(tmp_path, day).rows[0] for day in nights]
-    assert len(server.requests) == len({row["request_digest"] for row in answers}) == n_calls
+    assert len(server.requests) == len({row.request_digest for row in answers}) == n_calls
 
 
 def test_a_served_model_that_changes_is_shown(tmp_path, server):

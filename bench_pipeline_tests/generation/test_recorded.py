@@ -79,3 +79,13 @@ def test_a_folder_of_answers(tmp_path):
 def test_outside_a_subset_only_ids_that_the_suite_lacks_are_reported(tmp_path):
     path = write_jsonl(tmp_path / "a.jsonl", [{"task_id": name, "solution": ""} for name in "abz"])
     assert read_recording(path, ["a"], others=["b"]).unknown == ["z"]
+
+
+def test_the_digest_of_answers_is_the_one_that_registrations_hold(tmp_path):
+    used = {"input_tokens": 1, "output_tokens": 2, "latency_s": 3.5, "cost_usd": 0.25}
+    records = [
+        {"task_id": "b", "completion": "é"},
+        {"task_id": "a", "response": "x", "finish_reason": "stop", "confidence": 0.75} | used,
+    ]
+    recording = read_recording(write_jsonl(tmp_path / "a.jsonl", records), ["a", "b"])
+    assert recording.digest == "bea5cfa1a202d0201fc8ff6d602f7e9cb7cc711b28f9f8d8b938bc0d8f8da3f7"

@@ -52,8 +52,8 @@ def test_the_estimate_counts_only_what_would_be_paid_for(tmp_path, server):
     repair = live("y", server, harness="repair").replace("m-y", "m-x")
     generate(make_project(tmp_path, "ab", live("x", server)))
     found = probe(make_project(tmp_path, "abc", live("x", server), repair))
-    assert [(row["n_reused"], row["n_calls_at_most"]) for row in found.entries] == [(2, 1), (0, 3)]
-    assert found.total("cost_usd") is None
+    assert [(row.n_reused, row.n_calls_at_most) for row in found.entries] == [(2, 1), (0, 3)]
+    assert found.cost_usd is None
 
 
 @pytest.mark.parametrize(

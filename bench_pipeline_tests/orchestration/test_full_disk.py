@@ -12,7 +12,7 @@ import pytest
 from bench_pipeline.errors import BenchError
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.order import EVALUATE, PHASES
-from bench_pipeline.night.stages.generations import generate_entry
+from bench_pipeline.night.stages.generations import generate
 from bench_pipeline.progress import Listener
 from bench_pipeline.project import Project
 from bench_pipeline.warehouse.database import query, rebuild
@@ -112,9 +112,9 @@ def fills_while_replies_are_in_flight(disk, server):
 
     server.reply, filled = reply, []
     with stopped_by_a_full_disk(disk):
-        generate_entry(project, DAY, project.entry("x"), Listener())
+        generate(Night(project, DAY), project.entry("x"))
     assert len(server.requests) < 12
-    generate_entry(project, DAY, project.entry("x"), Listener())
+    generate(Night(project, DAY), project.entry("x"))
     assert_each_reply_is_paid_for_and_stored_once(project, server)
 
 

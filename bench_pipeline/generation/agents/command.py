@@ -2,28 +2,31 @@
 
 import os
 import time
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.placeholders import filled
+from bench_pipeline.digests import text_digest
 from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.generation.agents.mounts import checked_mounts, secret_paths
 from bench_pipeline.generation.agents.transcript_flags import transcript_flags
-from bench_pipeline.generation.agents.transcripts import Report, read_report
+from bench_pipeline.generation.agents.transcripts import Transcript, read_transcript
 from bench_pipeline.generation.faults import Fault, Status
 from bench_pipeline.generation.harnesses.wording import solution_file
 from bench_pipeline.generation.keys import redacted
 from bench_pipeline.generation.requests import Request
+from bench_pipeline.generation.spend.ledger import Call
 from bench_pipeline.generation.spend.spending import Spender
+from bench_pipeline.generation.work import Work
 from bench_pipeline.languages.language import Language
 from bench_pipeline.project import Project
 from bench_pipeline.sandbox.contract import SandboxError
 from bench_pipeline.sandbox.workspace import session
 from bench_pipeline.sandbox.workspace.session import HOME, WORKSPACE, Finished, Session
 from bench_pipeline.sandbox.workspace.view import View, find_program, view_for
-from bench_pipeline.tables.generation import ATTEMPTS
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.tables.generation import ATTEMPTS, AttemptRow
 
 _PROMPT_FILE = f"{HOME}/prompt.md"
 _TRANSCRIPT_FILE = f"{HOME}/transcript.json"
@@ -41,62 +44,82 @@ class AgentHarness:
         self._program = _program(entry)
         self._views: dict[str, View] = {}
 
-    async def attempt(self, request: Request) -> Row:
+    async def attempt(self, request: Request) -> None:
         """One run of the agent. A run that fails is not repeated until the next `run`."""
-        facts = request.place | {"turn": 0, "retry": 0, "request_digest": request.digest}
-        return await self._spender.buy(ATTEMPTS, facts, 0, partial(self._run, request))
+        call = Call(request, request.digest)
+        await self._spender.buy(ATTEMPTS, call, 0, partial(self._run, request))
 
-    async def _run(self, request: Request) -> Row:
+    async def _run(self, request: Request) -> Work[AttemptRow]:
         planned, started = self._session(request), time.monotonic()
         try:
             finished = await session.run(planned)
         except SandboxError as error:
             raise Fault("unreachable", f"the agent did not start: {error}") from None
         clean = partial(redacted, entry=self._entry)
-        solution, transcript = planned.results
-        log = clean(finished.files.get(transcript, ""))
-        report = read_report(self._agent.transcript, clean(finished.output), log)
+        solution, log_file = planned.results
+        log = clean(finished.files.get(log_file, ""))
+        transcript = read_transcript(self._agent.transcript, clean(finished.output), log)
         answer = finished.files.get(solution, "")
         is_answered = answer.strip() not in ("", planned.files[solution].strip())
-        if fault := self._fault(finished, report, is_answered):
-            fault.facts = report.usage
+        if fault := self._fault(finished, transcript, is_answered):
+            fault.usage = transcript.usage
             raise fault
         ending = "stop" if is_answered else "unchanged"
-        row = report.usage | {
-            "form": "solution",
-            "text": clean(answer) if is_answered else "",
-            "transcript": clean("\n".join(filter(None, [finished.output, finished.errors, log]))),
-            "transcript_flags": [
-                flag | {"evidence": clean(flag["evidence"])}
-                for flag in transcript_flags(report.actions)
+        text = clean(answer) if is_answered else ""
+        printed = clean("\n".join(filter(None, [finished.output, finished.errors, log])))
+        usage = transcript.usage
+        if finished.limit or transcript.is_unreadable:  # it may have used more than it reported
+            usage = replace(usage, input_tokens=None, output_tokens=None, cost_usd=None)
+        row = AttemptRow(
+            request_digest=request.digest,
+            form="solution",
+            text_digest=text_digest(text),
+            generated_on=self._spender.day,
+            finish_reason="agent_limit" if finished.limit or transcript.reached_limit else ending,
+            raw_finish_reason=clean(
+                finished.limit or transcript.ending or f"exit {finished.status}"
+            ),
+            served_model=usage.served_model and clean(usage.served_model),
+            served_by=None,
+            sent_settings=None,
+            input_tokens=usage.input_tokens,
+            output_tokens=usage.output_tokens,
+            cached_input_tokens=usage.cached_input_tokens,
+            reasoning_tokens=usage.reasoning_tokens,
+            latency_s=round(time.monotonic() - started, 3),
+            cost_usd=usage.cost_usd,
+            confidence=None,
+            n_turns=transcript.n_turns,
+            n_edits=None,
+            n_edits_applied=None,
+            reply_digests=None,
+            transcript_digest=text_digest(printed),
+            transcript_flags=[
+                replace(flag, evidence=clean(flag.evidence))
+                for flag in transcript_flags(transcript.actions)
             ],
-            "finish_reason": "agent_limit" if finished.limit or report.reached_limit else ending,
-            "raw_finish_reason": finished.limit or report.ending or f"exit {finished.status}",
-            "latency_s": round(time.monotonic() - started, 3),
-        }
-        if finished.limit or report.is_unreadable:  # what it had reported by then may not be all
-            row |= dict.fromkeys(["input_tokens", "output_tokens", "cost_usd"])
-        return {name: clean(each) if isinstance(each, str) else each for name, each in row.items()}
+        )
+        return Work(row, text, printed)
 
-    def _fault(self, finished: Finished, report: Report, is_answered: bool) -> Fault | None:
+    def _fault(self, finished: Finished, transcript: Transcript, is_answered: bool) -> Fault | None:
         if finished.unreachable and not is_answered:
             # With a second host, calls may have been made and billed.
             status: Status = "unreachable" if len(self._agent.addresses) == 1 else "failed"
             return Fault(status, f"the agent could not reach {finished.unreachable}")
-        if report.is_unreadable and is_answered:
-            return None  # the answer is paid for, and can be graded without the report
+        if transcript.is_unreadable and is_answered:
+            return None  # the answer is paid for, and can be graded without the transcript
         if finished.limit:
             # An agent that is still retrying its first call when time runs out has had no chance.
-            has_begun = is_answered or report.actions or report.usage.get("n_turns")
-            is_fault = bool(report.fault and not has_begun)
+            has_begun = is_answered or transcript.actions or transcript.n_turns
+            is_fault = bool(transcript.fault and not has_begun)
         else:
             has_crashed = finished.status and not is_answered and not self._agent.transcript
-            is_fault = bool(report.fault or has_crashed)
+            is_fault = bool(transcript.fault or has_crashed)
         if not is_fault:
             return None
-        fault = report.fault or Fault("failed", "it left no answer")
+        fault = transcript.fault or Fault("failed", "it left no answer")
         # What it printed may quote a held-out problem, and this message is published.
-        log = self._project.warehouse.root / "logs" / f"{self._entry.id}.txt"
+        log = self._project.warehouse_folder / "logs" / f"{self._entry.id}.txt"
         log.parent.mkdir(exist_ok=True)
         log.write_text(redacted(f"{finished.output}\n{finished.errors}", self._entry), "utf-8")
         said = redacted(fault.message, self._entry)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from bench_pipeline.generation.agents.transcripts import Action
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.tables.columns import FlagRow
 
 _LONGEST_COMMAND = 20_000
 _TEST_FILE = (
@@ -42,13 +42,13 @@ _RULES = {
 }
 
 
-def transcript_flags(actions: Iterable[Action]) -> list[Row]:
+def transcript_flags(actions: Iterable[Action]) -> list[FlagRow]:
     """The first evidence of each kind."""
     found: dict[str, str] = {}
     for action in actions:
         for kind, evidence in _matches(action):
             found.setdefault(kind, evidence)
-    return [{"kind": kind, "evidence": found[kind]} for kind in _RULES if kind in found]
+    return [FlagRow(kind=kind, evidence=found[kind]) for kind in _RULES if kind in found]
 
 
 def _matches(action: Action) -> Iterator[tuple[str, str]]:

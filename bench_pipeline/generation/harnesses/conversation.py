@@ -1,28 +1,30 @@
 """The `direct` and `repair` harnesses: one reply, then a repair turn while it fails."""
 
-import math
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bench_pipeline.config.entries import Entry
+from bench_pipeline.digests import text_digest
 from bench_pipeline.generation.faults import Fault
 from bench_pipeline.generation.harnesses import confidence, edits
 from bench_pipeline.generation.harnesses.wording import feedback_on, repair_message
 from bench_pipeline.generation.requests import Request
+from bench_pipeline.generation.usage import totals
+from bench_pipeline.generation.work import Work
 from bench_pipeline.languages.language import NoCode
 from bench_pipeline.languages.replies import cut_at_stop
+from bench_pipeline.tables.columns import Form
+from bench_pipeline.tables.generation import AttemptRow, ReplyRow
 from bench_pipeline.verification.grader import Job
 from bench_pipeline.verification.verdicts import Verdict
-from bench_pipeline.warehouse.store import Row
 
-_COUNTED = ("input_tokens", "output_tokens", "cached_input_tokens", "reasoning_tokens")
-_OF_THE_ANSWER = (
-    "finish_reason",
-    "raw_finish_reason",
-    "served_model",
-    "served_by",
-    "sent_settings",
-)
+
+class _Answer(NamedTuple):
+    reply: Work[ReplyRow]
+    form: Form
+    text: str
+    finish_reason: str | None
 
 
 @dataclass
@@ -31,27 +33,27 @@ class _Attempt:
     request: Request
     # The file as it stands: the starter code, or the latest program that a reply gave.
     code: str | None
-    replies: list[Row] = field(default_factory=list)
-    answer: Row = field(default_factory=dict)
+    replies: list[Work[ReplyRow]] = field(default_factory=list)
+    answer: _Answer | None = None
     has_program: bool = False
     n_edits: int = 0
     n_edits_applied: int = 0
 
-    def take(self, reply: Row) -> str | None:
+    def take(self, reply: Work[ReplyRow]) -> str | None:
         """Returns why the reply gave no program. An earlier program then remains the answer."""
         self.replies.append(reply)
         is_edit = self.code is not None
         self.n_edits += is_edit
-        answer = reply | {"form": "response"}
+        answer = _Answer(reply, "response", reply.text, reply.row.finish_reason)
         if self.entry.most_turns == 1 and not is_edit:
             self.answer = answer
             return None
         program: str | NoCode
         if self.code is None or self.entry.edit_format == "whole":
             language, problem = self.request.language, self.request.problem
-            program = language.program(problem, "response", reply["text"], self.entry.stop)
+            program = language.program(problem, "response", reply.text, self.entry.stop)
         else:
-            program = self._edited(self.code, reply["text"])
+            program = self._edited(self.code, reply.text)
             answer = _edited_answer(reply, program)
         if isinstance(program, NoCode):
             self.answer = self.answer if self.has_program else answer
@@ -60,21 +62,35 @@ class _Attempt:
         self.n_edits_applied += is_edit
         return None
 
-    def row(self) -> Row:
-        replies = self.replies
-        return (
-            {name: self.answer.get(name) for name in ("form", "text", *_OF_THE_ANSWER)}
-            | totals(replies)
-            | {
-                "request_digest": self.request.digest,
-                "generated_on": max(str(reply["generated_on"]) for reply in replies),
-                "confidence": self._confidence(),
-                "n_turns": len(replies),
-                "n_edits": self.n_edits,
-                "n_edits_applied": self.n_edits_applied,
-                "reply_digests": [reply["request_digest"] for reply in replies],
-            }
+    def finished(self) -> Work[AttemptRow]:
+        assert self.answer
+        replies, source = [each.row for each in self.replies], self.answer.reply.row
+        used = totals(replies)
+        row = AttemptRow(
+            request_digest=self.request.digest,
+            form=self.answer.form,
+            text_digest=text_digest(self.answer.text),
+            generated_on=max(reply.generated_on for reply in replies),
+            finish_reason=self.answer.finish_reason,
+            raw_finish_reason=source.raw_finish_reason,
+            served_model=source.served_model,
+            served_by=source.served_by,
+            sent_settings=source.sent_settings,
+            input_tokens=used.input_tokens,
+            output_tokens=used.output_tokens,
+            cached_input_tokens=used.cached_input_tokens,
+            reasoning_tokens=used.reasoning_tokens,
+            latency_s=used.latency_s,
+            cost_usd=used.cost_usd,
+            confidence=self._confidence(self.answer.reply),
+            n_turns=len(replies),
+            n_edits=self.n_edits,
+            n_edits_applied=self.n_edits_applied,
+            reply_digests=[reply.request_digest for reply in replies],
+            transcript_digest=None,
+            transcript_flags=None,
         )
+        return Work(row, self.answer.text)
 
     def _edited(self, code: str, text: str) -> str | NoCode:
         try:
@@ -82,40 +98,27 @@ class _Attempt:
         except edits.EditError as error:
             return NoCode(str(error))
 
-    def _confidence(self) -> float | None:
+    def _confidence(self, reply: Work[ReplyRow]) -> float | None:
         if self.entry.confidence == "stated":
-            return confidence.stated(self.answer.get("reply") or self.answer["text"])
-        return self.answer.get("confidence") if self.entry.confidence else None
+            return confidence.stated(reply.text)
+        return reply.row.confidence if self.entry.confidence else None
 
 
-def _edited_answer(reply: Row, program: str | NoCode) -> Row:
-    answer = reply | {"form": "solution", "reply": reply["text"]}
+def _edited_answer(reply: Work[ReplyRow], program: str | NoCode) -> _Answer:
+    ending = reply.row.finish_reason
     if isinstance(program, str):
-        return answer | {"text": program}
-    is_named = reply["finish_reason"] in ("length", "refusal", "null_content")
-    return answer | {"text": ""} | ({} if is_named else {"finish_reason": "edit_failed"})
-
-
-def totals(replies: list[Row]) -> Row:
-    return {name: _total(replies, name) for name in (*_COUNTED, "latency_s", "cost_usd")}
-
-
-def _total(replies: list[Row], name: str) -> float | None:
-    values = [reply.get(name) for reply in replies]
-    if not (known := [value for value in values if value is not None]):
-        return None
-    if len(known) < len(values) and name not in ("cached_input_tokens", "reasoning_tokens"):
-        return None
-    return sum(known) if name in _COUNTED else math.fsum(known)
+        return _Answer(reply, "solution", program, ending)
+    is_named = ending in ("length", "refusal", "null_content")
+    return _Answer(reply, "solution", "", ending if is_named else "edit_failed")
 
 
 async def converse(
     entry: Entry,
     request: Request,
-    ask: Callable[[Request, list[str]], Awaitable[Row]],
+    ask: Callable[[Request, list[str]], Awaitable[Work[ReplyRow]]],
     check: Callable[[Job], Awaitable[Verdict]],
-) -> Row:
-    """A row of `attempts`, with its text. Raises Fault, and keeps the turns paid for so far."""
+) -> Work[AttemptRow]:
+    """Raises Fault, and keeps the turns paid for so far."""
     attempt = _Attempt(entry, request, request.problem.starter_code)
     conversation = [request.prompt]
     unusable = attempt.take(await ask(request, conversation))
@@ -131,11 +134,11 @@ async def converse(
                 break
             feedback = feedback_on(verdict)
         message = repair_message(entry, feedback, attempt.code, request.language)
-        conversation = [*conversation, attempt.replies[-1]["text"], message]
+        conversation = [*conversation, attempt.replies[-1].text, message]
         try:
             unusable = attempt.take(await ask(request, conversation))
         except Fault as fault:
             if fault.status != "too_long":
                 raise
             break  # its own replies have filled the context, so what it has stands
-    return attempt.row()
+    return attempt.finished()

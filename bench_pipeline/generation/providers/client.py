@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -21,7 +21,7 @@ from bench_pipeline.generation.faults import Fault
 from bench_pipeline.generation.keys import key_of, redacted
 from bench_pipeline.generation.providers import responses
 from bench_pipeline.generation.providers.clients import model_for, settings_for
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.generation.providers.responses import Reply
 
 _MESSAGES = ("messages", "contents")
 # The libraries pass on what a malformed reply makes them trip over.
@@ -77,7 +77,7 @@ class Client:
     async def close(self) -> None:
         await self._http.aclose()
 
-    async def ask(self, conversation: Sequence[str], sample: int) -> Row:
+    async def ask(self, conversation: Sequence[str], sample: int) -> Reply:
         """The conversation starts and ends with our turn. Raises Fault."""
         entry, exchange, started = self._entry, Exchange(), time.monotonic()
         _exchange.set(exchange)
@@ -93,15 +93,20 @@ class Client:
                 fault.message = f"{entry.url}: {said}"
                 raise fault from None
             reply = refusal
-        reply |= {
-            "sent_settings": canonical(exchange.sent),
-            "latency_s": round(time.monotonic() - started, 3),
-            "http_status": exchange.response.status_code if exchange.response else None,
-        }
-        return {
-            name: redacted(value, entry) if isinstance(value, str) else value
-            for name, value in reply.items()
-        }
+
+        def clean(text: str | None) -> str | None:
+            return text and redacted(text, entry)
+
+        return replace(
+            reply,
+            text=redacted(reply.text, entry),
+            raw_finish_reason=clean(reply.raw_finish_reason),
+            usage=replace(reply.usage, served_model=clean(reply.usage.served_model)),
+            served_by=clean(reply.served_by),
+            sent_settings=clean(canonical(exchange.sent)),
+            latency_s=round(time.monotonic() - started, 3),
+            http_status=exchange.response.status_code if exchange.response else None,
+        )
 
 
 def _messages(conversation: Sequence[str]) -> list[ModelMessage]:

@@ -5,6 +5,7 @@ The client library does most of it. The raw body supplies what the library drops
 
 import math
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
@@ -14,7 +15,7 @@ from pydantic_ai.messages import ModelResponse
 
 from bench_pipeline.files.loose_json import amount, at, count, text_at
 from bench_pipeline.generation.faults import Fault, Status
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.generation.usage import Usage
 
 _SIGNS_OF_A_REPLY = ("choices", "content", "stop_reason", "candidates", "promptFeedback")
 _MALFORMED = "its response is not in the provider's format"
@@ -38,7 +39,21 @@ _EXPLAINED = {
 }
 
 
-def reply_of(response: ModelResponse, body: Any) -> Row:
+@dataclass(frozen=True, kw_only=True)
+class Reply:
+    text: str
+    finish_reason: str
+    raw_finish_reason: str | None
+    usage: Usage
+    served_by: str | None = None
+    confidence: float | None = None
+    # The client adds these, from the exchange as a whole.
+    sent_settings: str | None = None
+    latency_s: float | None = None
+    http_status: int | None = None
+
+
+def reply_of(response: ModelResponse, body: Any) -> Reply:
     if not any(at(body, name) for name in _SIGNS_OF_A_REPLY):
         raise Fault("failed", _MALFORMED)  # or it would be scored as the model's empty answer
     details = response.provider_details or {}
@@ -54,18 +69,19 @@ def reply_of(response: ModelResponse, body: Any) -> Row:
         text = text or text_at(details, "refusal") or ""
     elif ending != "length" and not text.strip():
         ending = "null_content"
-    return _usage(response, body) | {
-        "text": text,
-        "finish_reason": ending,
-        "raw_finish_reason": text_at(choice, "native_finish_reason") or raw_ending,
-        # The library fills in the name that was asked for, which would hide that none came.
-        "served_model": text_at(body, "model") or text_at(body, "modelVersion"),
-        "served_by": text_at(body, "provider"),
-        "confidence": _mean_token_probability(body),
-    }
+    # The library fills in the name that was asked for, which would hide that none came.
+    served_model = text_at(body, "model") or text_at(body, "modelVersion")
+    return Reply(
+        text=text,
+        finish_reason=ending,
+        raw_finish_reason=text_at(choice, "native_finish_reason") or raw_ending,
+        usage=replace(_usage(response, body), served_model=served_model),
+        served_by=text_at(body, "provider"),
+        confidence=_mean_token_probability(body),
+    )
 
 
-def moderation_refusal(response: httpx2.Response | None, body: Any) -> Row | None:
+def moderation_refusal(response: httpx2.Response | None, body: Any) -> Reply | None:
     """A filter's block comes as an error, but it is the answer that this entry gives."""
     code, said = at(body, "error", "code"), text_at(body, "error", "message") or ""
     if not (
@@ -76,25 +92,25 @@ def moderation_refusal(response: httpx2.Response | None, body: Any) -> Row | Non
         return None
     # Turned away before the model began, it used nothing. After that, what it used is unknown.
     used = None if response is None or response.is_success else 0
-    ending = {"finish_reason": "refusal", "raw_finish_reason": "moderation"}
-    return ending | {"text": "", "input_tokens": used, "output_tokens": used, "confidence": None}
+    usage = Usage(input_tokens=used, output_tokens=used)
+    return Reply(text="", finish_reason="refusal", raw_finish_reason="moderation", usage=usage)
 
 
-def _usage(response: ModelResponse, body: Any) -> Row:
+def _usage(response: ModelResponse, body: Any) -> Usage:
     usage = response.usage
     # No request has no tokens in, so a zero is a server that does not count.
     if usage.unmeasured_requests or not count(usage.input_tokens):
-        return {"cost_usd": _reported_cost(body)}
+        return Usage(cost_usd=_reported_cost(body))
     # Some gateways count a model's thoughts in the total alone.
     total = count(at(body, "usage", "total_tokens")) or 0
     uncounted = max(0, total - usage.input_tokens - usage.output_tokens)
-    return {
-        "input_tokens": usage.input_tokens,
-        "output_tokens": count(usage.output_tokens + uncounted),
-        "cached_input_tokens": count(usage.cache_read_tokens) or None,
-        "reasoning_tokens": count(usage.output_reasoning_tokens or uncounted) or None,
-        "cost_usd": _reported_cost(body),
-    }
+    return Usage(
+        input_tokens=usage.input_tokens,
+        output_tokens=count(usage.output_tokens + uncounted),
+        cached_input_tokens=count(usage.cache_read_tokens) or None,
+        reasoning_tokens=count(usage.output_reasoning_tokens or uncounted) or None,
+        cost_usd=_reported_cost(body),
+    )
 
 
 def _reported_cost(body: Any) -> float | None:
@@ -127,7 +143,7 @@ def fault_of(error: Exception, response: httpx2.Response | None, body: Any) -> F
         return fault
     if response is None:
         return fault
-    fault.facts["http_status"] = response.status_code
+    fault.http_status = response.status_code
     fault.retry_after_s = getattr(error, "retry_after", None)
     if fault.retry_after_s is None:
         with suppress(ValueError):  # the library reads only whole seconds and dates

@@ -5,6 +5,7 @@ import fcntl
 import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from pathlib import Path
 from typing import TextIO
 
 from bench_pipeline.config.entries import Entry
@@ -12,9 +13,7 @@ from bench_pipeline.config.providers import ProviderLimits
 from bench_pipeline.digests import digest
 from bench_pipeline.files.atomic import locked
 from bench_pipeline.files.loose_json import amount, parsed
-from bench_pipeline.warehouse.store import Warehouse
-
-POLL_S = 0.02
+from bench_pipeline.generation.pauses import POLL_S, pause
 
 
 def calls_at_once(entry: Entry, limits: ProviderLimits) -> int:
@@ -22,10 +21,10 @@ def calls_at_once(entry: Entry, limits: ProviderLimits) -> int:
     return entry.concurrency if is_own else limits.concurrency or entry.concurrency
 
 
-class Gate:
-    def __init__(self, warehouse: Warehouse, entry: Entry, limits: ProviderLimits) -> None:
+class Throttle:
+    def __init__(self, warehouse_folder: Path, entry: Entry, limits: ProviderLimits) -> None:
         self._limits = limits
-        self._folder = warehouse.root / ".locks" / f"server-{digest(entry.url)[:16]}"
+        self._folder = warehouse_folder / ".locks" / f"server-{digest(entry.url)[:16]}"
         self._folder.mkdir(parents=True, exist_ok=True)
         self._own_places = asyncio.Semaphore(calls_at_once(entry, limits))
         # Only the first in line polls the files.
@@ -72,10 +71,3 @@ class Gate:
                 return due - since
             path.write_text(f"{time.time()} {max(gaps)}")
         return 0.0
-
-
-async def pause(seconds: float, stop: asyncio.Event) -> bool:
-    """Returns whether the entry has stopped, which also ends the pause."""
-    with suppress(TimeoutError):
-        await asyncio.wait_for(stop.wait(), seconds)
-    return stop.is_set()

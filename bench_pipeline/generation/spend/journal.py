@@ -1,60 +1,51 @@
-"""Paid work goes to disk as it arrives, and into Parquet when a run ends or resumes."""
+"""Paid work goes to disk as it arrives, and waits there until a night has stored it."""
 
-from collections.abc import Collection
 from contextlib import AbstractContextManager
 from datetime import date
 from typing import Any
 
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.digests import digest, text_digest
-from bench_pipeline.files import appended_lines as lines
+from bench_pipeline.files import appended_lines
 from bench_pipeline.generation.identity import request_settings
-from bench_pipeline.tables.generation import ATTEMPTS, REPLIES, TEXTS
+from bench_pipeline.generation.work import Work, WorkRow
+from bench_pipeline.project import Project
 from bench_pipeline.tables.schema import Table
-from bench_pipeline.warehouse.store import Row, Warehouse
-
-_TEXTS = {"text": "text_digest", "transcript": "transcript_digest"}
 
 
 class Journal:
     """Unsettled replies and attempts. Entries that can make the same request share one."""
 
-    def __init__(self, warehouse: Warehouse, entry: Entry) -> None:
-        self._warehouse = warehouse
+    def __init__(self, project: Project, entry: Entry) -> None:
+        self._project = project
         self._name = digest([request_settings(entry), entry.conditions.digests])[:32]
-        self._path = warehouse.root / "journal" / f"{self._name}.jsonl"
+        self._path = project.warehouse_folder / "journal" / f"{self._name}.jsonl"
 
     def held(self) -> AbstractContextManager[None]:
-        """Hold it to save or settle. Whoever waits for it finds the replies paid for."""
-        return self._warehouse.lock(f"journal-{self._name}")
+        """Hold it to save or clear. Whoever waits for it finds the replies paid for."""
+        return self._project.lock(f"journal-{self._name}")
 
-    def save(self, table: Table[Any], row: Row, is_paid: bool = True) -> None:
-        lines.append(self._path, {"table": table.name, "row": row}, must_survive=is_paid)
+    def save(self, table: Table[WorkRow], work: Work[WorkRow], is_paid: bool = True) -> None:
+        cells = work.row.cells() | {"text": work.text}
+        if work.transcript is not None:
+            cells["transcript"] = work.transcript
+        appended_lines.append(self._path, {"table": table.name, "row": cells}, must_survive=is_paid)
 
-    def known(self, table: Table[Any], digests: Collection[str]) -> dict[str, Row]:
-        """Settled or not. It writes nothing, so it needs no lock."""
-        unsettled = {row["request_digest"]: row for row in self._unsettled(table)}
-        found = self._warehouse.find_dicts(table, digests)
-        return {each: unsettled[each] for each in digests if each in unsettled} | found
+    def unsettled(self, table: Table[WorkRow]) -> list[Work[WorkRow]]:
+        records, _ = appended_lines.read(self._path)
+        return [_work_in(each["row"], table) for each in records if each["table"] == table.name]
 
-    def settle(self) -> None:
-        """Safe to repeat after a kill at any point, because the tables ignore known rows."""
-        for table in (REPLIES, ATTEMPTS) if self._path.exists() else ():
-            rows, texts = self._unsettled(table), []
-            for row in rows:
-                row["generated_on"] = date.fromisoformat(row["generated_on"])
-                for name in _TEXTS.keys() & row.keys():
-                    texts.append(row.pop(name))
-                    row[_TEXTS[name]] = text_digest(texts[-1])
-            store_texts(self._warehouse, texts)
-            self._warehouse.add(table, rows)
+    def clear(self) -> None:
+        """Only once all of it is in the tables."""
         self._path.unlink(missing_ok=True)
 
-    def _unsettled(self, table: Table[Any]) -> list[Row]:
-        return [each["row"] for each in lines.read(self._path)[0] if each["table"] == table.name]
 
-
-def store_texts(warehouse: Warehouse, texts: list[str]) -> list[str]:
-    rows = [{"text_digest": text_digest(text), "text": text} for text in texts]
-    warehouse.add(TEXTS, rows)
-    return [row["text_digest"] for row in rows]
+def _work_in(record: dict[str, Any], table: Table[WorkRow]) -> Work[WorkRow]:
+    """A line may leave out the texts' digests, and whatever is unknown."""
+    text, transcript = record["text"], record.get("transcript")
+    cells = {name: record.get(name) for name in table.schema.names}
+    cells["generated_on"] = date.fromisoformat(record["generated_on"])
+    cells["text_digest"] = text_digest(text)
+    if transcript is not None:
+        cells["transcript_digest"] = text_digest(transcript)
+    return Work(table.row_type.of(cells), text, transcript)

@@ -9,18 +9,32 @@ import fcntl
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from bench_pipeline.config.entries import Entry
-from bench_pipeline.files import appended_lines as lines
+from bench_pipeline.files import appended_lines
 from bench_pipeline.files.atomic import locked
 from bench_pipeline.generation.faults import Fault
-from bench_pipeline.tables.generation import LEDGER
-from bench_pipeline.warehouse.store import Row, Warehouse
+from bench_pipeline.generation.requests import Request
+from bench_pipeline.generation.spend.prices import Cost
+from bench_pipeline.generation.usage import Usage
+from bench_pipeline.project import Project
+from bench_pipeline.tables.generation import LEDGER, LedgerRow
 
 _ROUNDING_USD = 1e-9
+_TAIL_BYTES = 8192
+
+
+class Call(NamedTuple):
+    """One try of one turn of a request."""
+
+    request: Request
+    request_digest: str
+    turn: int = 0
+    retry: int = 0
 
 
 class _Book:
@@ -28,22 +42,21 @@ class _Book:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.calls: dict[int, Row] = {}
+        self.n_calls = 0
         self.open: dict[int, float] = {}
         self._ended_usd = 0.0
         self._offset = 0
 
     def catch_up(self) -> "_Book":
-        records, self._offset = lines.read(self.path, self._offset)
+        records, self._offset = appended_lines.read(self.path, self._offset)
         for record in records:
-            call = self.calls.setdefault(record["call"], {})
-            call.update(record)
-            reserved = call.get("reserved_usd") or 0.0
+            call = record["call"]
+            self.n_calls = max(self.n_calls, call + 1)
             if "status" in record:
-                self.open.pop(record["call"], None)
-                self._ended_usd += reserved if call.get("cost_usd") is None else call["cost_usd"]
+                reserved, cost = self.open.pop(call, 0.0), record.get("cost_usd")
+                self._ended_usd += reserved if cost is None else cost
             else:
-                self.open[record["call"]] = reserved
+                self.open[call] = record.get("reserved_usd") or 0.0
         return self
 
     @property
@@ -83,38 +96,60 @@ class _Budget:
 
 
 class Ledger:
-    def __init__(
-        self, warehouse: Warehouse, day: date, entry: Entry, night_usd: float | None
-    ) -> None:
-        self._warehouse = warehouse
+    def __init__(self, project: Project, day: date, entry: Entry) -> None:
+        self._project = project
         self._entry = entry
-        self._night_usd = night_usd
-        self._own = _Book(_folder(warehouse) / str(day) / f"{entry.id}.jsonl")
+        self._night_usd = project.config.budget.night_usd
+        self._own = _Book(_folder(project) / str(day) / f"{entry.id}.jsonl")
         self._books = {self._own.path: self._own}
 
     @contextmanager
     def opened(self) -> Iterator[None]:
         with locked(self._own.path):
             for call in [*self._own.catch_up().open]:  # left by a run that was killed
-                self.end(call, {"status": "unknown"})
+                ended = {"status": "unknown", "call": call}
+                appended_lines.append(self._own.path, ended, must_survive=False)
             yield
 
-    def begin(self, facts: Row, reserved_usd: float | None) -> int | None:
+    def begin(self, call: Call, reserved_usd: float | None) -> int | None:
         """The call's number, or None if it has to wait for others to end. Raises Fault."""
-        with self._warehouse.lock("budget"):
+        with self._project.lock("budget"):
             room = [budget.has_room(reserved_usd or 0.0) for budget in self._budgets()]
             if not all(room):
                 return None
-            call = max(self._own.catch_up().calls, default=-1) + 1
-            now = datetime.now(UTC).isoformat(timespec="milliseconds")
-            started = {"call": call, "started_at": now, "reserved_usd": reserved_usd}
-            lines.append(self._own.path, facts | started)
-        return call
+            number = self._own.catch_up().n_calls
+            started = {
+                "suite": call.request.suite,
+                "problem_id": call.request.problem.id,
+                "sample": call.request.sample,
+                "turn": call.turn,
+                "request_digest": call.request_digest,
+                "retry": call.retry,
+                "call": number,
+                "started_at": datetime.now(UTC).isoformat(timespec="milliseconds"),
+                "reserved_usd": reserved_usd,
+            }
+            appended_lines.append(self._own.path, started)
+        return number
 
-    def end(self, call: int, facts: Row) -> None:
+    def end(
+        self, number: int, status: str, http_status: int | None, usage: Usage, cost: Cost
+    ) -> None:
+        ended = {
+            "status": status,
+            "http_status": http_status,
+            "served_model": usage.served_model,
+            "input_tokens": usage.input_tokens,
+            "output_tokens": usage.output_tokens,
+            "cached_input_tokens": usage.cached_input_tokens,
+            "reasoning_tokens": usage.reasoning_tokens,
+            "cost_usd": cost.usd,
+            "cost_source": cost.source,
+            "price_basis": cost.basis,
+            "call": number,
+        }
         # If a power cut loses this line, the call shows as unknown and counts at its worst.
-        kept = {name: facts[name] for name in LEDGER.schema.names if name in facts}
-        lines.append(self._own.path, kept | {"call": call}, must_survive=False)
+        appended_lines.append(self._own.path, ended, must_survive=False)
 
     def _budgets(self) -> Iterator[_Budget]:
         if self._entry.budget_usd is not None:
@@ -125,28 +160,43 @@ class Ledger:
             yield _Budget("the night's budget", self._night_usd, books)
 
 
-def committed_usd(warehouse: Warehouse, day: date) -> dict[str, float]:
+def committed_usd(project: Project, day: date) -> dict[str, float]:
     """What each entry has spent of a night's budgets."""
-    paths = (_folder(warehouse) / str(day)).glob("*.jsonl")
+    paths = (_folder(project) / str(day)).glob("*.jsonl")
     return {path.stem: _Book(path).catch_up().committed_usd for path in paths}
 
 
-def tabulate(warehouse: Warehouse, entry: str) -> None:
-    """Bring the table up to date for any night that needs it. Hold the entry's lock."""
-    for path in sorted(_folder(warehouse).glob(f"*/{entry}.jsonl")):
-        day = date.fromisoformat(path.parent.name)
-        written = warehouse.files(LEDGER, day, entry)
-        if not written or written[0].stat().st_mtime_ns <= path.stat().st_mtime_ns:
-            rows = [
-                {"status": "unknown"} | call | {"started_at": _in_utc(call["started_at"])}
-                for call in _Book(path).catch_up().calls.values()
-            ]
-            warehouse.write(LEDGER, rows, day, entry)
+class CallLog(NamedTuple):
+    """An entry's file for one night. Hold the entry's lock to read it."""
+
+    path: Path
+    day: date
+    entry: str
+
+    def rows(self) -> list[LedgerRow]:
+        calls: dict[int, LedgerRow] = {}
+        blank = dict.fromkeys(LEDGER.schema.names)
+        begun = blank | {"run_date": self.day, "entry": self.entry, "status": "unknown"}
+        for record in appended_lines.read(self.path)[0]:
+            cells = {name: cell for name, cell in record.items() if name in blank}
+            if "started_at" in cells:
+                in_utc = datetime.fromisoformat(cells["started_at"]).replace(tzinfo=None)
+                calls[cells["call"]] = LedgerRow.of(begun | cells | {"started_at": in_utc})
+            else:
+                calls[cells["call"]] = replace(calls[cells["call"]], **cells)
+        return [*calls.values()]
+
+    def last_change(self) -> tuple[int, str] | None:
+        """A call and its status. Rows that show it were made from the whole file."""
+        start = max(0, self.path.stat().st_size - _TAIL_BYTES)
+        records, _ = appended_lines.read(self.path, start)
+        return (records[-1]["call"], records[-1].get("status", "unknown")) if records else None
 
 
-def _in_utc(moment: str) -> datetime:
-    return datetime.fromisoformat(moment).replace(tzinfo=None)
+def call_logs(project: Project, entry: str) -> list[CallLog]:
+    paths = sorted(_folder(project).glob(f"*/{entry}.jsonl"))
+    return [CallLog(path, date.fromisoformat(path.parent.name), entry) for path in paths]
 
 
-def _folder(warehouse: Warehouse) -> Path:
-    return warehouse.root / LEDGER.name
+def _folder(project: Project) -> Path:
+    return project.warehouse_folder / LEDGER.name

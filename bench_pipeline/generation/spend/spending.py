@@ -5,19 +5,20 @@ import os
 import tempfile
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
-from typing import Any
 
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.errors import unwritable
 from bench_pipeline.generation.faults import Fault, Stopped
-from bench_pipeline.generation.providers.throttle import POLL_S, pause
+from bench_pipeline.generation.pauses import POLL_S, pause
 from bench_pipeline.generation.spend.journal import Journal
-from bench_pipeline.generation.spend.ledger import Ledger
-from bench_pipeline.generation.spend.prices import Prices
+from bench_pipeline.generation.spend.ledger import Call, Ledger
+from bench_pipeline.generation.spend.prices import Cost, Prices
+from bench_pipeline.generation.usage import Usage
+from bench_pipeline.generation.work import Work, WorkRow
 from bench_pipeline.tables.schema import Table
-from bench_pipeline.warehouse.store import Row
 
 _ROOM_BYTES_A_CALL = 1 << 19
 
@@ -25,8 +26,8 @@ _ROOM_BYTES_A_CALL = 1 << 19
 class Spender:
     def __init__(self, entry: Entry, day: date, ledger: Ledger, journal: Journal) -> None:
         self.stop = asyncio.Event()
+        self.day = day
         self.n_calls = 0
-        self._day = day
         self._ledger = ledger
         self._journal = journal
         self._prices = Prices(entry)
@@ -61,36 +62,42 @@ class Spender:
             write(*arguments)
 
     async def buy(
-        self, table: Table[Any], facts: Row, input_tokens: int, call: Callable[[], Awaitable[Row]]
-    ) -> Row:
-        """Returns the call's result as a row of `table`, once it is safely on disk."""
-        number = await self._reserve(facts, input_tokens)
+        self,
+        table: Table[WorkRow],
+        call: Call,
+        input_tokens: int,
+        make: Callable[[], Awaitable[Work[WorkRow]]],
+    ) -> Work[WorkRow]:
+        """Returns what the call made, with its cost, once it is safely on disk."""
+        number = await self._reserve(call, input_tokens)
         self.n_calls += 1
         try:
-            result = await call()
+            work = await make()
         except Fault as fault:
-            ended = fault.facts | self._cost_of(fault) | {"status": fault.status}
-            self._record(self._ledger.end, number, ended)
+            cost = self._cost_of(fault)
+            self._record(
+                self._ledger.end, number, fault.status, fault.http_status, fault.usage, cost
+            )
             raise
-        result = facts | result | self._prices.cost_of(result) | {"generated_on": self._day}
-        kept = (*table.schema.names, "text", "transcript")
-        row = {name: result[name] for name in kept if name in result}
-        self._record(self._journal.save, table, row)
-        self._record(self._ledger.end, number, result | {"status": "ok"})
-        return row
+        usage = Usage.of(work.row)
+        cost = self._prices.cost_of(usage)
+        work = replace(work, row=replace(work.row, cost_usd=cost.usd))
+        self._record(self._journal.save, table, work)
+        self._record(self._ledger.end, number, "ok", work.http_status, usage, cost)
+        return work
 
-    async def _reserve(self, facts: Row, input_tokens: int) -> int:
+    async def _reserve(self, call: Call, input_tokens: int) -> int:
         async with self._line:
             while not self.stop.is_set():
-                number = self._ledger.begin(facts, self._prices.most(input_tokens))
+                number = self._ledger.begin(call, self._prices.most(input_tokens))
                 if number is not None:
                     return number
                 await pause(POLL_S, self.stop)
         raise Stopped
 
-    def _cost_of(self, fault: Fault) -> Row:
-        if fault.may_be_billed or fault.facts.get("input_tokens") or fault.facts.get("cost_usd"):
-            return self._prices.cost_of(fault.facts)
+    def _cost_of(self, fault: Fault) -> Cost:
+        if fault.may_be_billed or fault.usage.input_tokens or fault.usage.cost_usd:
+            return self._prices.cost_of(fault.usage)
         # Beside replies of unknown cost, a zero would make the entry's total look like one.
         is_priced = self._prices.most(0) is not None
-        return {"cost_usd": 0.0 if is_priced else None, "cost_source": "unbilled"}
+        return Cost(0.0 if is_priced else None, "unbilled")

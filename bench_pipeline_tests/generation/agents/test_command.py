@@ -45,8 +45,8 @@ def scripted(folder, script, *arguments, settings=None, starter=None, **agent):
 
 
 def transcript(folder):
-    texts = {row["text_digest"]: row["text"] for row in rows(folder, "texts")}
-    return texts[rows(folder, "generations")[0]["transcript_digest"]]
+    texts = {row.text_digest: row.text for row in rows(folder, "texts")}
+    return texts[rows(folder, "generations")[0].transcript_digest]
 
 
 def address(server):
@@ -149,7 +149,7 @@ def test_an_answer_is_reused_until_the_agents_script_changes(tmp_path):
 )
 def test_an_agent_that_leaves_no_answer_has_failed(tmp_path, script):
     assert run_stages(scripted(tmp_path, script))["x"]["status"] == "complete"
-    assert rows(tmp_path, "verdicts")[0]["detail"].startswith("unchanged")
+    assert rows(tmp_path, "verdicts")[0].detail.startswith("unchanged")
 
 
 def test_an_agent_that_crashes_or_cannot_reach_its_model_is_not_scored(tmp_path):
@@ -160,7 +160,7 @@ def test_an_agent_that_crashes_or_cannot_reach_its_model_is_not_scored(tmp_path)
     script = f"import socket; socket.create_connection(('127.0.0.1', {port})).recv(1)"
     with pytest.raises(BenchError, match=f"could not reach 127.0.0.1:{port}"):
         generate(scripted(tmp_path, script, network=[f"127.0.0.1:{port}"]))
-    assert [row["status"] for row in rows(tmp_path, "ledger")] == ["failed", "unreachable"]
+    assert [row.status for row in rows(tmp_path, "ledger")] == ["failed", "unreachable"]
 
 
 def sleeper(name):
@@ -204,7 +204,7 @@ def test_a_budget_reserves_an_agents_cap(tmp_path):
             max_cost_usd=1,
         )
     )
-    assert [row["cost_usd"] for row in generated.rows] == [0.4, 0.4] and "budget" in generated.fault
+    assert [row.cost_usd for row in generated.rows] == [0.4, 0.4] and "budget" in generated.fault
 
 
 def through_litellm(server, **variables):

@@ -1,13 +1,15 @@
 """Claude Code and Codex in their documented formats. test_command.py runs the other two."""
 
 import json
+from dataclasses import astuple
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bench_pipeline.generation.agents.transcript_flags import transcript_flags
-from bench_pipeline.generation.agents.transcripts import Action, read_report
+from bench_pipeline.generation.agents.transcripts import Action, read_transcript
+from bench_pipeline.generation.usage import Usage
 
 RESULT = {
     "type": "result",
@@ -33,7 +35,7 @@ def jsonl(*events):
 
 
 def kinds(actions):
-    return [flag["kind"] for flag in transcript_flags(actions)]
+    return [flag.kind for flag in transcript_flags(actions)]
 
 
 def tool(name, **given):
@@ -51,32 +53,29 @@ def test_claude_codes_usage_covers_every_model_and_its_cache():
         RESULT,
     )
     streamed, whole = (
-        read_report("claude-code", text, None) for text in (stream, json.dumps(RESULT, indent=1))
+        read_transcript("claude-code", text, None)
+        for text in (stream, json.dumps(RESULT, indent=1))
     )
-    assert (
-        streamed.usage
-        == whole.usage
-        == {
-            "input_tokens": 1111,
-            "output_tokens": 22,
-            "cached_input_tokens": 100,
-            "cost_usd": 0.3,
-            "served_model": "large",
-            "n_turns": 3,
-        }
+    used = Usage(
+        input_tokens=1111,
+        output_tokens=22,
+        cached_input_tokens=100,
+        cost_usd=0.3,
+        served_model="large",
     )
+    assert (streamed.usage, streamed.n_turns) == (whole.usage, whole.n_turns) == (used, 3)
     assert kinds(streamed.actions) == ["edits_tests", "reads_references", "fetches_network"]
     assert streamed.fault is None
 
 
 def test_claude_codes_api_failure_is_a_fault_and_its_limit_is_an_outcome():
-    failed = read_report(
+    failed = read_transcript(
         "claude-code", jsonl(RESULT | {"is_error": True, "api_error_status": 529}), None
     )
-    limited = read_report(
+    limited = read_transcript(
         "claude-code", jsonl(RESULT | {"is_error": True, "subtype": "error_max_budget_usd"}), None
     )
-    assert "529" in str(failed.fault) and failed.usage["cost_usd"] == 0.3
+    assert "529" in str(failed.fault) and failed.usage.cost_usd == 0.3
     assert limited.reached_limit and limited.fault is None
 
 
@@ -96,21 +95,23 @@ def test_codex_totals_are_its_last_and_only_a_failed_turn_is_fatal():
         {"type": "file_change", "changes": [{"path": "/w/test_solution.py", "kind": "update"}]},
     ]
     events = [turn(1), *({"type": "item.completed", "item": item} for item in items), turn(2)]
-    report = read_report("codex", jsonl(*events), None)
-    assert report.usage == {
-        "input_tokens": 20,
-        "output_tokens": 10,
-        "cached_input_tokens": 2,
-        "reasoning_tokens": 4,
-    }
-    assert report.fault is None and kinds(report.actions) == ["edits_tests", "fetches_network"]
-    assert read_report("codex", jsonl(*events, {"type": "turn.failed"}), None).fault
+    transcript = read_transcript("codex", jsonl(*events), None)
+    assert transcript.usage == Usage(
+        input_tokens=20, output_tokens=10, cached_input_tokens=2, reasoning_tokens=4
+    )
+    assert transcript.fault is None and kinds(transcript.actions) == [
+        "edits_tests",
+        "fetches_network",
+    ]
+    assert read_transcript("codex", jsonl(*events, {"type": "turn.failed"}), None).fault
 
 
 def test_aider_and_mini_report_a_model_that_never_answered():
-    assert read_report("aider", "litellm.RateLimitError", jsonl({"event": "launched"})).fault
+    assert read_transcript("aider", "litellm.RateLimitError", jsonl({"event": "launched"})).fault
     trajectory = {"info": {"exit_status": "RateLimitError"}, "messages": []}
-    assert "RateLimitError" in str(read_report("mini-swe-agent", "", json.dumps(trajectory)).fault)
+    assert "RateLimitError" in str(
+        read_transcript("mini-swe-agent", "", json.dumps(trajectory)).fault
+    )
 
 
 WORDS = st.sampled_from(
@@ -140,8 +141,9 @@ JSON = st.recursive(
 
 @given(st.sampled_from(["claude-code", "codex", "aider", "mini-swe-agent"]), JSON)
 def test_a_transcript_of_any_shape_gives_no_impossible_usage(name, value):
-    report = read_report(name, json.dumps(value), json.dumps(value))
-    assert all(each is None or isinstance(each, str) or each >= 0 for each in report.usage.values())
+    transcript = read_transcript(name, json.dumps(value), json.dumps(value))
+    figures = (*astuple(transcript.usage), transcript.n_turns)
+    assert all(each is None or isinstance(each, str) or each >= 0 for each in figures)
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def test_repair_is_told_of_the_compiler_and_the_examples_and_nothing_hidden(tmp_
     assert not any(marker in str(server.requests) for marker in ("71717", "215151", "MARKED"))
     # The hidden case fails, and that earns no further turn.
     assert (score["harness"], score["n_passed"], score["output_tokens"]) == ("repair", 0, 30)
-    assert [row["turn"] for row in rows(tmp_path, "ledger")] == [0, 1, 2]
+    assert [row.turn for row in rows(tmp_path, "ledger")] == [0, 1, 2]
 
 
 def test_direct_and_repair_share_a_first_reply_and_differ_on_the_board(tmp_path, server):
@@ -82,7 +82,7 @@ def test_a_repair_that_is_interrupted_goes_on_from_its_last_turn(tmp_path, serve
 def test_a_repair_turn_that_gives_nothing_leaves_the_earlier_program(tmp_path, server, second):
     server.reply = in_turn(completion(BAD), second)
     run_stages(native_project(tmp_path, live("x", server, harness="repair")))
-    assert [row["outcome"] for row in rows(tmp_path, "verdicts")] == ["wrong_answer"]
+    assert [row.outcome for row in rows(tmp_path, "verdicts")] == ["wrong_answer"]
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_docstring_examples_count_only_where_the_reference_passes_them(
     answer = generate(make_project(tmp_path, [problem], live("x", server, harness="repair"))).rows[
         0
     ]
-    assert answer["n_turns"] == n_turns
+    assert answer.n_turns == n_turns
     assert n_turns == 1 or "triple(2) == 6" in server.prompts[1]
     assert "12" not in str(server.requests)
 
@@ -145,9 +145,9 @@ def test_an_edit_that_does_not_apply_is_the_models_failure_and_lowers_the_rate(t
     )
     run_stages(native_project(tmp_path, *entries, starter=BAD))
     direct, repaired = rows(tmp_path, "verdicts")
-    assert direct["detail"].startswith("edit failed") and repaired["passed"]
+    assert direct.detail.startswith("edit failed") and repaired.passed
     assert "are not in the file" in server.prompts[2]
-    assert [(row["n_edits"], row["n_edits_applied"]) for row in rows(tmp_path, "generations")] == [
+    assert [(row.n_edits, row.n_edits_applied) for row in rows(tmp_path, "generations")] == [
         (1, 0),
         (2, 1),
     ]
@@ -167,7 +167,7 @@ def test_conditions_are_pinned_by_content_and_compared_in_pairs(tmp_path, server
         server.prompts[1]
         == "RULE: {{task}} is $5\nIn Python: Return three times n.\ntriple(2) == 6"
     )
-    assert abs(rows(tmp_path, "comparisons")[0]["delta"]) == 1
+    assert abs(rows(tmp_path, "comparisons")[0].delta) == 1
 
     (tmp_path / "grammar.md").write_bytes(b"\xef\xbb\xbfRULE: {{task}} is $5\r\n\r\n")
     assert config_digest(Project.load(tmp_path).entry("y")) == scores["y"]["config_digest"]
@@ -202,7 +202,7 @@ def test_a_stated_confidence_is_asked_for_and_belongs_to_the_final_answer(tmp_pa
         native_project(tmp_path, live("x", server, harness="repair", confidence="stated"))
     )["x"]
     assert all("Confidence: N%" in prompt for prompt in server.prompts)
-    assert (score["n_passed"], rows(tmp_path, "generations")[0]["confidence"]) == (1, 0.7)
+    assert (score["n_passed"], rows(tmp_path, "generations")[0].confidence) == (1, 0.7)
 
 
 @pytest.mark.parametrize(

@@ -70,18 +70,18 @@ def test_what_was_sent_and_served_is_recorded_and_the_key_is_not(
     row = generate(folder).rows[0]
     assert server.paths == [path, path] and KEY in server.headers[0][header]
     assert (
-        row["served_model"],
-        row["input_tokens"],
-        row["output_tokens"],
-        row["finish_reason"],
+        row.served_model,
+        row.input_tokens,
+        row.output_tokens,
+        row.finish_reason,
     ) == ("served", 5, 10, "stop")
     sent = {
         name: each
         for name, each in server.requests[0].items()
         if name not in ("messages", "contents")
     }
-    assert json.loads(row["sent_settings"]) == sent and cap in row["sent_settings"]
-    assert "n" not in sent and "temperature" not in row["sent_settings"]
+    assert json.loads(row.sent_settings) == sent and cap in row.sent_settings
+    assert "n" not in sent and "temperature" not in row.sent_settings
     assert KEY not in everything_stored(folder)
 
 
@@ -138,7 +138,7 @@ def test_an_exhausted_quota_pauses_the_entry_and_the_next_run_goes_on(
     assert "1 of 3 answers" in notices(folder)["quota_paused"]
 
     assert len(generate(folder).rows) == 3 and "quota_paused" not in notices(folder)
-    assert [(row["problem_id"], row["status"]) for row in rows(folder, "ledger")] == [
+    assert [(row.problem_id, row.status) for row in rows(folder, "ledger")] == [
         ("a", "ok"),
         ("b", "quota"),
         ("b", "ok"),
@@ -193,12 +193,12 @@ def test_a_passing_fault_is_waited_out_and_is_in_the_ledger(
 ):
     folder = project(provider, error, wire.REPLY[provider](GOOD))
     assert generate(folder).fault is None
-    assert [(row["retry"], row["status"]) for row in rows(folder, "ledger")] == [
+    assert [(row.retry, row.status) for row in rows(folder, "ledger")] == [
         (0, status),
         (1, "ok"),
     ]
     assert len(pauses) == 1 and wait_s <= pauses[0] <= min(1.25 * wait_s, 120)
-    assert [row["text"] for row in rows(folder, "texts")] == [GOOD]
+    assert [row.text for row in rows(folder, "texts")] == [GOOD]
 
 
 def test_retry_after_may_be_a_date(project, server, pauses):
@@ -227,9 +227,7 @@ def test_a_server_that_is_down_costs_nothing(project):
     folder = project("openai", base_url=f"http://127.0.0.1:{free_port()}/v1")
     with pytest.raises(BenchError):
         generate(folder)
-    assert {(row["status"], row["cost_usd"]) for row in rows(folder, "ledger")} == {
-        ("unreachable", 0)
-    }
+    assert {(row.status, row.cost_usd) for row in rows(folder, "ledger")} == {("unreachable", 0)}
 
 
 def _with_message(body, **fields):
@@ -281,13 +279,13 @@ def test_the_models_own_outcomes_are_named_billed_and_not_retried(
         1,
     )
     (answer,), (verdict,) = rows(folder, "generations"), rows(folder, "verdicts")
-    assert (answer["finish_reason"], answer["raw_finish_reason"]) == (ending, raw)
-    assert verdict["outcome"] == "no_answer" and verdict["detail"].startswith(detail)
+    assert (answer.finish_reason, answer.raw_finish_reason) == (ending, raw)
+    assert verdict.outcome == "no_answer" and verdict.detail.startswith(detail)
 
 
 def test_a_paused_turn_keeps_its_word_and_is_one_call(project, server):
     row = generate(project("anthropic", wire.anthropic(GOOD, "pause_turn"))).rows[0]
-    assert (row["raw_finish_reason"], len(server.requests)) == ("pause_turn", 1)
+    assert (row.raw_finish_reason, len(server.requests)) == ("pause_turn", 1)
 
 
 @pytest.mark.parametrize(
@@ -307,10 +305,12 @@ def test_a_paused_turn_keeps_its_word_and_is_one_call(project, server):
 def test_every_billed_token_is_counted_and_no_usage_is_unknown(project, provider, reply, tokens):
     row = generate(project(provider, reply)).rows[0]
     assert (
-        tuple(row[f"{name}_tokens"] for name in ("input", "output", "cached_input", "reasoning"))
-        == tokens
-    )
-    assert tokens[0] or row["cost_usd"] is None
+        row.input_tokens,
+        row.output_tokens,
+        row.cached_input_tokens,
+        row.reasoning_tokens,
+    ) == tokens
+    assert tokens[0] or row.cost_usd is None
 
 
 @pytest.mark.parametrize(
@@ -360,7 +360,7 @@ def test_openrouter_is_pinned_and_its_own_cost_and_host_are_kept(project, server
     folder = project(
         "openrouter", *replies, tasks="ab", extra_body={"provider": {"only": ["a", "b"]}}
     )
-    assert [(row["cost_usd"], row["served_by"]) for row in generate(folder).rows] == [
+    assert [(row.cost_usd, row.served_by) for row in generate(folder).rows] == [
         (0.25, "HostA"),
         (0.5, "HostB"),
     ]
@@ -406,5 +406,5 @@ def test_confidence_from_logprobs_is_the_geometric_mean(project, provider):
         ]
         reply["choices"][0]["logprobs"] = {"content": tokens}
     folder = project(provider, reply, wire.REPLY[provider](GOOD), tasks="ab", confidence="logprobs")
-    assert [row["confidence"] for row in generate(folder).rows] == [pytest.approx(0.6), None]
+    assert [row.confidence for row in generate(folder).rows] == [pytest.approx(0.6), None]
     assert "1 of 2" in notices(folder)["confidence_missing"]

@@ -8,14 +8,13 @@ from datetime import timedelta
 import pytest
 
 from bench_pipeline.errors import BenchError, InputError
-from bench_pipeline.files import appended_lines as lines
-from bench_pipeline.night.stages.generations import generate_entry
-from bench_pipeline.progress import Listener
+from bench_pipeline.files import appended_lines
 from bench_pipeline_tests.generation import wire
 from bench_pipeline_tests.generation.nights import (
     controlled,
     entry,
     generate,
+    generate_in,
     in_turn,
     notices,
     rows,
@@ -38,10 +37,10 @@ def served(server, name="x", **settings):
 
 
 def all_at_once(folder, *nights_and_names):
-    projects = {day: controlled(folder, day) for day, _ in nights_and_names}
+    nights = {day: controlled(folder, day) for day, _ in nights_and_names}
 
     def run(day, name):
-        return generate_entry(projects[day], day, projects[day].entry(name), Listener())
+        return generate_in(nights[day], name)
 
     with ThreadPoolExecutor() as threads:
         return [*threads.map(run, *zip(*nights_and_names, strict=True))]
@@ -82,10 +81,8 @@ def test_cost_is_the_providers_else_the_tables_else_the_entrys_else_unknown(
     settings = {"provider": provider, "model": model} | ({"prices": prices} if prices else {})
     answer = generate(make_project(tmp_path, "a", served(server, **settings))).rows[0]
     (call,) = rows(tmp_path, "ledger")
-    assert (answer["cost_usd"], call["cost_usd"], call["cost_source"]) == pytest.approx(
-        (cost, cost, source)
-    )
-    assert (source == "table") == str(call["price_basis"]).endswith(": openai/gpt-4o")
+    assert (answer.cost_usd, call.cost_usd, call.cost_source) == pytest.approx((cost, cost, source))
+    assert (source == "table") == str(call.price_basis).endswith(": openai/gpt-4o")
 
 
 @pytest.mark.parametrize(
@@ -114,10 +111,10 @@ def test_calls_of_unknown_cost_count_at_their_worst_and_rejected_ones_do_not(tmp
     server.reply = in_turn(*errors)
     make_project(tmp_path, "a", served(server, budget_usd=3, **DOLLAR_A_CALL))
     left_by_a_kill = {"call": 0, "started_at": "2026-05-03T00:00:00+00:00", "reserved_usd": 1.0}
-    lines.append(tmp_path / "warehouse" / "ledger" / str(DAY) / "x.jsonl", left_by_a_kill)
+    appended_lines.append(tmp_path / "warehouse" / "ledger" / str(DAY) / "x.jsonl", left_by_a_kill)
     with pytest.raises(BenchError, match="budget"):
         generate(tmp_path)
-    assert [(row["status"], row["cost_usd"]) for row in rows(tmp_path, "ledger")] == [
+    assert [(row.status, row.cost_usd) for row in rows(tmp_path, "ledger")] == [
         ("unknown", None),
         *[("rate_limited", 0)] * 3,
         *[("failed", None)] * 2,
@@ -137,14 +134,12 @@ def test_a_call_that_times_out_may_have_been_billed(tmp_path, server):
         with pytest.raises(BenchError, match=fault):
             generate(tmp_path)
     released.set()
-    assert [(row["status"], row["cost_usd"]) for row in rows(tmp_path, "ledger")] == [
-        ("failed", None)
-    ]
+    assert [(row.status, row.cost_usd) for row in rows(tmp_path, "ledger")] == [("failed", None)]
 
 
 def test_a_run_that_was_killed_holds_its_share_of_the_night_and_is_not_waited_for(tmp_path, server):
     make_project(tmp_path, "abc", served(server, **DOLLAR_A_CALL), "[budget]\nnight_usd = 3.05")
-    lines.append(
+    appended_lines.append(
         tmp_path / "warehouse" / "ledger" / str(DAY) / "dead.jsonl",
         {"call": 0, "reserved_usd": 2.0},
     )
@@ -160,13 +155,13 @@ def test_a_host_that_charges_more_than_the_table_raises_the_reserve(tmp_path, se
         "concurrency": 1,
     }
     generate(make_project(tmp_path, "abcd", served(server, **settings)))
-    assert sum(row["cost_usd"] for row in rows(tmp_path, "ledger")) <= 1
+    assert sum(row.cost_usd for row in rows(tmp_path, "ledger")) <= 1
 
 
 def test_a_free_entry_runs_under_a_spent_budget(tmp_path, server):
     free = {"input_usd_per_mtok": 0, "output_usd_per_mtok": 0}
     make_project(tmp_path, "ab", served(server, prices=free), "[budget]\nnight_usd = 0")
-    assert [row["cost_usd"] for row in generate(tmp_path).rows] == [0, 0]
+    assert [row.cost_usd for row in generate(tmp_path).rows] == [0, 0]
 
 
 def test_the_nights_budget_holds_across_processes(tmp_path, server):
@@ -183,7 +178,7 @@ def test_the_nights_budget_holds_across_processes(tmp_path, server):
     make_project(tmp_path, "a", *entries, "[budget]\nnight_usd = 7.5")
     runs = [start_cli("run", "--project", tmp_path, "--entry", name) for name in "xy"]
     assert [run.wait() for run in runs] == [1, 1] and both.is_set()
-    assert len(server.requests) == sum(row["cost_usd"] for row in rows(tmp_path, "ledger")) == 7
+    assert len(server.requests) == sum(row.cost_usd for row in rows(tmp_path, "ledger")) == 7
 
 
 def test_the_same_request_is_paid_for_once_whoever_asks_at_once(tmp_path, server):
@@ -206,5 +201,5 @@ def test_a_providers_rate_is_shared_by_its_entries(tmp_path, server, limit):
     entries = [served(server, name, samples=6) for name in "xy"]
     make_project(tmp_path, "a", *entries, f"[provider.openai-compatible]\n{limit}")
     all_at_once(tmp_path, (DAY, "x"), (DAY, "y"))
-    starts = [row["started_at"] for row in rows(tmp_path, "ledger")]
+    starts = [row.started_at for row in rows(tmp_path, "ledger")]
     assert len(starts) == 12 and (max(starts) - min(starts)).total_seconds() > 0.9

@@ -1,0 +1,49 @@
+"""What a live entry is asked on a night, and the digests under which its answers are reused."""
+
+from collections.abc import Iterator, Mapping
+from datetime import date
+
+from bench_pipeline.config.entries import Entry
+from bench_pipeline.digests import digest
+from bench_pipeline.generation.agents.mounts import checked_mounts
+from bench_pipeline.generation.harnesses.wording import first_message
+from bench_pipeline.generation.identity import HARNESS_VERSION, harness_settings, request_settings
+from bench_pipeline.generation.requests import Request
+from bench_pipeline.project import Project
+from bench_pipeline.verification.controlled_suites import ControlledSuite
+
+
+def planned_requests(
+    project: Project, day: date, entry: Entry, suites: Mapping[str, ControlledSuite]
+) -> Iterator[Request]:
+    """Keyed on what is sent first, so changing tests or the extractor asks for nothing.
+
+    A repair turn is keyed on its number and not on its feedback, which can hold an address or a
+    compiler's wording, and would then be paid for again.
+    """
+    checked_mounts(project, entry)  # before they are read whole for their digest
+    settings, harness = request_settings(entry), harness_settings(entry)
+    period = {"never": [], "nightly": [str(day)], "weekly": [f"{day:%G-W%V}"]}[entry.refresh]
+    for name in (each.id for each in project.config.suites_of(entry)):
+        suite = suites[name]
+        language, controls = project.languages[suite.language], suite.controls
+        for problem in suite.scored.values():
+            prompt = first_message(entry, problem, language)
+            # An agent is given its starter code in a file, and not in the prompt.
+            files = [problem.starter_code] if entry.agent else []
+            for sample in range(entry.samples):
+                first = digest([settings, problem.id, prompt, sample, *files, *period])
+                later = (
+                    digest([first, entry.edit_format, HARNESS_VERSION, turn])
+                    for turn in range(1, entry.most_turns)
+                )
+                yield Request(
+                    digest=digest([first, harness]) if harness else first,
+                    turn_digests=[first, *later],
+                    prompt=prompt,
+                    suite=name,
+                    problem=problem,
+                    sample=sample,
+                    language=language,
+                    cpu_limit_s=controls[problem.id].cpu_limit_s,
+                )

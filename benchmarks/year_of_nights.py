@@ -153,7 +153,7 @@ def measure(folder: Path) -> None:
     seconds = [
         timed("scoreboard", partial(scoreboard.run, Night(project, day))),
         timed("leaderboard", partial(leaderboard.run, Night(project, day))),
-        timed("site", partial(write_site, project, day)),
+        timed("site", partial(write_site, Night(project, day))),
         timed("database", partial(rebuild, warehouse)),
     ]
     size = database_path(warehouse).stat().st_size / 1e9

@@ -110,7 +110,7 @@ class Amendment(Row):
 
 
 class RegistrationSummary(Row):
-    """Null unless this is a night's public board."""
+    """How a public board is bound to the log."""
 
     status: Annotated[Literal["registered", "exploratory"], "registered, or exploratory."]
     departures: Annotated[list[str], "How the night differs from its registration."]

@@ -1,67 +1,51 @@
-"""A board without the host's keys, paths and error messages."""
+"""A board without the host's keys and paths."""
 
 import json
 from dataclasses import replace
-from datetime import date
+from typing import TypeVar
 
-from bench_pipeline.board.board import Board
+from bench_pipeline.board.board import Board, ScoredRow
 from bench_pipeline.digests import canonical
-from bench_pipeline.project import Project
 from bench_pipeline.redactor import Redactor
-from bench_pipeline.tables.generation import FAILURES
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.tables.registry import RegistrationRow
+from bench_pipeline.tables.scoring import LeaderboardRow
 
-_TEXTS = (
-    *("model", "harness", "note", "toolchain_version", "status_reason", "unranked_reason"),
-    *("conflict_of_interest", "submitted_by"),
-)
+_Declaring = TypeVar("_Declaring", ScoredRow, RegistrationRow)
 
 
-def redacted(board: Board, project: Project, day: date) -> Board:
-    redactor = Redactor(project)
-    # What a server or a command said on failing can quote anything, a held-out prompt too.
-    failures = {row["entry"]: row for row in project.warehouse.dicts(FAILURES, day)}
-    reasons = {
-        (row["suite"], row["entry"]): row["status_reason"]
-        for row in board.rows
-        if row.get("config")
-    }
+def redacted(board: Board, redactor: Redactor) -> Board:
+    def text(value: str | None) -> str | None:
+        return value and redactor.text(value)
 
-    def public(row: Row) -> Row:
-        row, reason = dict(row), reasons.get((row["suite"], row["entry"]))
-        for name in filter(row.get, _TEXTS):
-            if reason and name.endswith("_reason") and not is_own_reason(reason):
-                stage = failures.get(row["entry"], {}).get("stage", "run")
-                row[name] = row[name].replace(reason, f"its {stage} did not finish")
-            row[name] = redactor.setting(row[name]) if name == "model" else redactor.text(row[name])
-        if row.get("config"):
-            config = redactor.setting(json.loads(row["config"]))
-            row["config"] = canonical(config)
-        return row
+    def declared(row: _Declaring) -> _Declaring:
+        return replace(
+            row,
+            model=redactor.setting(row.model),
+            conflict_of_interest=text(row.conflict_of_interest),
+            submitted_by=text(row.submitted_by),
+        )
 
-    def cleaned(rows: list[Row], name: str) -> list[Row]:
-        return [row | {name: row[name] and redactor.text(row[name])} for row in rows]
+    def ranked(row: LeaderboardRow) -> LeaderboardRow:
+        if isinstance(row, ScoredRow):
+            row = replace(
+                declared(row),
+                harness=redactor.text(row.harness),
+                config=row.config and canonical(redactor.setting(json.loads(row.config))),
+                note=text(row.note),
+                toolchain_version=text(row.toolchain_version),
+                status_reason=text(row.status_reason),
+            )
+        return replace(row, unranked_reason=text(row.unranked_reason))
 
     return replace(
         board,
-        suites=cleaned(board.suites, "graded_with"),
-        rows=[*map(public, board.rows)],
-        registrations=[*map(public, board.registrations)],
-        notices=cleaned(board.notices, "message"),
-        errata=cleaned(board.errata, "reason"),
+        suites=[replace(row, graded_with=text(row.graded_with)) for row in board.suites],
+        rows=[ranked(row) for row in board.rows],
+        registrations=[declared(row) for row in board.registrations],
+        notices=[replace(row, message=redactor.text(row.message)) for row in board.notices],
+        errata=[replace(row, reason=text(row.reason)) for row in board.errata],
         failure_classes=[
-            row | {"example": row["example"] and redactor.known(row["example"])}
+            replace(row, example=row.example and redactor.known(row.example))
             for row in board.failure_classes
         ],
-    )
-
-
-def is_own_reason(reason: str) -> bool:  # TRANSITION: use scoreboard.public_reason
-    return reason.startswith(
-        (
-            "it has not been run on this snapshot with these settings",
-            "no verdict under the night's controls for",
-            "the sandbox failed on",
-            "answers are missing for",
-        )
     )

@@ -5,14 +5,13 @@ from typing import Any
 
 import pyarrow as pa
 
+from bench_pipeline.board.board import HISTORY_NIGHTS, HistoryRow, RegistrationSummary, SuiteRow
 from bench_pipeline.board.exports import LEADERBOARD_SCHEMA_VERSION
-from bench_pipeline.board.night_board import HISTORY_COLUMNS, HISTORY_NIGHTS
 from bench_pipeline.tables.catalog import TABLES
-from bench_pipeline.tables.schema import Column
+from bench_pipeline.tables.schema import Column, columns_of
 
 Schema = dict[str, Any]
 TEXT, WHOLE, REAL, DATE = pa.string(), pa.int64(), pa.float64(), pa.date32()
-SUITE = Column("suite", TEXT, "The suite's id in bench.toml.")
 
 _AS_STORED = (
     *("windows", "comparisons", "contamination", "funnel"),
@@ -20,26 +19,6 @@ _AS_STORED = (
     *("reliability", "registrations"),
 )
 _NEVER_NULL = {"suite", "entry", "window_id", "entry_a", "entry_b"}
-_SUITE_COLUMNS = [
-    SUITE,
-    Column("language", TEXT, "The language that it is posed in."),
-    Column("graded_with", TEXT, "The toolchain and sandbox; null if it was graded elsewhere."),
-    Column("n_problems", WHOLE, "Its scored problems."),
-    Column("caveats", pa.list_(TEXT), "What a reader must know before trusting its order."),
-]
-_AMENDMENT = pa.struct(
-    {"sequence": WHOLE, "has_results": pa.bool_(), "change": TEXT, "names": pa.list_(TEXT)}
-)
-_REGISTRATION_COLUMNS = [
-    Column("status", TEXT, "registered, or exploratory."),
-    Column("departures", pa.list_(TEXT), "How the night differs from its registration."),
-    Column("signing_key", TEXT, "The log's Ed25519 public key, in hex."),
-    Column("log_head", TEXT, "The id of the last record that the night is bound to."),
-    Column("n_records", WHOLE, "Records up to that one."),
-    Column("amendments", pa.list_(_AMENDMENT), "Each change to what was registered."),
-    Column("hypothesis", TEXT, "As registered."),
-    Column("comparisons", pa.list_(pa.list_(TEXT)), "The pairs of entries that were planned."),
-]
 
 
 def leaderboard_schema() -> Schema:
@@ -55,14 +34,17 @@ def leaderboard_schema() -> Schema:
             "type": "object",
             "additionalProperties": {"type": ["number", "null"]},
         }
-    registration = _rows("Null unless this is a night's public board.", _REGISTRATION_COLUMNS)
-    history = [column for column in scoreboard if column.name in HISTORY_COLUMNS]
-    history.append(Column("corrected_pass_at_1", REAL, "pass_at_1 under the errata made since."))
+    summary = columns_of(RegistrationSummary)
+    registration = _rows("Null unless this is a night's public board.", summary)
+    # Version 1 does not describe an amendment's suite.
+    del registration["items"]["properties"]["amendments"]["items"]["properties"]["suite"]
+    own = {column.name: column for column in columns_of(HistoryRow)}
+    history = [*(column for column in scoreboard if column.name in own), own["corrected_pass_at_1"]]
     properties = {
         "schema_version": {"const": LEADERBOARD_SCHEMA_VERSION},
         "name": _value(Column("name", TEXT, "The benchmark's name.")),
         "run_date": _value(Column("run_date", DATE, "Null for results graded elsewhere.")),
-        "suites": _rows("A set of problems.", _SUITE_COLUMNS),
+        "suites": _rows("A set of problems.", columns_of(SuiteRow)),
         "rows": rows,
         **{name: _rows(TABLES[name].comment, TABLES[name].columns) for name in _AS_STORED},
         "history": _rows(f"An entry on one of the last {HISTORY_NIGHTS} nights.", history),

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from bench_pipeline import __version__
 from bench_pipeline.board.board import Board, having
 from bench_pipeline.board.exports import board_json
-from bench_pipeline.board.night_board import held_out_ids, published_night
-from bench_pipeline.board.public_board import public_board
 from bench_pipeline.bundles.bundle import Bundle
 from bench_pipeline.bundles.observed import Observed
 from bench_pipeline.errors import BenchError, abbreviated
 from bench_pipeline.files.writing import as_json, as_jsonl, markdown_text
+from bench_pipeline.night.boards import held_out_ids, public_board, published_night
+from bench_pipeline.night.context import Night
 from bench_pipeline.night.suites import stored_suites
 from bench_pipeline.project import Project
 from bench_pipeline.recompute import script
@@ -45,7 +45,7 @@ def night_bundles(project: Project, day: date | None, is_draft: bool | None) -> 
     day = published_night(warehouse, day)
     standing = standing_of(project, day)
     # Other nights' figures are left to their own bundles.
-    board = replace(public_board(project, standing), history=[], errata_effects=[])
+    board = replace(public_board(Night(project, day), standing), history=[], errata_effects=[])
     stored_settings([*map(WindowRow.of, board.windows)])
     suites = stored_suites(warehouse, day, [each["suite"] for each in board.suites])
     checklist = [*_checklist(board, standing, suites)]

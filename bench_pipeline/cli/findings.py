@@ -27,11 +27,11 @@ def findings(
 
     A finding is an entry that changed or pulled apart from another, or something that broke.
     """
-    from bench_pipeline.board.night_board import published_night
     from bench_pipeline.bundles.bundle import require_outside_bundles
     from bench_pipeline.files import writing
     from bench_pipeline.findings import records as finding_records
     from bench_pipeline.findings.facts import decisions
+    from bench_pipeline.night.boards import published_night
     from bench_pipeline.night.stages.findings import stored_findings
     from bench_pipeline.project import Project, parse_date
     from bench_pipeline.redactor import Redactor

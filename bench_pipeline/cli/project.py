@@ -87,11 +87,12 @@ def run(
     if faults:
         _announce(project, day, [fault.entry for fault in faults])
 
+    from bench_pipeline.night.context import Night
     from bench_pipeline.night.stages.findings import stored_findings
     from bench_pipeline.night.stages.site import page_of
 
     show_board(project.warehouse, day, output)
-    (print if output == Format.TABLE else say)(f"\nPage: {page_of(project, day)}")
+    (print if output == Format.TABLE else say)(f"\nPage: {page_of(Night(project, day))}")
     if news := stored_findings(project.warehouse, day):
         say(f"{counted(len(news), 'new finding')}: see `bench-pipeline findings`.")
     if faults:

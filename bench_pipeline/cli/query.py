@@ -36,11 +36,10 @@ def show_board(
     warehouse: "Warehouse", day: date | None, output: Format, window: str | None = None
 ) -> None:
     from bench_pipeline.board import exports
-    from bench_pipeline.board.night_board import load_board
-    from bench_pipeline.board.public_board import with_standing
+    from bench_pipeline.night.boards import operator_board
     from bench_pipeline.terminal import tables as terminal
 
-    board = with_standing(load_board(warehouse, day), warehouse).only(window or "all")
+    board = operator_board(warehouse, day).only(window or "all")
     if output == Format.JSON:
         print(exports.board_json(board))
     elif output == Format.CSV:

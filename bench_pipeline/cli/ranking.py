@@ -80,7 +80,7 @@ def rank(
     window = dated_window(gathered.results, *days)
     board = file_board(name or "results", gathered, window, bool(by), method)
     if site:
-        from bench_pipeline.night.stages.site import write_file_site
+        from bench_pipeline.site.folder import write_file_site
 
         index = write_file_site(board, site, paths)
     if as_json:
@@ -129,10 +129,10 @@ def compare(
     as_json: JsonOption = False,
 ) -> None:
     """Say whether A is better than B, worse, or unresolved."""
-    from bench_pipeline.board.night_board import published_night
     from bench_pipeline.files import writing
     from bench_pipeline.importers.gathering import gather
     from bench_pipeline.importers.sources import result_rows
+    from bench_pipeline.night.boards import published_night
     from bench_pipeline.night.comparisons import compare_on_night
     from bench_pipeline.project import parse_date
     from bench_pipeline.scoring import head_to_head

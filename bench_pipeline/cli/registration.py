@@ -80,12 +80,13 @@ def register(
 
 
 def _settle(project: "Project") -> None:
+    from bench_pipeline.night.context import Night
     from bench_pipeline.night.stages.site import write_site
     from bench_pipeline.registry.binding import bind_latest_if_settled
     from bench_pipeline.warehouse.database import rebuild
 
     if day := bind_latest_if_settled(project):
-        write_site(project, day)
+        write_site(Night(project, day))
         rebuild(project.warehouse)
         say(f"The night of {day} is now as registered, and its site says so.")
 

@@ -6,11 +6,13 @@ from datetime import date
 
 import pandas as pd
 
+from bench_pipeline.board.night_board import Absentee
 from bench_pipeline.config.benchmark import Benchmark
 from bench_pipeline.errors import BenchError
-from bench_pipeline.scoring.leaderboard import Pool, ScoredSuite
+from bench_pipeline.scoring.leaderboard import Pool, Ranks, ScoredSuite
 from bench_pipeline.scoring.observations import VERDICT_COLUMNS, PinnedEntry, observations, pooled
 from bench_pipeline.scoring.results import EntryResults, ProblemFacts, Results
+from bench_pipeline.tables.catalog import TABLES
 from bench_pipeline.tables.corpus import PROBLEMS
 from bench_pipeline.tables.generation import GENERATIONS
 from bench_pipeline.tables.scoring import PROBLEM_SCORES, ScoreboardRow
@@ -34,22 +36,29 @@ def pooled_observations(
     return pooled([stored_observations(warehouse, day, entry, suite) for day in nights], entry)
 
 
+def stored_ranks(warehouse: Warehouse, day: date) -> Ranks:
+    return Ranks(*(warehouse.rows(TABLES[name], day) for name in Ranks._fields))
+
+
 def stored_results(
-    warehouse: Warehouse, day: date, scoreboard: Sequence[ScoreboardRow]
+    warehouse: Warehouse,
+    day: date,
+    scoreboard: Sequence[ScoreboardRow],
+    absentees: Sequence[Absentee] = (),
 ) -> dict[str, Results]:
-    """Each suite's results for the entries of `scoreboard`. One with no `config` was not run."""
+    """Each suite's results for the entries of `scoreboard`, and empty ones for the absentees."""
+    listed: list[ScoreboardRow | Absentee] = [*scoreboard, *absentees]
     scores = warehouse.read(PROBLEM_SCORES, day).to_pandas()
-    if not scoreboard or scores.empty:
+    if not listed or scores.empty:
         raise BenchError(f"{day} has no scoreboard. Materialize it first.")
     problems, results = warehouse.rows(PROBLEMS, day), {}
-    for suite in dict.fromkeys(row.suite for row in scoreboard):
-        entries = [row for row in scoreboard if row.suite == suite]
+    for suite in dict.fromkeys(row.suite for row in listed):
         own = scores[scores["suite"] == suite]
         scored = set(own["problem_id"])
         found = Results.of(
             (ProblemFacts.of(r) for r in problems if r.suite == suite and r.problem_id in scored),
-            {row.entry: row.training_cutoff for row in entries},
-            own[own["entry"].isin([row.entry for row in entries if row.config])],
+            {row.entry: row.training_cutoff for row in listed if row.suite == suite},
+            own[own["entry"].isin([row.entry for row in scoreboard if row.suite == suite])],
         )
         results[suite] = replace(found, suite=suite, run_date=day)
     return results
@@ -61,9 +70,10 @@ def scored_suites(
     scoreboard: Sequence[ScoreboardRow],
     suites: Mapping[str, ControlledSuite],
     settings: Benchmark,
+    absentees: Sequence[Absentee] = (),
 ) -> list[ScoredSuite]:
     """What it takes to rank the entries of `scoreboard` among themselves."""
-    stored, found = stored_results(warehouse, day, scoreboard), []
+    stored, found = stored_results(warehouse, day, scoreboard, absentees), []
     dates = [each for each in warehouse.dates(PROBLEMS) if each <= day]
     for suite in (each for each in suites.values() if each.id in stored):
         results = replace(stored[suite.id], is_isolated=suite.platform.is_isolated)
@@ -76,6 +86,7 @@ def scored_suites(
             for n in {window.nights for window in settings.windows} - {1}
         }
         faults = {name: row.status_reason for name, row in scores.items()}
+        faults |= {row.entry: row.status_reason for row in absentees if row.suite == suite.id}
         found.append(ScoredSuite(suite, results, faults, pools))
     return found
 
@@ -94,5 +105,5 @@ def _pool(
         observed = pooled_observations(warehouse, nights, entry, suite)
         return EntryResults.of_answers(own.id, own.training_cutoff, ids, observed, entry.samples)
 
-    entries = [with_earlier_nights(e) if scores[e.id].config else e for e in tonight.entries]
+    entries = [with_earlier_nights(e) if e.id in scores else e for e in tonight.entries]
     return Pool(nights, replace(tonight, entries=entries))

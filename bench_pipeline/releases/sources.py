@@ -6,7 +6,6 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from bench_pipeline import limits
-from bench_pipeline.board.night_board import held_out_ids
 from bench_pipeline.bundles.bundle import Bundle
 from bench_pipeline.bundles.contents import night_bundles, require_sound
 from bench_pipeline.config.publication import Publication
@@ -14,6 +13,7 @@ from bench_pipeline.config.releases import PublishSettings, spdx_id
 from bench_pipeline.errors import InputError, abbreviated
 from bench_pipeline.findings.worthiness import PUBLISH
 from bench_pipeline.manuscript.folder import MARKDOWN, PACKAGE, RECORD, read_record, settings_digest
+from bench_pipeline.night.boards import held_out_ids
 from bench_pipeline.project import Project
 from bench_pipeline.recompute.folder import sha256
 from bench_pipeline.releases.release import Files, Release

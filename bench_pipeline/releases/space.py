@@ -55,5 +55,4 @@ def _answers(
 def _shown(observation: Row, text: str) -> Row:
     if (rest := len(text) - MOST_CHARACTERS) > 0:
         text = f"{text[:MOST_CHARACTERS]}\n[and {rest:,} more characters]"
-    flags = [{"kind": kind} for kind in observation["flags"]]
-    return observation | {"text": text, "detail": None, "flags": flags}
+    return observation | {"text": text, "detail": None}

@@ -6,7 +6,8 @@ from datetime import date
 from typing import NamedTuple
 
 from bench_pipeline.board import figures
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.board.board import HistoryRow
+from bench_pipeline.tables.scoring import ContaminationRow, LeaderboardRow, ReliabilityRow
 
 _LABEL_ALL_UP_TO = 8
 _LABEL_HEIGHT, _LETTER_WIDTH = 5.5, 1.5
@@ -66,47 +67,59 @@ def across(axis: Axis, cost: float) -> float:
     return axis.at(math.log10(cost)) if cost else 0.0
 
 
-def rate_whisker(left: float, y: Axis, row: Row) -> Segment:
-    return left, left, 100 - y.at(row["ci_low"]), 100 - y.at(row["ci_high"])
+def rate_whisker(left: float, y: Axis, row: figures.Interval) -> Segment:
+    row = figures._typed(row)  # TRANSITION
+    assert row.ci_low is not None and row.ci_high is not None
+    return left, left, 100 - y.at(row.ci_low), 100 - y.at(row.ci_high)
 
 
-def cost_chart(rows: Sequence[Row]) -> Scatter | None:
-    priced = [row for row in rows if row["rank_low"] and row["mean_cost_usd"] is not None]
+def cost_chart(rows: Sequence[LeaderboardRow]) -> Scatter | None:
+    priced = [
+        (cost, rate, row)
+        for row in rows
+        if row.rank_low
+        and (cost := row.mean_cost_usd) is not None
+        and (rate := row.pass_at_1) is not None
+    ]
     if not priced:
         return None
-    costs = [row[f"mean_cost_usd{end}"] for row in priced for end in ("", "_ci_low", "_ci_high")]
-    x, y = cost_axis(costs), rate_axis([row["ci_high"] for row in priced])
+    costs = [
+        each
+        for cost, _, row in priced
+        for each in (cost, row.mean_cost_usd_ci_low, row.mean_cost_usd_ci_high)
+    ]
+    x, y = cost_axis(costs), rate_axis([row.ci_high for _, _, row in priced])
     marks = []
-    for row in sorted(priced, key=lambda row: row["mean_cost_usd"]):
-        cost, rate = row["mean_cost_usd"], row["pass_at_1"]
+    for cost, rate, row in sorted(priced, key=lambda each: each[0]):
         left, top = across(x, cost), 100 - y.at(rate)
         whiskers = [rate_whisker(left, y, row)]
-        if (least := row["mean_cost_usd_ci_low"]) is not None:
-            whiskers.append((across(x, least), across(x, row["mean_cost_usd_ci_high"]), top, top))
-        title = f"{row['entry']}: {rate:.1%} at {figures.price(cost)} an answer"
-        marks.append(Mark(left, top, row["entry"], title, row["is_on_frontier"], whiskers))
+        least, most = row.mean_cost_usd_ci_low, row.mean_cost_usd_ci_high
+        if least is not None and most is not None:
+            whiskers.append((across(x, least), across(x, most), top, top))
+        title = f"{row.entry}: {rate:.1%} at {figures.price(cost)} an answer"
+        marks.append(Mark(left, top, row.entry, title, bool(row.is_on_frontier), whiskers))
     frontier = [mark for mark in marks if mark.is_notable]
     line = f"M{frontier[0].x},{frontier[0].y}" + "".join(f"H{m.x}V{m.y}" for m in frontier) + "H100"
     return Scatter(x, y, _labelled(marks), line)
 
 
-def contamination_chart(checks: Sequence[Row]) -> Scatter | None:
+def contamination_chart(checks: Sequence[ContaminationRow]) -> Scatter | None:
     """An entry's fall at its cutoff against the others'. Harder problems stay on the diagonal."""
-    tested = [check for check in checks if check["excess_drop"] is not None]
+    tested = [check for check in checks if check.excess_drop is not None]
     if not tested:
         return None
-    tested.sort(key=lambda check: -check["excess_drop"])
-    own = [check["pass_at_1_before"] - check["pass_at_1_after"] for check in tested]
-    peers = [check["peers_before"] - check["peers_after"] for check in tested]
+    tested.sort(key=lambda check: -(check.excess_drop or 0))
+    own = [_fall(check.pass_at_1_before, check.pass_at_1_after) for check in tested]
+    peers = [_fall(check.peers_before, check.peers_after) for check in tested]
     x, y = rate_axis(peers, ""), rate_axis([*own, *peers], "")
     marks = [
         Mark(
             x.at(theirs),
             100 - y.at(fall),
-            check["entry"],
-            f"{check['entry']}, {check['slice']}: {figures.points(check['excess_drop'])} points "
+            check.entry,
+            f"{check.entry}, {check.slice}: {figures.points(check.excess_drop)} points "
             f"({figures.points_interval(check)})",
-            check["status"] == "flagged",
+            check.status == "flagged",
         )
         for check, fall, theirs in zip(tested, own, peers, strict=True)
     ]
@@ -115,11 +128,16 @@ def contamination_chart(checks: Sequence[Row]) -> Scatter | None:
     return Scatter(x, y, _labelled(marks), line)
 
 
-def reliability_chart(bins: Sequence[Row]) -> Scatter:
+def _fall(before: float | None, after: float | None) -> float:
+    assert before is not None and after is not None, "a check that was tested has both"
+    return before - after
+
+
+def reliability_chart(bins: Sequence[ReliabilityRow]) -> Scatter:
     """An entry whose confidence is honest stays on the diagonal."""
     axis, marks = rate_axis([1.0]), []
     for each in bins:
-        said, rate = each["mean_confidence"], each["n_passed"] / each["n_samples"]
+        said, rate = each.mean_confidence, each.n_passed / each.n_samples
         x = axis.at(said)
         title = f"At a confidence of {said:.0%}, {figures.passed(each)} passed"
         whiskers = [rate_whisker(x, axis, each)]
@@ -147,22 +165,20 @@ def _collide(first: Mark, second: Mark) -> bool:
     return is_close or first.label == second.label
 
 
-def trend(rows: Sequence[Row], first: date, last: date, y: Axis) -> dict[str, str]:
+def trend(rows: Sequence[HistoryRow], first: date, last: date, y: Axis) -> dict[str, str]:
     """Paths of one entry's nights. They break where its configuration changed or a night failed."""
     start, end = first.toordinal(), last.toordinal()
     x = Axis(start - 0.5, end + 0.5, [])
-    runs: list[list[Row]] = []
+    runs: list[list[HistoryRow]] = []
     for before, row in zip([None, *rows], rows, strict=False):
-        if row["status"] == "complete":
-            if not before or any(
-                before[key] != row[key] for key in ("status", "config_digest", "n_problems")
-            ):
+        if row.status == "complete":
+            if not before or _line_of(before) != _line_of(row):
                 runs.append([])
             runs[-1].append(row)
 
-    def edge(run: Sequence[Row], column: str) -> list[str]:
+    def edge(run: Sequence[HistoryRow], column: str) -> list[str]:
         """A night is a step one day wide, so that a single one shows."""
-        days = [(row.run_date.toordinal(), row[column]) for row in run]
+        days = [(row.run_date.toordinal(), getattr(row, column)) for row in run]
         return [
             f"{x.at(day + side):g},{100 - y.at(value):.1f}"
             for day, value in days
@@ -170,7 +186,7 @@ def trend(rows: Sequence[Row], first: date, last: date, y: Axis) -> dict[str, st
             for side in (-0.5, 0.5)
         ]
 
-    def path(corners: Callable[[Sequence[Row]], list[str]]) -> str:
+    def path(corners: Callable[[Sequence[HistoryRow]], list[str]]) -> str:
         return "".join(f"M{' '.join(found)}" for run in runs if (found := corners(run)))
 
     return {
@@ -178,3 +194,7 @@ def trend(rows: Sequence[Row], first: date, last: date, y: Axis) -> dict[str, st
         "line": path(lambda run: edge(run, "pass_at_1")),
         "corrected": path(lambda run: edge(run, "corrected_pass_at_1")),
     }
+
+
+def _line_of(row: HistoryRow) -> tuple[str, str, int]:
+    return row.status, row.config_digest, row.n_problems

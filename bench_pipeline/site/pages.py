@@ -2,14 +2,16 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from datetime import date
 from functools import cache, partial
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from bench_pipeline.board import exports, figures, remarks
-from bench_pipeline.board.board import Board, having, within
+from bench_pipeline.board.answers import AnswersOf
+from bench_pipeline.board.board import Board, having, scored, within
 from bench_pipeline.board.schema import leaderboard_schema
 from bench_pipeline.board.summary import markdown_summary
 from bench_pipeline.digests import text_digest
@@ -20,8 +22,14 @@ from bench_pipeline.redactor import HIDDEN
 from bench_pipeline.scoring.funnel import NOT_GRADED
 from bench_pipeline.scoring.head_to_head import reversed_pair, verdict_of
 from bench_pipeline.site import charts
-from bench_pipeline.tables.scoring import COMPARISONS
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.tables.scoring import (
+    COMPARISONS,
+    ComparisonRow,
+    ErrataEffectRow,
+    LeaderboardRow,
+    WindowRow,
+)
+from bench_pipeline.tables.verification import FailureClassRow
 
 # In every page and badge, so that an old one can be told from a file of the user's.
 GENERATOR = "Made with Bench Pipeline"
@@ -36,11 +44,11 @@ def slug(name: str) -> str:
 
 def site_files(
     document: str,
-    answers_of: Callable[[str, str], list[Row]] | None = None,
+    answers_of: AnswersOf | None = None,
     is_archive: bool = False,
     has_router: bool = False,
 ) -> Iterator[tuple[str, str]]:
-    """Each file's path and text. `answers_of` takes an entry and its config digest."""
+    """Each file's path and text."""
     board = exports.board_of(document)
     yield "leaderboard.json", document + "\n"
     yield "leaderboard.schema.json", as_json(leaderboard_schema()) + "\n"
@@ -53,15 +61,25 @@ def site_files(
     yield from _badges(board)
     own_page = partial(page, board=board, is_archive=is_archive, has_router=has_router)
     yield own_page("method.html", "method.html")
-    for entry in dict.fromkeys(row["entry"] for row in board.rows):
+    for entry in dict.fromkeys(row.entry for row in board.rows):
         rows = having(board.rows, entry=entry)
-        run = [row for row in rows if row.get("config")]
-        found = answers_of(entry, run[0]["config_digest"]) if answers_of and run else []
-        problems = [each for each in found if having(run, suite=each["suite"])]
+        run = [row for row in scored(rows) if row.config]
+        found = answers_of(entry, run[0].config_digest) if answers_of and run else []
+        problems = [each for each in found if having(run, suite=each.suite)]
         values = {"entry": entry, "rows": rows, "problems": problems}
         yield own_page(f"entries/{slug(entry)}.html", "entry.html", **values)
     for window in reversed(board.windows):  # the front page last, when all that it links is there
         yield own_page(_window_path(board, window), "board.html", window=window)
+
+
+def top_pages(
+    board: Board, nights: Sequence[date], effects: Sequence[ErrataEffectRow]
+) -> Iterator[tuple[str, str]]:
+    """What a project's site has beside its latest night's own files."""
+    own_page = partial(page, board=board, is_archive=False, has_router=True)
+    yield own_page("nights.html", "nights.html", effects=effects, nights=[*nights])
+    # Until the router's stage fills it, for the last one may show other entries.
+    yield own_page("router.html", "router.html", sections=[])
 
 
 def page(
@@ -78,48 +96,45 @@ def page(
     )
 
 
-def _window_path(board: Board, window: Row) -> str:
+def _window_path(board: Board, window: WindowRow) -> str:
     if window is board.windows[0]:
         return "index.html"
-    return f"boards/{slug(window['suite'])}/{slug(window['window_id'])}.html"
+    return f"boards/{slug(window.suite)}/{slug(window.window_id)}.html"
 
 
 def _badges(board: Board) -> Iterator[tuple[str, str]]:
     badge = _templates().get_template("badge.svg")
-    for suite in (each["suite"] for each in board.suites):
+    for suite in (each.suite for each in board.suites):
         rows = within(board.rows, having(board.windows, suite=suite)[0])
         for row in rows:
             text = _badge_text(row, board)
             yield (
-                f"badges/{slug(suite)}/{slug(row['entry'])}.svg",
-                badge.render(label=f"{suite} pass@1", text=text, is_ranked=row["rank_low"]),
+                f"badges/{slug(suite)}/{slug(row.entry)}.svg",
+                badge.render(label=f"{suite} pass@1", text=text, is_ranked=row.rank_low),
             )
-        if suite == board.suites[0]["suite"]:
+        if suite == board.suites[0].suite:
             best = rows[0]
-            text = f"best {_badge_text(best, board)}" if best["rank_low"] else "unranked"
-            yield "badge.svg", badge.render(label=board.name, text=text, is_ranked=best["rank_low"])
+            text = f"best {_badge_text(best, board)}" if best.rank_low else "unranked"
+            yield "badge.svg", badge.render(label=board.name, text=text, is_ranked=best.rank_low)
 
 
-def _badge_text(row: Row, board: Board) -> str:
-    if not row["rank_low"]:
+def _badge_text(row: LeaderboardRow, board: Board) -> str:
+    if not row.rank_low:
         return "unranked"
-    unisolated = ", unisolated" if row["is_isolated"] is False else ""
-    is_exploratory = board.registration and board.registration["status"] == "exploratory"
+    unisolated = ", unisolated" if row.is_isolated is False else ""
+    is_exploratory = board.registration and board.registration.status == "exploratory"
     marks = unisolated + (", exploratory" if is_exploratory else "")
-    return f"{figures.percent(row['pass_at_1'])} ({figures.interval(row)}){marks}"
+    return f"{figures.percent(row.pass_at_1)} ({figures.interval(row)}){marks}"
 
 
-def _from_each_side(comparisons: Sequence[Row]) -> dict[tuple[str, str], Row]:
-    pairs = {}
-    for pair in comparisons:
-        for seen in (own := pair, reversed_pair(own)):
-            pairs[seen["entry_a"], seen["entry_b"]] = seen | {"verdict": verdict_of(seen)}
-    return pairs
+def _from_each_side(comparisons: Sequence[ComparisonRow]) -> dict[tuple[str, str], ComparisonRow]:
+    sides = (seen for pair in comparisons for seen in (pair, reversed_pair(pair)))
+    return {(seen.entry_a, seen.entry_b): seen for seen in sides}
 
 
-def _unclassified_share(classes: Sequence[Row]) -> float | None:
+def _unclassified_share(classes: Sequence[FailureClassRow]) -> float | None:
     """Only where it is large enough to make the taxonomy misleading."""
-    share: float = sum(row["share"] or 0 for row in having(classes, category="other"))
+    share = sum(row.share or 0 for row in having(classes, category="other"))
     return share if share > _MOST_UNCLASSIFIED + 1e-9 else None
 
 
@@ -147,6 +162,7 @@ def _templates() -> Environment:
     templates.globals |= {
         "amendment_in_words": amendment_in_words,
         "from_each_side": _from_each_side,
+        "verdict_of": verdict_of,
         "unclassified_share": _unclassified_share,
     }
     templates.globals |= {"has_router": False}

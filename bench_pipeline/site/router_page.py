@@ -11,6 +11,7 @@ import numpy as np
 from bench_pipeline.board import figures
 from bench_pipeline.board.board import Board, having
 from bench_pipeline.files.atomic import replacing
+from bench_pipeline.night.context import Night
 from bench_pipeline.night.stages.site import page_of
 from bench_pipeline.project import Project
 from bench_pipeline.routing.baselines import equal_cost_mix
@@ -56,7 +57,7 @@ def write_router_page(
     """Only the latest night has one."""
     name, text = router_page(board, evaluation)
     with project.warehouse.lock("site"):
-        if page_of(project, day).parent != project.site:
+        if page_of(Night(project, day)).parent != project.site:
             return None
         with replacing(project.site / name) as draft:
             draft.write_text(text, "utf-8", "replace", newline="")

@@ -6,6 +6,7 @@ from bench_pipeline.tables import (
     corpus,
     findings,
     generation,
+    public,
     registry,
     releases,
     routing,
@@ -16,7 +17,17 @@ from bench_pipeline.tables.schema import Table
 
 TABLES: dict[str, Table[Any]] = {
     table.name: table
-    for part in (corpus, generation, verification, scoring, registry, findings, releases, routing)
+    for part in (
+        corpus,
+        generation,
+        verification,
+        scoring,
+        registry,
+        public,
+        findings,
+        releases,
+        routing,
+    )
     for table in vars(part).values()
     if isinstance(table, Table)
 }

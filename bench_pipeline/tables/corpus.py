@@ -52,7 +52,7 @@ class ErratumRow(Row):
     version: Annotated[int, "The version that it made; the first is 1, and has no row."]
     kind: Annotated[str, "corrected, or disputed, which leaves the problem unscored."]
     noted_on: Annotated[date, "The day it was recorded."]
-    reason: Annotated[str, "What was wrong. It is private if the problem is held out."]
+    reason: Annotated[str | None, "What was wrong. It is private if the problem is held out."]
 
 
 PROBLEMS = Table("problems", ProblemRow, stored_by="night")

@@ -8,6 +8,7 @@ import pytest
 
 from bench_pipeline.bundles.bundle import Bundle
 from bench_pipeline.errors import InputError
+from bench_pipeline.night.context import Night
 from bench_pipeline.night.stages.site import write_site
 from bench_pipeline.project import Project
 from bench_pipeline.registry.registering import register
@@ -73,7 +74,7 @@ def text_in(*folders):
 def test_the_marker_is_in_the_private_bundle_alone(tmp_path):
     register(Project.load(marked_project(tmp_path)))
     run_stages(tmp_path, TODAY)
-    write_site(Project.load(tmp_path), TODAY)
+    write_site(Night(Project.load(tmp_path), TODAY))
     digest = cli("bundle", "--out", "b", "--private", "p", cwd=tmp_path).stdout.strip()
     public = (
         text_in(tmp_path / "b", tmp_path / "site") + (tmp_path / "registry/log.jsonl").read_text()
@@ -112,7 +113,7 @@ def test_a_retired_problem_is_opened_and_anyone_can_check_it(tmp_path, extra):
     if extra:  # the suite has lost a problem
         register(Project.load(tmp_path))
     run_stages(tmp_path, TODAY)
-    write_site(Project.load(tmp_path), TODAY)
+    write_site(Night(Project.load(tmp_path), TODAY))
     (opening,) = map(json.loads, (tmp_path / "site/openings.jsonl").read_text().splitlines())
     inner = hashlib.sha256(opening["content"].encode()).hexdigest()
     assert hashlib.sha256((opening["salt"] + inner).encode()).hexdigest() in [

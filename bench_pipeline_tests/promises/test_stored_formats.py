@@ -11,6 +11,7 @@ import pytest
 from bench_pipeline.bundles.bundle import Bundle
 from bench_pipeline.errors import InputError
 from bench_pipeline.files.writing import as_json
+from bench_pipeline.night.context import Night
 from bench_pipeline.night.stages.site import write_site
 from bench_pipeline.project import Project
 from bench_pipeline.tables.generation import LEDGER
@@ -39,7 +40,7 @@ def test_every_row_reads_as_it_was_stored(stored):
         columns, found = database.query(Warehouse.of(stored), f"SELECT {names} FROM {table}")
         now = (as_json(dict(zip(columns, row, strict=True))) for row in found)
         assert Counter(now) == Counter(map(as_json, rows)), table
-    assert "good" in write_site(Project.load(stored), LAST).read_text()
+    assert "good" in write_site(Night(Project.load(stored), LAST)).read_text()
     if (stored / "bundle").exists():
         assert Bundle.read(stored / "bundle").faults == []
 

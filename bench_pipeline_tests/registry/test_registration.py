@@ -10,6 +10,7 @@ import pytest
 from bench_pipeline.board.board import having
 from bench_pipeline.board.public_board import EXPLORATORY
 from bench_pipeline.errors import BenchError, InputError
+from bench_pipeline.night.context import Night
 from bench_pipeline.night.stages.site import write_site
 from bench_pipeline.project import Project
 from bench_pipeline.recompute.main import notes_on
@@ -43,7 +44,7 @@ def standing(board):
 
 
 def site_text(folder, day=DAY):
-    write_site(Project.load(folder), day)
+    write_site(Night(Project.load(folder), day))
     return "".join(path.read_text() for path in (folder / "site").rglob("*") if path.is_file())
 
 

@@ -13,10 +13,10 @@ import dagster as dg
 import pytest
 
 from bench_pipeline import InputError, NoChoiceError, Router
-from bench_pipeline.board.night_board import load_board
 from bench_pipeline.cli.main import app
 from bench_pipeline.errors import BenchError
 from bench_pipeline.generation.identity import config_digest
+from bench_pipeline.night.boards import operator_board
 from bench_pipeline.night.order import turns
 from bench_pipeline.night.probe import probe_night
 from bench_pipeline.night.stages.router import refresh_night
@@ -378,7 +378,7 @@ def test_with_no_known_cost_a_night_runs_no_check_and_a_cascade_is_trained_when_
     run_stages(tmp_path)
     project = Project.load(tmp_path)
     found = refresh_night(project, DAY, shown("cheap", "dear"), Listener())
-    assert "no frontier" in router_page(load_board(project.warehouse, DAY), found)[1]
+    assert "no frontier" in router_page(operator_board(project.warehouse, DAY), found)[1]
     assert rows(tmp_path, "visible_checks") == []
     exported = json.loads((tmp_path / "warehouse/router/model_scoreboard.json").read_text())
     assert (exported[0]["cumulative_cost_usd"], exported[0]["cost_per_success_usd"]) == (0, None)

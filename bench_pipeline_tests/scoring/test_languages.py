@@ -3,6 +3,7 @@ import json
 import jsonschema
 import pytest
 
+from bench_pipeline.night.context import Night
 from bench_pipeline.night.stages.site import write_site
 from bench_pipeline.project import Project
 from bench_pipeline_tests.support.needs import need_language
@@ -35,7 +36,7 @@ def test_an_entry_is_compared_with_itself_on_the_problems_posed_in_both(tmp_path
     entry = '[[entry]]\nid = "x"\nmodel = "m"\nanswers = { python = "python.jsonl", javascript = "javascript.jsonl" }\n'
     (tmp_path / "bench.toml").write_text(HEADER.partition("[[suite]]")[0] + suites + entry)
     run_stages(tmp_path)
-    page = write_site(Project.load(tmp_path), DAY)
+    page = write_site(Night(Project.load(tmp_path), DAY))
     board = json.loads(page.with_name("leaderboard.json").read_text())
     jsonschema.validate(board, json.loads(page.with_name("leaderboard.schema.json").read_text()))
     (row,) = board["language_comparisons"]

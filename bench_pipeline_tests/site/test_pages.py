@@ -11,12 +11,14 @@ import jsonschema
 import pytest
 
 from bench_pipeline.board.file_board import file_board
-from bench_pipeline.board.redaction import Redactor
 from bench_pipeline.config.benchmark import Method
 from bench_pipeline.errors import InputError
 from bench_pipeline.importers.gathering import Gathered
-from bench_pipeline.night.stages.site import write_file_site, write_site
+from bench_pipeline.night.context import Night
+from bench_pipeline.night.stages.site import write_site
+from bench_pipeline.redactor import Redactor
 from bench_pipeline.scoring.windows import Window
+from bench_pipeline.site.folder import write_file_site
 from bench_pipeline.tables.catalog import TABLES
 from bench_pipeline_tests.support.boards import (
     DAY,
@@ -95,7 +97,7 @@ def busy_site(folder):
                 {"entry": "small", "kind": "served_model_changed", "message": "Its server changed."}
             ],
         )
-        write_site(project, day)
+        write_site(Night(project, day))
     return project
 
 
@@ -195,12 +197,12 @@ def test_pages_fit_a_phone_and_follow_dark_mode(project, page):
 def test_a_problem_that_becomes_held_out_and_an_entry_that_goes_leave_the_site(tmp_path):
     project = made_up_project(tmp_path, {"a": "", "b": ""})
     write_night(project, {"a": "0", "b": "0"}, problems={0: {"mark": MARK}})
-    write_site(project, DAY)
+    write_site(Night(project, DAY))
     assert MARK in (project.site / "entries/b.html").read_text()
     published = texts(project.site / str(DAY))
     project = made_up_project(tmp_path, {"a": ""})
     write_night(project, {"a": "0"}, DAY + timedelta(1), {0: {"mark": MARK, "split": "held_out"}})
-    write_site(project, DAY + timedelta(1))
+    write_site(Night(project, DAY + timedelta(1)))
     assert not any(MARK in text for text in texts(project.site).values())
     assert texts(project.site / str(DAY)) == published
 

@@ -4,11 +4,11 @@ import json
 import random
 from datetime import timedelta
 
-from bench_pipeline.board.public_board import public_board
 from bench_pipeline.bundles.bundle import Bundle
 from bench_pipeline.bundles.contents import night_bundles, require_sound
+from bench_pipeline.night.boards import public_board
+from bench_pipeline.night.context import Night
 from bench_pipeline.project import Project
-from bench_pipeline.registry.binding import standing_of
 from bench_pipeline_tests.support.boards import DAY, made_up_project, write_night
 from bench_pipeline_tests.support.projects import BAD, GOOD, make_project, recorded
 
@@ -78,7 +78,7 @@ def edit(folder, old, new):
 
 def board_of(folder, day=DAY):
     project = Project.load(folder)
-    return public_board(project, standing_of(project, day))
+    return public_board(Night(project, day))
 
 
 def bundle_of(folder, is_draft=False, day=None):

@@ -6,15 +6,14 @@ from dataclasses import replace
 from datetime import date
 
 from bench_pipeline.board import figures
-from bench_pipeline.board.public_board import public_board
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.errors import BenchError
 from bench_pipeline.files.atomic import replacing
+from bench_pipeline.night.boards import public_board
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.stage import Summary
 from bench_pipeline.progress import Listener
 from bench_pipeline.project import Project
-from bench_pipeline.registry.binding import standing_of
 from bench_pipeline.routing.evaluation import POLICIES, Evaluation, evaluate, verdict_on
 from bench_pipeline.routing.learned import can_learn
 from bench_pipeline.routing.stored_answers import candidates, measure
@@ -31,7 +30,7 @@ FEWEST_TO_LEARN_FROM = 100
 def run(night: Night) -> Summary:
     """The night's routing policies. One row is a policy or a baseline, cross-validated."""
     project, day = night.project, night.day
-    board = public_board(project, standing_of(project, day))
+    board = public_board(night)
     found = refresh_night(project, day, shown_on(board), night.listener)
     page = write_router_page(project, day, board, found)
     policies = [

@@ -1,0 +1,78 @@
+"""Reading a published night as a board: the operator's, or the public one."""
+
+from datetime import date
+
+from bench_pipeline.board.board import HISTORY_NIGHTS, Board
+from bench_pipeline.board.night_board import Lineup, NightTables, night_board
+from bench_pipeline.board.public_board import made_public, noting_exploratory
+from bench_pipeline.errors import BenchError, InputError, abbreviated
+from bench_pipeline.night.context import Night
+from bench_pipeline.night.public_ranks import stored_public_ranks
+from bench_pipeline.night.results import stored_ranks
+from bench_pipeline.redactor import Redactor
+from bench_pipeline.registry.binding import Standing as Binding
+from bench_pipeline.registry.binding import standing_of
+from bench_pipeline.tables import corpus, generation, scoring, verification
+from bench_pipeline.tables.registry import REGISTRATIONS
+from bench_pipeline.warehouse.store import Warehouse
+
+
+def published_night(warehouse: Warehouse, day: date | None) -> date:
+    """The latest, if no day is given."""
+    nights = warehouse.dates(scoring.LEADERBOARD)
+    if not nights or (day and day not in nights):
+        others = (
+            f" These have one: {abbreviated([str(each) for each in nights[::-1]])}."
+            if nights
+            else ""
+        )
+        night, flag = (f"for {day}", f" --date {day}") if day else ("yet", "")
+        raise InputError(
+            f"there is no leaderboard {night}. Make it with `bench-pipeline run{flag}`.{others}"
+        )
+    return day or nights[-1]
+
+
+def operator_board(warehouse: Warehouse, day: date | None) -> Board:
+    """Every entry, unredacted. It needs no project, so it is shown while bench.toml is broken."""
+    day = published_night(warehouse, day)
+    lineup = Lineup(warehouse.rows(scoring.SCOREBOARD, day), [], is_whole=True)
+    board = night_board(None, lineup, stored_ranks(warehouse, day), _tables(warehouse, day))
+    return noting_exploratory(board, warehouse.rows(REGISTRATIONS, day))
+
+
+def public_board(night: Night, binding: Binding | None = None) -> Board:
+    """Every registered entry and no other, redacted. Give the night's binding if it is at hand."""
+    day = published_night(night.warehouse, night.day)
+    binding = binding or standing_of(night.project, day)
+    lineup, ranks = stored_public_ranks(night, binding)
+    if not (lineup.scoreboard or lineup.absentees):
+        raise BenchError(f"no suite of {day} is registered. Run `bench-pipeline register` first.")
+    name = night.project.config.benchmark.name
+    board = night_board(name, lineup, ranks, _tables(night.warehouse, day))
+    return made_public(board, binding, Redactor(night.project))
+
+
+def held_out_ids(warehouse: Warehouse, day: date) -> set[str]:
+    """On that night or now, and in any suite, because suites may pose the same problem."""
+    days = {day, *warehouse.dates(corpus.PROBLEMS)[-1:]}
+    held_out = warehouse.read_nights(corpus.PROBLEMS, days, split=["held_out"])
+    return set(held_out["problem_id"].to_pylist())
+
+
+def _tables(warehouse: Warehouse, day: date) -> NightTables:
+    nights = [each for each in warehouse.dates(scoring.LEADERBOARD) if each <= day]
+    return NightTables(
+        day=day,
+        problems=warehouse.rows(corpus.PROBLEMS, day),
+        controls=warehouse.rows(verification.CONTROLS, day),
+        errata=warehouse.rows(corpus.ERRATA, day),
+        errata_effects=warehouse.rows(scoring.ERRATA_EFFECTS, day),
+        failure_classes=warehouse.rows(verification.FAILURE_CLASSES, day),
+        funnel=warehouse.rows(scoring.FUNNEL, day),
+        notices=warehouse.rows(generation.NOTICES, day),
+        pass_at_k=warehouse.rows(scoring.PASS_AT_K, day),
+        reliability=warehouse.rows(scoring.RELIABILITY, day),
+        recent_scoreboards=warehouse.nights(scoring.SCOREBOARD, nights[-HISTORY_NIGHTS:]),
+        held_out_ids=held_out_ids(warehouse, day),
+    )

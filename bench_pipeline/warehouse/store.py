@@ -6,14 +6,16 @@ files, so no reader has to guess a type from a folder's name.
 """
 
 import json
+import operator
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import AbstractContextManager
 from datetime import date
+from functools import reduce
 from pathlib import Path
 from typing import Any, Self
 
 import pyarrow as pa
-import pyarrow.dataset as ds
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from bench_pipeline.digests import digest
@@ -22,8 +24,10 @@ from bench_pipeline.files import read_jsonl
 from bench_pipeline.files.atomic import locked, replacing
 from bench_pipeline.project import WAREHOUSE_FOLDER, Project, project_root
 from bench_pipeline.tables.schema import FORMAT_VERSION, R, Table
+from bench_pipeline.warehouse.parquet import read_file
 
 Row = dict[str, Any]  # TRANSITION
+
 
 _FILES_AT_ONCE = 20
 
@@ -80,9 +84,8 @@ class Warehouse:
     def read_nights(
         self, table: Table[R], days: Iterable[date], **among: Collection[str]
     ) -> pa.Table:
-        wanted = ds.scalar(True)
-        for name, values in among.items():
-            wanted &= _is_among(name, values)
+        tests = [_is_among(name, values) for name, values in among.items()]
+        wanted = reduce(operator.and_, tests) if tests else None
         files = [path for day in days for path in self.files(table, day)]
         return self._read(table, files, None, wanted)
 
@@ -141,25 +144,29 @@ class Warehouse:
     def _search(
         self, table: Table[R], keys: Collection[str], columns: list[str] | None
     ) -> pa.Table:
-        wanted = _is_among(table.columns[0].name, keys)
+        key = table.columns[0].name
+        wanted = _is_among(key, keys)
         # What a night looks for is mostly new, so the old files are seldom opened.
         files = sorted(self.files(table), key=lambda path: -path.stat().st_mtime_ns)
-        found = [self._read(table, [], columns, None)]
+        found, n_wanted = [self._read(table, [], columns, None)], len(set(keys))
         for start in range(0, len(files), _FILES_AT_ONCE):
-            if sum(map(len, found)) == len(set(keys)):
+            if sum(map(len, found)) >= n_wanted:
                 break
-            found.append(self._read(table, files[start : start + _FILES_AT_ONCE], columns, wanted))
+            batch = files[start:][:_FILES_AT_ONCE]
+            if len(self._read(table, batch, [key], wanted)):
+                found.append(self._read(table, batch, columns, wanted))
         return pa.concat_tables(found)
 
     def _read(
         self, table: Table[R], files: Sequence[Path], columns: list[str] | None, wanted: Any
     ) -> pa.Table:
-        # With the declared schema, a column that an older file lacks reads as null.
-        dataset = ds.dataset([str(path) for path in files], table.schema, format="parquet")
-        try:
-            return dataset.to_table(columns=columns, filter=wanted)
-        except (pa.ArrowInvalid, OSError) as error:
-            raise BenchError(f"a file of `{table.name}` is damaged: {error}") from None
+        nothing = table.schema.empty_table().select(columns or table.schema.names)
+        found = [nothing]
+        for start in range(0, len(files), _FILES_AT_ONCE):
+            batch = (read_file(table, path, columns) for path in files[start:][:_FILES_AT_ONCE])
+            data = pa.concat_tables(batch)
+            found.append(data if wanted is None else data.filter(wanted))
+        return pa.concat_tables(found)
 
     def _write(self, data: pa.Table, path: Path) -> None:
         with self.lock("write"):
@@ -177,7 +184,7 @@ class Warehouse:
 
 
 def _is_among(column: str, values: Collection[str]) -> Any:
-    return ds.field(column).isin(pa.array(list(values), pa.string()))
+    return pc.field(column).isin(pa.array(list(values), pa.string()))
 
 
 def _typed(table: Table[R], row: Any, key: Row) -> R:  # TRANSITION

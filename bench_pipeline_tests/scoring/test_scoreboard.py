@@ -8,6 +8,7 @@ from bench_pipeline.project import Project
 from bench_pipeline.sandbox.contract import SandboxError
 from bench_pipeline.tables.scoring import COMPARISONS, PASS_AT_K
 from bench_pipeline.verification import workers
+from bench_pipeline.warehouse.store import Warehouse
 from bench_pipeline_tests.support.projects import (
     BAD,
     DAY,
@@ -51,9 +52,11 @@ def test_rates_weigh_problems_alike_and_usage_adds_up(tmp_path):
         "latency_p99_s": 9.79,
     }
     assert {name: score[name] for name in expected} == pytest.approx(expected)
-    assert "output_tokens" not in score and score["ci_low"] < score["pass_at_1"] < score["ci_high"]
+    assert (
+        score["output_tokens"] is None and score["ci_low"] < score["pass_at_1"] < score["ci_high"]
+    )
     assert score["config_digest"] == text_digest(score["config"])
-    assert Project.load(tmp_path).warehouse.dicts(PASS_AT_K)[1]["pass_at_k"] is None
+    assert Warehouse.of(tmp_path).rows(PASS_AT_K)[1].pass_at_k is None
 
 
 def test_ranks_separate_only_what_paired_tests_separate(tmp_path):
@@ -66,13 +69,13 @@ def test_ranks_separate_only_what_paired_tests_separate(tmp_path):
         "close": (1, 2),
         "weak": (3, 3),
     }
-    pair = Project.load(tmp_path).warehouse.dicts(COMPARISONS)[1]
-    assert (pair["entry_a"], pair["entry_b"], pair["delta"]) == (
+    pair = Warehouse.of(tmp_path).rows(COMPARISONS)[1]
+    assert (pair.entry_a, pair.entry_b, pair.delta) == (
         "best",
         "weak",
         pytest.approx(11 / 12),
     )
-    assert (pair["p_value"], pair["p_adjusted"]) == (2 / 2**11, 6 / 2**11)
+    assert (pair.p_value, pair.p_adjusted) == (2 / 2**11, 6 / 2**11)
 
 
 def test_a_partial_file_gets_no_rank_unless_the_subset_is_chosen(tmp_path):
@@ -100,7 +103,7 @@ def test_sandbox_faults_are_not_the_models_and_only_they_are_retried(tmp_path, m
     figures = [
         score[name] for name in ("coverage", "possible_low", "possible_high", "n_infra_errors")
     ]
-    assert figures == pytest.approx([0.6, 0.4, 0.8, 2]) and "rank_low" not in score
+    assert figures == pytest.approx([0.6, 0.4, 0.8, 2]) and score["rank_low"] is None
 
     project = Project.load(tmp_path)
     assert verdicts.run(Night(project, DAY), project.entry("x")).facts["programs run"] == 2

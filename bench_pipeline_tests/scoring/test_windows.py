@@ -9,6 +9,7 @@ from bench_pipeline.scoring.contamination import contamination_checks
 from bench_pipeline.scoring.ranking import rank_window
 from bench_pipeline.scoring.windows import Window
 from bench_pipeline.tables.catalog import TABLES
+from bench_pipeline.warehouse.store import Warehouse
 from bench_pipeline_tests.support.boards import DAY, made_up_project, results_of, write_night
 from bench_pipeline_tests.support.projects import cli
 
@@ -18,49 +19,45 @@ def january(day):
 
 
 def table(project, name, day=DAY):
-    return project.warehouse.dicts(TABLES[name], day)
+    return Warehouse.of(project).rows(TABLES[name], day)
 
 
 def test_a_dated_window_has_both_ends_and_ranks_only_entries_that_precede_it():
     cutoffs = {"clean": january(2), "inside": january(3), "later": january(9)}
     results = results_of({name: [0, 0, 1, 1, 0, 1] for name in [*cutoffs, "unknown"]}, 1, cutoffs)
     found = rank_window(results, Window("w", january(3), january(5)), Method())
-    rows = {row["entry"]: row for row in found.rows}
-    assert found.window["problem_ids"] == ["p002", "p003", "p004"]
-    assert [name for name, row in rows.items() if "rank_low" in row] == ["clean", "unknown"]
-    assert [name for name, row in rows.items() if row["is_cutoff_unknown"]] == ["unknown"]
-    assert "inside the window" in rows["inside"]["unranked_reason"]
-    assert "after the window" in rows["later"]["unranked_reason"]
-    assert (rows["inside"]["pass_at_1"], rows["inside"]["post_cutoff_pass_at_1"]) == (2 / 3, 0.5)
-    assert rows["later"]["post_cutoff_pass_at_1"] is None and len(found.comparisons) == 1
+    rows = {row.entry: row for row in found.rows}
+    assert found.window.problem_ids == ["p002", "p003", "p004"]
+    assert [name for name, row in rows.items() if row.rank_low] == ["clean", "unknown"]
+    assert [name for name, row in rows.items() if row.is_cutoff_unknown] == ["unknown"]
+    assert "inside the window" in rows["inside"].unranked_reason
+    assert "after the window" in rows["later"].unranked_reason
+    assert (rows["inside"].pass_at_1, rows["inside"].post_cutoff_pass_at_1) == (2 / 3, 0.5)
+    assert rows["later"].post_cutoff_pass_at_1 is None and len(found.comparisons) == 1
 
 
 def test_min_coverage_admits_an_entry_and_ranks_are_then_on_shared_problems():
     results = results_of(
         {"full": [1, 1, 0, 0, 0], "most": [None, 1, 1, 0, 0], "few": [1, *[None] * 4]}
     )
-    strict = {row["entry"]: row for row in rank_window(results, Window("all"), Method()).rows}
-    assert (strict["most"]["possible_low"], strict["most"]["possible_high"]) == pytest.approx(
-        (0.4, 0.6)
-    )
-    assert "rank_low" not in strict["most"] and strict["full"]["pass_at_1"] == 0.4
+    strict = {row.entry: row for row in rank_window(results, Window("all"), Method()).rows}
+    assert (strict["most"].possible_low, strict["most"].possible_high) == pytest.approx((0.4, 0.6))
+    assert strict["most"].rank_low is None and strict["full"].pass_at_1 == 0.4
 
     found = rank_window(results, Window("all"), Method(min_coverage=0.8))
-    assert [(row["entry"], row["pass_at_1"], row.get("rank_high")) for row in found.rows] == [
+    assert [(row.entry, row.pass_at_1, row.rank_high) for row in found.rows] == [
         ("most", 0.5, 2),
         ("full", 0.25, 2),
         ("few", None, None),
     ]
-    assert (found.window["n_problems"], found.window["n_unshared"]) == (4, 1)
+    assert (found.window.n_problems, found.window.n_unshared) == (4, 1)
 
 
 def test_entries_that_share_nothing_get_no_rank():
     found = rank_window(
         results_of({"a": [1, None], "b": [None, 0]}), Window("all"), Method(min_coverage=0.5)
     )
-    assert {row["unranked_reason"] for row in found.rows} == {
-        "unranked: the entries share no problem"
-    }
+    assert {row.unranked_reason for row in found.rows} == {"unranked: the entries share no problem"}
 
 
 def test_an_entry_alone_or_with_little_before_its_cutoff_is_untestable():
@@ -82,7 +79,7 @@ def test_a_night_has_a_window_for_each_split_and_regression_data_backs_no_claim(
     problems[1]["frozen_splits"] = problems[2]["frozen_splits"] = ["v1"]
     problems[4]["is_regression"] = True
     rows = write_night(project, {"a": "1 1 0 0 1", "b": "0 0 0 0 0"}, problems=problems)
-    assert {row["window_id"]: row["problem_ids"] for row in table(project, "windows")} == {
+    assert {row.window_id: row.problem_ids for row in table(project, "windows")} == {
         "all": ["p00", "p01", "p02", "p03", "p04"],
         "train": ["p00", "p01"],
         "held_out": ["p02", "p03"],
@@ -90,18 +87,17 @@ def test_a_night_has_a_window_for_each_split_and_regression_data_backs_no_claim(
         "frozen-v1": ["p01", "p02"],
         "recent": ["p03"],
     }
-    assert (rows["all", "a"]["pass_at_1"], rows["all", "a"]["post_cutoff_pass_at_1"]) == (0.6, 0)
-    assert table(project, "contamination")[0]["n_after"] == 2
+    assert (rows["all", "a"].pass_at_1, rows["all", "a"].post_cutoff_pass_at_1) == (0.6, 0)
+    assert table(project, "contamination")[0].n_after == 2
     by_default, on_all = (
-        compare_on_night(project.warehouse, DAY, "a", "b", None, w)["tiny"] for w in (None, "all")
+        compare_on_night(Warehouse.of(project), DAY, "a", "b", None, w)["tiny"]
+        for w in (None, "all")
     )
-    assert (by_default["delta"], on_all["delta"]) == (0.5, 0.6)
-    assert "leaving out 1 regression problem" in by_default["sentence"]
+    assert (by_default.delta, on_all.delta) == (0.5, 0.6)
+    assert "leaving out 1 regression problem" in by_default.sentence
 
     write_night(project, {"a": "1 1 0 0 1 1", "b": "0 0 0 0 0 0"}, DAY + timedelta(1), problems)
-    sizes = {
-        row["window_id"]: row["n_problems"] for row in table(project, "windows", DAY + timedelta(1))
-    }
+    sizes = {row.window_id: row.n_problems for row in table(project, "windows", DAY + timedelta(1))}
     assert (sizes["all"], sizes["frozen-v1"]) == (6, 2)
 
 
@@ -113,12 +109,12 @@ def test_a_run_window_counts_a_reused_answer_once(tmp_path):
             project, dict.fromkeys(entries, f"{word} {word}"), DAY + timedelta(night), batch=batch
         )
     for name in entries:
-        assert (rows["pool", name]["n_samples"], rows["pool", name]["pass_at_1"]) == (4, 0.5)
-        assert rows["all", name]["n_samples"] == 2
+        assert (rows["pool", name].n_samples, rows["pool", name].pass_at_1) == (4, 0.5)
+        assert rows["all", name].n_samples == 2
 
     changed = {0: {"mark": "other tests"}}
     rows = write_night(project, dict.fromkeys(entries, "1 1"), DAY + timedelta(3), changed, "y")
-    assert (rows["pool", "live"]["n_samples"], rows["pool", "live"]["pass_at_1"]) == (3, 0.75)
+    assert (rows["pool", "live"].n_samples, rows["pool", "live"].pass_at_1) == (3, 0.75)
 
 
 def test_the_funnel_counts_every_loss_by_cause(tmp_path):
@@ -128,7 +124,7 @@ def test_the_funnel_counts_every_loss_by_cause(tmp_path):
         for n, status in enumerate(["withheld", "disputed"])
     }
     write_night(project, {"a": "- - 11 1! c0 1"}, problems=problems)
-    assert [(row["cause"], row["n_lost"], row["n_left"]) for row in table(project, "funnel")] == [
+    assert [(row.cause, row.n_lost, row.n_left) for row in table(project, "funnel")] == [
         *[(None, 0, 6), ("disputed", 1, 5), ("withheld", 1, 4)],
         *[(None, 0, 8), ("missing", 1, 7), ("infra_error", 1, 6)],
         *[("compile_error", 1, 5), ("wrong_answer", 1, 4)],
@@ -154,10 +150,10 @@ def test_errata_leave_published_nights_alone_and_their_effect_is_shown(tmp_path)
         )
     assert [
         (
-            row["entry"],
-            row["published_date"],
-            row["published_pass_at_1"],
-            row["corrected_pass_at_1"],
+            row.entry,
+            row.published_date,
+            row.published_pass_at_1,
+            row.corrected_pass_at_1,
         )
         for row in table(project, "errata_effects", DAY + timedelta(2))
     ] == [("a", DAY, 0.25, pytest.approx(2 / 3)), ("gone", DAY, 1, None)]
@@ -169,11 +165,11 @@ def test_usage_has_intervals_and_the_frontier_leaves_out_what_is_dearer_and_wors
         tmp_path, dict.fromkeys("abc", ""), 'interval = "Bootstrap"\nseed = 7'
     )
     rows = write_night(project, {"a": "1 1 0 0 0 0", "b": "1 0 0 0 0 0", "c": "1 1 1 1 0 1"})
-    assert [rows["all", name]["is_on_frontier"] for name in "abc"] == [True, False, True]
+    assert [rows["all", name].is_on_frontier for name in "abc"] == [True, False, True]
     row, score = rows["all", "a"], table(project, "scoreboard")[0]
-    assert row["mean_cost_usd_ci_low"] < row["mean_cost_usd"] == pytest.approx(0.002)
-    assert row["mean_latency_s"] is None and row["mean_output_tokens_ci_high"] == 100
-    assert (row["ci_low"], row["ci_high"]) == (score["ci_low"], score["ci_high"]) == (0, 2 / 3)
+    assert row.mean_cost_usd_ci_low < row.mean_cost_usd == pytest.approx(0.002)
+    assert row.mean_latency_s is None and row.mean_output_tokens_ci_high == 100
+    assert (row.ci_low, row.ci_high) == (score.ci_low, score.ci_high) == (0, 2 / 3)
 
 
 def test_compare_answers_in_a_sentence(tmp_path):
@@ -184,7 +180,7 @@ def test_compare_answers_in_a_sentence(tmp_path):
     )
 
     def sentence(*names):
-        return compare_on_night(project.warehouse, DAY, *names, None, None)["tiny"].sentence
+        return compare_on_night(Warehouse.of(project), DAY, *names, None, None)["tiny"].sentence
 
     assert sentence("best", "weak").startswith("best is better than weak: +100.0 points on 12")
     assert "unresolved: +8.3 points" in sentence("best", "close")

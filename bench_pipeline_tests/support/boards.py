@@ -97,7 +97,7 @@ def write_night(project, answers, day=DAY, problems=None, batch="", **tables):
         _write(warehouse, name, rows, day)
     scoreboard.run(night)
     leaderboard.run(night)
-    return {(row.window_id, row.entry): row.cells() for row in night.rows(TABLES["leaderboard"])}
+    return {(row.window_id, row.entry): row for row in night.rows(TABLES["leaderboard"])}
 
 
 def _problem(index, suite, changes):

@@ -107,13 +107,7 @@ def run_stages(folder, day=DAY, entries=None, sandbox=None, until="registrations
         run(night, SNAPSHOT, None)
     run_night(night, run, entries)
     ranks = {row.entry: row for row in night.rows(LEADERBOARD) if row.window_id == "all"}
-    return {
-        row.entry: row.cells() | _known(ranks[row.entry].cells()) for row in night.rows(SCOREBOARD)
-    }
-
-
-def _known(cells):
-    return {name: cell for name, cell in cells.items() if cell is not None}
+    return {row.entry: ranks[row.entry].cells() | row.cells() for row in night.rows(SCOREBOARD)}
 
 
 def row_of(table, **cells):

@@ -14,25 +14,31 @@ import pytest
 
 from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.tables.catalog import TABLES
-from bench_pipeline.tables.generation import TEXTS
+from bench_pipeline.tables.generation import TEXTS, TextRow
 from bench_pipeline.tables.verification import VERDICTS
 from bench_pipeline.warehouse.database import database_path, query, rebuild
 from bench_pipeline.warehouse.store import Warehouse
+from bench_pipeline_tests.support.projects import row_of
 
 THIRD, FOURTH = date(2026, 5, 3), date(2026, 5, 4)
+
+
+def write(warehouse, rows, day, entry):
+    rows = [row_of(VERDICTS, run_date=day, entry=entry, **row) for row in rows]
+    warehouse.write(VERDICTS, rows, day, entry)
 
 
 @pytest.fixture
 def warehouse(tmp_path):
     warehouse = Warehouse(tmp_path / "it's here")
-    warehouse.write(VERDICTS, [{"sample": 0}, {"sample": 1}], THIRD, "456")
-    warehouse.write(VERDICTS, [{"sample": 0, "detail": "oom"}] * 2, FOURTH, "456")
+    write(warehouse, [{"sample": 0}, {"sample": 1}], THIRD, "456")
+    write(warehouse, [{"sample": 0, "detail": "oom"}] * 2, FOURTH, "456")
     return warehouse
 
 
 def test_writing_a_partition_again_replaces_it_and_no_other(warehouse):
-    warehouse.write(VERDICTS, [{"sample": 7}, {"sample": 8}], FOURTH, "456")
-    assert [row["sample"] for row in warehouse.dicts(VERDICTS)] == [0, 1, 7, 8]
+    write(warehouse, [{"sample": 7}, {"sample": 8}], FOURTH, "456")
+    assert [row.sample for row in warehouse.rows(VERDICTS)] == [0, 1, 7, 8]
 
 
 def test_other_readers_get_declared_types_across_files(warehouse):
@@ -50,7 +56,7 @@ def test_a_file_without_a_later_column_still_reads(warehouse):
 
 
 def test_content_is_stored_once(warehouse):
-    rows = [{"text_digest": key, "text": key} for key in "aab"]
+    rows = [TextRow(text_digest=key, text=key) for key in "aab"]
     assert [
         warehouse.add(TEXTS, rows),
         warehouse.add(TEXTS, rows),
@@ -59,14 +65,14 @@ def test_content_is_stored_once(warehouse):
 
 
 def test_a_write_that_runs_out_of_room_leaves_the_old_file(warehouse):
-    before, limits = warehouse.dicts(VERDICTS), resource.getrlimit(resource.RLIMIT_FSIZE)
+    before, limits = warehouse.rows(VERDICTS), resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
     try:
         with pytest.raises(BenchError, match="is as it was"):
-            warehouse.write(VERDICTS, [{"sample": 9}], FOURTH, "456")
+            write(warehouse, [{"sample": 9}], FOURTH, "456")
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert warehouse.dicts(VERDICTS) == before and not list(warehouse.root.rglob("*.tmp"))
+    assert warehouse.rows(VERDICTS) == before and not list(warehouse.root.rglob("*.tmp"))
 
 
 def test_a_newer_format_is_refused(warehouse):
@@ -94,7 +100,7 @@ def test_a_shell_that_holds_and_writes_the_database_blocks_nothing(warehouse):
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as shell:
         shell.stdout.readline()
         assert query(warehouse, "SELECT count(*) FROM verdicts")[1] == [(4,)]
-        warehouse.write(VERDICTS, [], FOURTH, "456")
+        write(warehouse, [], FOURTH, "456")
         rebuild(warehouse)
         shell.send_signal(signal.SIGKILL)
     with duckdb.connect(database_path(warehouse)) as client:
@@ -125,22 +131,22 @@ def test_sql_runs_a_pivot(warehouse):
 
 
 def test_a_partition_that_is_removed_can_still_be_read_by_whoever_listed_it(warehouse):
-    warehouse.write(VERDICTS, [{"sample": 9}], FOURTH, "456")
+    write(warehouse, [{"sample": 9}], FOURTH, "456")
     (listed,) = warehouse.files(VERDICTS, FOURTH, "456")
     warehouse.remove(VERDICTS, FOURTH, "456")
-    assert listed.exists() and warehouse.dicts(VERDICTS, FOURTH, "456") == []
+    assert listed.exists() and warehouse.rows(VERDICTS, FOURTH, "456") == []
 
 
 def test_a_rebuild_loads_only_what_changed_and_equals_a_fresh_one(warehouse, monkeypatch):
     def contents():
         return [query(warehouse, f"FROM {name} ORDER BY ALL") for name in ("verdicts", "texts")]
 
-    warehouse.add(TEXTS, [{"text_digest": "a", "text": "a"}])
-    warehouse.write(VERDICTS, [{"sample": 3}], date(2026, 5, 1), "gone")
+    warehouse.add(TEXTS, [TextRow(text_digest="a", text="a")])
+    write(warehouse, [{"sample": 3}], date(2026, 5, 1), "gone")
     rebuild(warehouse)
     warehouse.remove(VERDICTS, date(2026, 5, 1), "gone")
-    warehouse.write(VERDICTS, [{"sample": 9}], FOURTH, "456")
-    warehouse.add(TEXTS, [{"text_digest": "b", "text": "b"}])
+    write(warehouse, [{"sample": 9}], FOURTH, "456")
+    warehouse.add(TEXTS, [TextRow(text_digest="b", text="b")])
     opened, dataset = [], ds.dataset
     monkeypatch.setattr(
         ds,
@@ -158,5 +164,5 @@ def test_a_rebuild_loads_only_what_changed_and_equals_a_fresh_one(warehouse, mon
 
 def test_content_is_found_in_old_files_as_in_new(warehouse):
     for key in map(str, range(45)):
-        warehouse.add(TEXTS, [{"text_digest": key, "text": key}])
-    assert warehouse.find_dicts(TEXTS, {"0", "44", "absent"}).keys() == {"0", "44"}
+        warehouse.add(TEXTS, [TextRow(text_digest=key, text=key)])
+    assert warehouse.find(TEXTS, {"0", "44", "absent"}).keys() == {"0", "44"}

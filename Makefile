@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+INSTALL := $(BIN)/python .ci/install.py
+
+# uv compiles nothing ahead, so each module's bytecode has to be kept when it is first imported.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run ui test lint docs constraints
 
@@ -12,7 +15,6 @@ ui: .venv/installed
 
 # Three workers, because tests also wait: for Docker, for Dagster's sensors and for time limits.
 test: .venv/installed-dev
-	@$(BIN)/python -m compileall -q bench_pipeline
 	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/installed-dev
@@ -27,7 +29,7 @@ docs: .venv/installed-dev
 # Pins the newest versions that pyproject.toml allows.
 constraints:
 	$(PYTHON) -m venv --clear .venv
-	$(BIN)/python -m pip install --quiet -e '.[dev]'
+	$(INSTALL) -e '.[dev]'
 	$(BIN)/python -m pip list --format freeze --exclude-editable --exclude pip > constraints.txt
 
 $(BIN)/python:
@@ -35,10 +37,10 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/python
-	@echo "Installing into .venv. This takes a minute or two, once."
-	@$(INSTALL) -e .
+	@echo "Installing into .venv, once."
+	@$(INSTALL) -c constraints.txt -e .
 	@touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) -e '.[dev]'
+	$(INSTALL) -c constraints.txt -e '.[dev]'
 	@touch $@ .venv/installed

@@ -1,3 +1,5 @@
+import os
+import sys
 from contextlib import closing
 
 import pytest
@@ -18,6 +20,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# Without bytecode, each process that a test starts would compile Dagster and pandas again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 # These start, break and count sandboxes, so each must be new.
 _OWN_SANDBOXES = {"languages", "sandbox", "verification"}

@@ -63,7 +63,7 @@ def test_null_content_is_a_truncated_failure_whose_tokens_count(tmp_path, server
     ) == (2, 3, 84, 3)
     failed = rows(tmp_path, "verdicts")[1]
     assert failed.outcome == "no_answer" and failed.detail.startswith("truncated")
-    assert "cost_usd" not in score
+    assert score["cost_usd"] is None
 
 
 def test_repeated_samples_stay_apart_and_are_not_asked_for_twice(tmp_path, server):

@@ -87,7 +87,7 @@ def _tabulate_ledger(night: Night, entry: Entry) -> None:
     for log in call_logs(night.project, entry.id):
         stored = night.warehouse.read(LEDGER, log.day, entry.id, ["call", "status"])
         shown = zip(stored["call"].to_pylist(), stored["status"].to_pylist(), strict=True)
-        if log.last_change() not in shown:
+        if log.last_change() not in set(shown):
             night.warehouse.write(LEDGER, log.rows(), log.day, entry.id)
 
 

@@ -17,8 +17,10 @@ from bench_pipeline.cli.main import app
 from bench_pipeline.errors import BenchError
 from bench_pipeline.generation.identity import config_digest
 from bench_pipeline.night.boards import operator_board
+from bench_pipeline.night.context import Night
 from bench_pipeline.night.order import turns
 from bench_pipeline.night.probe import probe_night
+from bench_pipeline.night.stages.generations import generate
 from bench_pipeline.night.stages.router import refresh_night
 from bench_pipeline.orchestration.build import build_definitions
 from bench_pipeline.orchestration.in_process import run_in_dagster
@@ -27,7 +29,6 @@ from bench_pipeline.project import Project
 from bench_pipeline.registry.log import read_log
 from bench_pipeline.registry.registering import register
 from bench_pipeline.routing import learned, stored_answers
-from bench_pipeline.routing.entry import answer_night
 from bench_pipeline.routing.evaluation import Evaluation
 from bench_pipeline.routing.router import Reports
 from bench_pipeline.site.router_page import router_page, shown_on
@@ -60,7 +61,7 @@ def shown(*entries):
 
 def replay(folder):
     project = Project.load(folder)
-    return answer_night(project, DAY, project.entry("router"), Listener()).rows
+    return generate(Night(project, DAY), project.entry("router")).rows
 
 
 def score(folder, entry="router"):

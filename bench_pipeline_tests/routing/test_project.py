@@ -175,7 +175,7 @@ def test_its_cutoff_is_the_latest_of_its_entries(tmp_path):
 def test_the_probe_counts_no_call_for_it(folder):
     project = Project.load(folder)
     (row,) = probe_night(project, DAY, [project.entry("router")], False, Listener()).entries
-    assert (row["harness"], row["n_answers"], row["n_calls"]) == ("router", 10, 0)
+    assert (row.harness, row.n_answers, row.n_calls) == ("router", 10, 0)
 
 
 def test_the_sensor_runs_a_router_after_its_entries_and_then_publishes(night):

@@ -6,6 +6,7 @@ from datetime import date
 from typing import Annotated, Literal, Protocol, Self, TypeVar
 
 from bench_pipeline.errors import InputError, suggestion
+from bench_pipeline.registry.amendments import Amendment
 from bench_pipeline.tables.columns import SuiteId
 from bench_pipeline.tables.corpus import ErratumRow
 from bench_pipeline.tables.generation import NoticeRow
@@ -99,14 +100,6 @@ class HistoryRow(Row):
     ci_low: float | None
     ci_high: float | None
     corrected_pass_at_1: Annotated[float | None, "pass_at_1 under the errata made since."]
-
-
-class Amendment(Row):
-    sequence: int
-    has_results: bool
-    suite: str | None
-    change: str
-    names: list[str]
 
 
 class RegistrationSummary(Row):

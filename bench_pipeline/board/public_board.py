@@ -3,16 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from bench_pipeline.board.board import Amendment, Board, HistoryRow, RegistrationSummary, having
+from bench_pipeline.board.board import Board, HistoryRow, RegistrationSummary, having
 from bench_pipeline.board.night_board import Absentee, Lineup
 from bench_pipeline.board.redaction import redacted
 from bench_pipeline.errors import abbreviated, counted
-from bench_pipeline.project import parse_date
-from bench_pipeline.recompute.history import amendment_in_words, amendments_of, entry_key
 from bench_pipeline.redactor import Redactor
-from bench_pipeline.registry.binding import Standing as Binding
-from bench_pipeline.registry.log import logged_problems
-from bench_pipeline.tables.registry import REGISTRATIONS, RegistrationRow
+from bench_pipeline.registry.amendments import amendment_in_words
+from bench_pipeline.registry.binding import Binding
+from bench_pipeline.registry.history import EntryKey, LoggedEntry
+from bench_pipeline.tables.registry import RegistrationRow
 from bench_pipeline.tables.scoring import LeaderboardRow, ScoreboardRow
 
 EXPLORATORY = "Exploratory: this run was not registered beforehand."
@@ -21,23 +20,15 @@ _NOT_RUN = "it is registered, and was not run as registered"
 
 def public_lineup(binding: Binding, scoreboard: Sequence[ScoreboardRow]) -> Lineup:
     entries, suites = binding.public_entries, {row.suite for row in scoreboard}
-    run = {(each["suite"], each["entry"]) for each in entries if each["is_run"]}
+    run = {(each.suite, each.entry) for each in entries if each.is_run}
     shown = [row for row in scoreboard if (row.suite, row.entry) in run]
-    absent = [_absentee(each) for each in entries if each["suite"] in suites and not each["is_run"]]
+    absent = [_absentee(each) for each in binding.not_run if each.suite in suites]
     return Lineup(shown, absent, is_whole=len(shown) == len(scoreboard) and not absent)
 
 
 def made_public(board: Board, binding: Binding, redactor: Redactor) -> Board:
     """`board` is of the `public_lineup`."""
-    head = {
-        "run_date": binding.day,
-        "log_head": binding.records[-1]["id"] if binding.records else None,
-    }
-    listed = [
-        RegistrationRow.of({name: row.get(name) for name in REGISTRATIONS.schema.names} | head)
-        for row in binding.public_entries
-    ]
-    board = redacted(replace(board, registrations=listed), redactor)
+    board = redacted(replace(board, registrations=binding.public_entries), redactor)
     return replace(
         board,
         suites=[
@@ -45,7 +36,7 @@ def made_public(board: Board, binding: Binding, redactor: Redactor) -> Board:
             for suite in board.suites
         ],
         rows=[_labelled(row, board.registrations) for row in board.rows],
-        history=_own_history(board.history, binding) if binding.records else board.history,
+        history=_own_history(board.history, binding) if binding.log else board.history,
         registration=_summary(binding),
     )
 
@@ -63,21 +54,21 @@ def noting_exploratory(board: Board, entries: Sequence[RegistrationRow]) -> Boar
     return replace(board, suites=suites)
 
 
-def _absentee(entry) -> Absentee:
+def _absentee(entry: LoggedEntry) -> Absentee:
     return Absentee(
-        suite=entry["suite"],
-        entry=entry["entry"],
-        model=entry["model"],
-        harness=entry["harness"],
-        config_digest=entry["config_digest"],
-        answers_digest=entry["answers_digest"],
-        samples=entry["samples"],
-        refresh=entry["refresh"],
-        training_cutoff=entry["training_cutoff"] and parse_date(entry["training_cutoff"]),
-        conflict_of_interest=entry["conflict_of_interest"],
-        submitted_by=entry["submitted_by"],
+        suite=entry.suite,
+        entry=entry.entry,
+        model=entry.model,
+        harness=entry.harness,
+        config_digest=entry.config_digest,
+        answers_digest=entry.answers_digest,
+        samples=entry.samples,
+        refresh=entry.refresh,
+        training_cutoff=entry.training_cutoff,
+        conflict_of_interest=entry.conflict_of_interest,
+        submitted_by=entry.submitted_by,
         status="missing",
-        status_reason=entry["withdrawn_reason"] or _NOT_RUN,
+        status_reason=entry.withdrawn_reason or _NOT_RUN,
     )
 
 
@@ -93,25 +84,28 @@ def _labelled(row: LeaderboardRow, registrations: list[RegistrationRow]) -> Lead
 
 def _own_history(history: list[HistoryRow], binding: Binding) -> list[HistoryRow]:
     """A withdrawn entry keeps its past scores. An unregistered one under the same id has none."""
-    names = {entry_key(row): row["entry"] for row in binding.public_entries}
-    for each in (entry for record in binding.registrations[::-1] for entry in record["entries"]):
-        if each["extends"] and entry_key(each) in names:
-            names[entry_key(each | {"answers_digest": each["extends"]})] = names[entry_key(each)]
-    return [replace(row, entry=name) for row in history if (name := names.get(entry_key(row)))]
+    names = {EntryKey.of(row): row.entry for row in binding.public_entries}
+    for each in (entry for record in binding.log.registrations[::-1] for entry in record.entries):
+        if each.extends and EntryKey.of(each) in names:
+            names[EntryKey.of(each)._replace(answers_digest=each.extends)] = names[
+                EntryKey.of(each)
+            ]
+    return [replace(row, entry=name) for row in history if (name := names.get(EntryKey.of(row)))]
 
 
 def _caveats(board: Board, binding: Binding, suite: str) -> Iterator[str]:
-    if not binding.records:
+    if not binding.log:
         yield EXPLORATORY
     elif binding.departures:
         yield f"Exploratory: the night is not as registered: {'; '.join(binding.departures)}."
     entries = having(board.registrations, suite=suite)
     if late := [row.entry for row in entries if row.is_late]:
         yield f"Registered after results existed: {abbreviated(late, 30)}."
-    if n_late := len(having(logged_problems(binding.registrations[-1:], suite), is_late=True)):
+    latest = binding.log.registrations[-1:]
+    if n_late := sum(each.is_late for record in latest for each in record.problems(suite)):
         yield f"{counted(n_late, 'problem')} had been in a run before being registered."
-    amendments = having(amendments_of(binding.records), has_results=True)
-    if own := [amendment_in_words(each) for each in amendments if each["suite"] in (None, suite)]:
+    amendments = having(binding.log.amendments, has_results=True)
+    if own := [amendment_in_words(each) for each in amendments if each.suite in (None, suite)]:
         yield f"Amended after results existed: {abbreviated(own[::-1], 5, '; ')}."
     for row in entries:
         if row.conflict_of_interest:
@@ -121,14 +115,14 @@ def _caveats(board: Board, binding: Binding, suite: str) -> Iterator[str]:
 
 
 def _summary(binding: Binding) -> RegistrationSummary:
-    latest = binding.registrations[-1] if binding.records else {}
+    latest = binding.log.registrations[-1] if binding.log else None
     return RegistrationSummary(
         status="registered" if binding.is_registered else "exploratory",
         departures=binding.departures,
-        signing_key=latest.get("signing_key"),
-        log_head=binding.records[-1]["id"] if binding.records else None,
-        n_records=len(binding.records),
-        amendments=[*map(Amendment.of, amendments_of(binding.records))],
-        hypothesis=latest.get("hypothesis"),
-        comparisons=latest["plan"]["comparisons"] if latest else [],
+        signing_key=latest.signing_key if latest else None,
+        log_head=binding.log.head,
+        n_records=len(binding.log),
+        amendments=binding.log.amendments,
+        hypothesis=latest.hypothesis if latest else None,
+        comparisons=latest.plan.comparisons if latest else [],
     )

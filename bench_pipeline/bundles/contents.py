@@ -12,16 +12,16 @@ from bench_pipeline.bundles.bundle import Bundle
 from bench_pipeline.bundles.observed import Observed
 from bench_pipeline.errors import BenchError, abbreviated
 from bench_pipeline.files.writing import as_json, as_jsonl, markdown_text
+from bench_pipeline.night.binding import stored_binding, stored_openings
 from bench_pipeline.night.boards import held_out_ids, public_board, published_night
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.suites import stored_suites
 from bench_pipeline.project import Project
 from bench_pipeline.recompute import script
-from bench_pipeline.recompute.history import DECLARED
 from bench_pipeline.recompute.main import LIMITS
 from bench_pipeline.redactor import Redactor
-from bench_pipeline.registry.binding import Standing, openings, standing_of
-from bench_pipeline.registry.log import log_text
+from bench_pipeline.registry.binding import Binding
+from bench_pipeline.registry.records import DECLARED
 from bench_pipeline.scoring.windows import ALL, stored_settings
 from bench_pipeline.tables.scoring import WindowRow
 from bench_pipeline.verification.controlled_suites import ControlledSuite
@@ -43,7 +43,7 @@ def night_bundles(project: Project, day: date | None, is_draft: bool | None) -> 
     """With `is_draft` unset, a blocked night gives drafts. Neither is audited yet."""
     warehouse, redactor = project.warehouse, Redactor(project)
     day = published_night(warehouse, day)
-    standing = standing_of(project, day)
+    standing = stored_binding(Night(project, day))
     # Other nights' figures are left to their own bundles.
     board = replace(public_board(Night(project, day), standing), history=[], errata_effects=[])
     stored_settings([*map(WindowRow.of, board.windows)])
@@ -69,8 +69,8 @@ def night_bundles(project: Project, day: date | None, is_draft: bool | None) -> 
         "observations.jsonl": as_jsonl(observed.observations()),
         "pooled.jsonl": as_jsonl(observed.pooled(board.windows)),
         "platform.jsonl": as_jsonl(map(redactor.setting, platforms)),
-        "registry.jsonl": log_text(standing.records),
-        "openings.jsonl": as_jsonl(openings(project, standing)),
+        "registry.jsonl": standing.log.text,
+        "openings.jsonl": as_jsonl(stored_openings(Night(project, day), standing)),
         "recompute.py": script(),
     }
 
@@ -101,7 +101,7 @@ def require_sound(bundle: Bundle) -> Bundle:
     return bundle
 
 
-def _way_back_to_the_log(standing: Standing) -> Iterator[str]:
+def _way_back_to_the_log(standing: Binding) -> Iterator[str]:
     again = f"`bench-pipeline run --date {standing.day}`"
     if standing.n_later_records:
         yield f"The log has grown since the night was scored. {again} takes that in."
@@ -110,7 +110,7 @@ def _way_back_to_the_log(standing: Standing) -> Iterator[str]:
 
 
 def _checklist(
-    board: Board, standing: Standing, suites: dict[str, ControlledSuite]
+    board: Board, standing: Binding, suites: dict[str, ControlledSuite]
 ) -> Iterator[Row]:
     controls = [row for suite in suites.values() for row in suite.control_rows.values()]
     failed = [row["problem_id"] for row in having(controls, status="withheld")]
@@ -127,7 +127,7 @@ def _checklist(
     ]
     unregistered = "no entry of the night is registered; see `bench-pipeline register`"
     faults = {
-        "registered": standing.departures if standing.records else [unregistered],
+        "registered": standing.departures if standing.log else [unregistered],
         "controlled": [
             *_said(failed, "controls failed on {}; mend or dispute each"),
             *_said(unproved, "{} has no references"),

@@ -38,18 +38,19 @@ def register(
     """
     from bench_pipeline.board import figures
     from bench_pipeline.files import writing
+    from bench_pipeline.night import registering
     from bench_pipeline.project import Project
-    from bench_pipeline.registry import registering
     from bench_pipeline.registry.log import LOG_FILE
+    from bench_pipeline.registry.records import Registration
     from bench_pipeline.terminal import tables as terminal
 
     if bool(withdraw) != bool(reason and reason.strip()) or (withdraw and dry_run):
         raise InputError("--withdraw and --reason go together, and without --dry-run.")
     project = Project.load(folder)
     if withdraw and reason:
-        record = registering.withdraw(project, withdraw, reason, key)
+        withdrawal = registering.withdraw(project, withdraw, reason, key)
         if as_json:
-            print(writing.as_json(record))
+            print(writing.as_json(withdrawal))
         say(f"Withdrew {withdraw}.")
         _settle(project)
         return
@@ -58,31 +59,31 @@ def register(
         print(writing.as_json(record))
     else:
         rows = [
-            (e["suite"], e["entry"], e["model"], figures.entry_digest(e), _timing(e["is_late"]))
-            for e in record["entries"]
+            (e.suite, e.entry, e.model, figures.entry_digest(e), _timing(e.is_late))
+            for e in record.entries
         ]
         terminal.print_rows(("Suite", "Entry", "Model", "Digest", "Registered"), rows)
     if new_key:
         say(f"\nMade a signing key. Back up {new_key.parent}: git ignores it.")
     if not is_new:
         say("\nThe log says all this already, so nothing was added.")
-    elif dry_run:
+    elif not isinstance(record, Registration):
         say("\nThis is what `register` would sign. Nothing was written.")
     else:
-        n_problems = counted(sum(len(each["problems"]) for each in record["suites"]), "problem")
-        say(f"\nSigned record {record['id'][:16]}, which commits to {n_problems}.")
+        n_problems = counted(len(record.problems()), "problem")
+        say(f"\nSigned record {record.id[:16]}, which commits to {n_problems}.")
         say(f"Publish {LOG_FILE} before you run, so that others can vouch for its date.")
         _settle(project)
-    if is_new and (late := sorted({e["entry"] for e in record["entries"] if e["is_late"]})):
+    if is_new and (late := sorted({e.entry for e in record.entries if e.is_late})):
         complain(
             "warning", f"results exist already for {abbreviated(late)}; the board will say so."
         )
 
 
 def _settle(project: "Project") -> None:
+    from bench_pipeline.night.binding import bind_latest_if_settled
     from bench_pipeline.night.context import Night
     from bench_pipeline.night.stages.site import write_site
-    from bench_pipeline.registry.binding import bind_latest_if_settled
     from bench_pipeline.warehouse.database import rebuild
 
     if day := bind_latest_if_settled(project):
@@ -101,8 +102,8 @@ def submission(
     folder: ProjectOption = HERE,
 ) -> None:
     """Check an outside party's entry against the submission policy. Nothing is run."""
+    from bench_pipeline.night.submissions import check_submission
     from bench_pipeline.project import Project
-    from bench_pipeline.registry.submissions import check_submission
 
     project = Project.load(folder)
     entry = check_submission(project, path)

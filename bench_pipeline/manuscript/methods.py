@@ -8,7 +8,7 @@ from bench_pipeline.board.board import having
 from bench_pipeline.errors import counted
 from bench_pipeline.manuscript.document import Column, Document, sentence
 from bench_pipeline.manuscript.source import Source
-from bench_pipeline.recompute.history import amendment_in_words
+from bench_pipeline.registry.amendments import amendment_in_words
 from bench_pipeline.warehouse.store import Row
 
 ENTRY = Column("Entry", lambda row: row["entry"], "text")

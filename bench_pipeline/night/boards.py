@@ -6,12 +6,12 @@ from bench_pipeline.board.board import HISTORY_NIGHTS, Board
 from bench_pipeline.board.night_board import Lineup, NightTables, night_board
 from bench_pipeline.board.public_board import made_public, noting_exploratory
 from bench_pipeline.errors import BenchError, InputError, abbreviated
+from bench_pipeline.night.binding import stored_binding
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.public_ranks import stored_public_ranks
 from bench_pipeline.night.results import stored_ranks
 from bench_pipeline.redactor import Redactor
-from bench_pipeline.registry.binding import Standing as Binding
-from bench_pipeline.registry.binding import standing_of
+from bench_pipeline.registry.binding import Binding
 from bench_pipeline.tables import corpus, generation, scoring, verification
 from bench_pipeline.tables.registry import REGISTRATIONS
 from bench_pipeline.warehouse.store import Warehouse
@@ -44,7 +44,7 @@ def operator_board(warehouse: Warehouse, day: date | None) -> Board:
 def public_board(night: Night, binding: Binding | None = None) -> Board:
     """Every registered entry and no other, redacted. Give the night's binding if it is at hand."""
     day = published_night(night.warehouse, night.day)
-    binding = binding or standing_of(night.project, day)
+    binding = binding or stored_binding(night)
     lineup, ranks = stored_public_ranks(night, binding)
     if not (lineup.scoreboard or lineup.absentees):
         raise BenchError(f"no suite of {day} is registered. Run `bench-pipeline register` first.")

@@ -11,7 +11,7 @@ from bench_pipeline.digests import digest
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.results import scored_suites, stored_ranks
 from bench_pipeline.night.suites import stored_suites
-from bench_pipeline.registry.binding import Standing as Binding
+from bench_pipeline.registry.binding import Binding
 from bench_pipeline.scoring.leaderboard import Ranks, ranks_of
 from bench_pipeline.scoring.windows import stored_settings
 from bench_pipeline.tables import public

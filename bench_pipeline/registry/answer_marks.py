@@ -15,6 +15,11 @@ def answer_marks(answers: Iterable[tuple[str, int, str]]) -> dict[str, str]:
     }
 
 
+def stored_marks(row: VariantRow) -> dict[str, str]:
+    pairs = (each.split(" ", 1) for each in row.answer_marks or ())
+    return {place: mark for mark, place in pairs}
+
+
 def variant_row(model: str, answers: Sequence[StoredAnswer]) -> VariantRow:
     """The answers are one entry's, to one suite."""
     first = answers[0].row

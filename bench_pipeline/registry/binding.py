@@ -1,197 +1,208 @@
-"""Where a night stands against the log: who is on its public board, and what departs from the plan.
+"""A night held against the log: who is on its public board, and what departs from the plan.
 
 A night is bound to the log as it was when the night was scored, so later records do not change it.
 """
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
+from typing import NamedTuple
 
 from bench_pipeline.config.submissions import model_family
 from bench_pipeline.digests import digest
 from bench_pipeline.errors import abbreviated, counted
-from bench_pipeline.project import Project, parse_date
-from bench_pipeline.recompute.history import DECLARED, is_placed_as, logged_entries
+from bench_pipeline.project import Project
 from bench_pipeline.redactor import Redactor
-from bench_pipeline.registry import secrets
-from bench_pipeline.registry.commitments import Commitments, open_retired
-from bench_pipeline.registry.log import read_log, remember
-from bench_pipeline.registry.method import departures
+from bench_pipeline.registry import method, secrets
+from bench_pipeline.registry.amendments import has_moved
+from bench_pipeline.registry.commitments import Commitments
+from bench_pipeline.registry.history import LoggedEntry
+from bench_pipeline.registry.log import Log
+from bench_pipeline.registry.records import DECLARED, RegisteredProblem
 from bench_pipeline.registry.variants import Graded, Variant
-from bench_pipeline.tables.corpus import PROBLEMS
-from bench_pipeline.tables.registry import OPENINGS, REGISTRATIONS
-from bench_pipeline.tables.scoring import LEADERBOARD, PASS_AT_K, SCOREBOARD, WINDOWS
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.tables.corpus import ProblemRow
+from bench_pipeline.tables.registry import RegistrationRow
+from bench_pipeline.tables.scoring import ScoreboardRow, WindowRow
 
-_COUNTS = ("n_variants", "n_unregistered")
+# A registered entry that was run, with its score.
+_Run = tuple[LoggedEntry, ScoreboardRow]
 
-# A registered entry, and its row of `scoreboard` if it was run.
-_Pair = tuple[Row, Row | None]
+
+class ScoredNight(NamedTuple):
+    day: date
+    scoreboard: list[ScoreboardRow]
+    problems: list[ProblemRow]
+    windows: list[WindowRow]
+    ks: set[int]
+    # On any night.
+    graded: Graded
 
 
 @dataclass(frozen=True)
-class Standing:
+class Binding:
     day: date
-    # Those that the night is bound to. With none, the whole night is exploratory.
-    records: list[Row]
-    n_later_records: int
+    # As far as the night is bound to it. If it is empty, the whole night is exploratory.
+    log: Log
     commitments: Commitments
-    # Rows of `registrations`. A registered one also has what its record says.
-    entries: list[Row]
+    entries: list[RegistrationRow]
+    # The logged entries that were not run, by the names that `entries` gives them.
+    not_run: list[LoggedEntry]
     departures: list[str]
+    # Every entry that is registered and not withdrawn has all its answers graded.
+    is_complete: bool
+    n_later_records: int = 0
 
     @property
     def is_registered(self) -> bool:
-        return bool(self.records) and not self.departures
+        return bool(self.log) and not self.departures
 
     @property
-    def registrations(self) -> list[Row]:
-        return [record for record in self.records if record["kind"] == "registration"]
+    def is_settled(self) -> bool:
+        return self.is_registered and self.is_complete
 
     @property
-    def public_entries(self) -> list[Row]:
-        return [row for row in self.entries if not self.records or row["status"] != "exploratory"]
+    def public_entries(self) -> list[RegistrationRow]:
+        return [row for row in self.entries if not self.log or row.status != "exploratory"]
 
 
-def bind_night(project: Project, day: date) -> Standing:
-    records = read_log(project)
-    standing = _standing(project, day, records, 0)
-    remember(project.warehouse, records)
-    open_retired(project, day, records, standing.commitments.secret)
-    head = {"log_head": records[-1]["id"] if records else None}
-    names = REGISTRATIONS.schema.names
-    rows = [{name: row.get(name) for name in names} | head for row in standing.entries]
-    project.warehouse.write(REGISTRATIONS, rows, day)
-    return standing
-
-
-def standing_of(project: Project, day: date) -> Standing:
-    records, bound = read_log(project), project.warehouse.dicts(REGISTRATIONS, day)
-    ids = [None, *(record["id"] for record in records)]
-    n_records = ids.index(bound[0]["log_head"]) if bound else 0
-    standing = _standing(project, day, records[:n_records], len(records) - n_records)
-    counts = {(row["entry"], Variant.of(row)): row for row in bound}
-    for row in standing.entries:
-        then = counts.get((row["entry"], Variant.of(row)), row)
-        row.update({name: then[name] for name in _COUNTS})
-    return standing
-
-
-def bind_latest_if_settled(project: Project) -> date | None:
-    """A record that makes the latest night whole, as by withdrawing a failed entry, is about it."""
-    for day in project.warehouse.dates(LEADERBOARD)[-1:]:
-        windows = project.warehouse.dicts(WINDOWS, day)
-        if not (windows and windows[0]["n_nights"]) or _is_settled(standing_of(project, day)):
-            return None
-        if _is_settled(_standing(project, day, read_log(project), 0)):
-            return bind_night(project, day).day
-    return None
-
-
-def _is_settled(standing: Standing) -> bool:
-    active = (row for row in standing.entries if row["status"] == "registered")
-    return standing.is_registered and all(row["is_complete"] for row in active)
-
-
-def openings(project: Project, standing: Standing) -> list[Row]:
-    rows = project.warehouse.dicts(OPENINGS) if standing.records else []
-    logged = standing.commitments.logged
-    due = (row for row in rows if row["opened_on"] <= standing.day and row["commitment"] in logged)
-    return sorted(due, key=lambda row: row["commitment"])
-
-
-def _standing(project: Project, day: date, records: list[Row], n_later: int) -> Standing:
-    scoreboard = project.warehouse.dicts(SCOREBOARD, day)
-    registered = [*logged_entries(records).values()]
-    pairs = [(each, _score_of(each, registered, scoreboard)) for each in registered]
-    taken = {(each["suite"], each["entry"]) for each, score in pairs if score}
-    rows = [_row(pair, registered, taken) for pair in pairs]
-    rows += [
-        score | {"status": "exploratory", "is_run": True}
-        for score in scoreboard
-        if (score["suite"], score["entry"]) not in taken
+def binding_of(project: Project, night: ScoredNight, log: Log) -> Binding:
+    logged = [*log.entries.values()]
+    scores = [_score_of(each, logged, night.scoreboard) for each in logged]
+    run = [(each, score) for each, score in zip(logged, scores, strict=True) if score]
+    taken = {(each.suite, each.entry) for each, _ in run}
+    listed = [
+        (each, score) if score else (replace(each, entry=_name(each, logged, taken)), None)
+        for each, score in zip(logged, scores, strict=True)
     ]
-    graded = Graded.read(project.warehouse)
-    ever = [Variant.of(each) for record in records for each in record.get("entries", ())]
-    unregistered = Counter(
-        each.suite for each in graded.distinct(graded.families) - graded.distinct(ever)
+    exploratory = [(row, row) for row in night.scoreboard if (row.suite, row.entry) not in taken]
+    commitments = Commitments.in_log(log, secrets.read_salt(project.root))
+    return Binding(
+        day=night.day,
+        log=log,
+        commitments=commitments,
+        entries=[*_rows(night, log, [*listed, *exploratory])],
+        not_run=[each for each, score in listed if not score],
+        departures=[*_departures(project, night, log, commitments, run)] if log else [],
+        is_complete=all(
+            each.withdrawn_reason or (score and score.status == "complete")
+            for each, score in listed
+        ),
     )
-    for row in rows:
-        # The log's own name for a model may be redacted.
-        family = graded.families.get(Variant.of(row), model_family(row["model"]))
-        row["n_variants"] = len(graded.of_family(row["suite"], family))
-        row["n_unregistered"] = unregistered[row["suite"]]
-    commitments = Commitments.in_log(records, secrets.read_salt(project.root))
-    found = [*_departures(project, day, records, commitments, pairs)] if records else []
-    return Standing(day, records, n_later, commitments, rows, found)
 
 
-def _score_of(entry: Row, registered: Sequence[Row], scoreboard: Sequence[Row]) -> Row | None:
+def binding_as_stored(
+    project: Project, night: ScoredNight, log: Log, stored: Sequence[RegistrationRow]
+) -> Binding:
+    """With the log, and the counts of variants, as they were when the rows were stored."""
+    binding = binding_of(project, night, log.up_to(stored[0].log_head if stored else None))
+    earlier = {(row.entry, Variant.of(row)): row for row in stored}
+    entries = [
+        replace(row, n_variants=then.n_variants, n_unregistered=then.n_unregistered)
+        for row in binding.entries
+        for then in [earlier.get((row.entry, Variant.of(row)), row)]
+    ]
+    return replace(binding, entries=entries, n_later_records=len(log) - len(binding.log))
+
+
+def _score_of(
+    entry: LoggedEntry, logged: Sequence[LoggedEntry], scoreboard: Sequence[ScoreboardRow]
+) -> ScoreboardRow | None:
     for score in scoreboard:
-        if all(score[name] == entry[name] for name in ("suite", "entry", "config_digest")):
+        is_named = (score.suite, score.entry) == (entry.suite, entry.entry)
+        if is_named and score.config_digest == entry.config_digest:
             # An entry whose file could not be read has no answers to tell its variants apart.
-            is_unread = not score["answers_digest"] and not score["n_samples"]
-            if score["answers_digest"] == entry["answers_digest"] or (
-                is_unread and _has_its_id(entry, registered)
+            is_unread = not score.answers_digest and not score.n_samples
+            if score.answers_digest == entry.answers_digest or (
+                is_unread and _has_its_id(entry, logged)
             ):
                 return score
     return None
 
 
-def _has_its_id(entry: Row, registered: Sequence[Row]) -> bool:
+def _has_its_id(entry: LoggedEntry, logged: Sequence[LoggedEntry]) -> bool:
     """Whether, of the entries that have had its id, it is the one that has it now."""
-    same = [e for e in registered if (e["suite"], e["entry"]) == (entry["suite"], entry["entry"])]
-    return entry is next((each for each in same if not each["withdrawn_reason"]), same[-1])
+    same = [each for each in logged if (each.suite, each.entry) == (entry.suite, entry.entry)]
+    return entry is next((each for each in same if not each.withdrawn_reason), same[-1])
 
 
-def _row(pair: _Pair, registered: Sequence[Row], taken: set[tuple[str, str]]) -> Row:
-    (entry, score), name = pair, pair[0]["entry"]
-    if not score and ((entry["suite"], name) in taken or not _has_its_id(entry, registered)):
-        name += f"@{digest([entry['config_digest'], entry['answers_digest']])[:8]}"
-    status = "withdrawn" if entry["withdrawn_reason"] else "registered"
-    last = entry["last_run_date"] and parse_date(entry["last_run_date"])
-    run = {"is_run": bool(score), "is_complete": bool(score and score["status"] == "complete")}
-    return entry | run | {"entry": name, "status": status, "last_run_date": last}
+def _name(entry: LoggedEntry, logged: Sequence[LoggedEntry], taken: set[tuple[str, str]]) -> str:
+    """For an entry that was not run."""
+    if (entry.suite, entry.entry) not in taken and _has_its_id(entry, logged):
+        return entry.entry
+    return f"{entry.entry}@{digest([entry.config_digest, entry.answers_digest])[:8]}"
+
+
+def _rows(
+    night: ScoredNight,
+    log: Log,
+    entries: Sequence[tuple[LoggedEntry | ScoreboardRow, ScoreboardRow | None]],
+) -> Iterator[RegistrationRow]:
+    graded = night.graded
+    ever = (Variant.of(each) for record in log.registrations for each in record.entries)
+    unregistered = graded.distinct(graded.families) - graded.distinct(ever)
+    n_unregistered = Counter(each.suite for each in unregistered)
+    for entry, score in entries:
+        logged = entry if isinstance(entry, LoggedEntry) else None
+        reason = logged.withdrawn_reason if logged else None
+        # The log's own name for a model may be redacted.
+        family = graded.families.get(Variant.of(entry), model_family(entry.model))
+        yield RegistrationRow(
+            run_date=night.day,
+            suite=entry.suite,
+            entry=entry.entry,
+            model=entry.model,
+            config_digest=entry.config_digest,
+            answers_digest=entry.answers_digest,
+            status="withdrawn" if reason else "registered" if logged else "exploratory",
+            is_run=score is not None,
+            is_late=logged.is_late if logged else None,
+            registered_at=logged.registered_at if logged else None,
+            withdrawn_reason=reason,
+            conflict_of_interest=entry.conflict_of_interest,
+            submitted_by=entry.submitted_by,
+            last_run_date=logged.last_run_date if logged else None,
+            last_pass_at_1=logged.last_pass_at_1 if logged else None,
+            n_variants=len(graded.of_family(entry.suite, family)),
+            n_unregistered=n_unregistered[entry.suite],
+            log_head=log.head,
+        )
 
 
 def _departures(
-    project: Project,
-    day: date,
-    records: Sequence[Row],
-    commitments: Commitments,
-    pairs: Sequence[_Pair],
+    project: Project, night: ScoredNight, log: Log, commitments: Commitments, run: Sequence[_Run]
 ) -> Iterator[str]:
-    warehouse = project.warehouse
-    latest = next(each for each in reversed(records) if each["kind"] == "registration")
-    ks = {row["k"] for row in warehouse.dicts(PASS_AT_K, day)}
-    yield from departures(latest["plan"], day, warehouse.rows(WINDOWS, day), ks)
-    problems, redactor = warehouse.dicts(PROBLEMS, day), Redactor(project)
-    scored = {row["suite"] for row in warehouse.dicts(SCOREBOARD, day)}
-    promised = {suite["suite"]: suite["problems"] for suite in latest["suites"]}
-    for name in dict.fromkeys([*promised, *(each["suite"] for each, score in pairs if score)]):
-        own = [row for row in problems if row["suite"] == name and name in scored]
-        if changes := [*_problem_changes(promised.get(name, []), own, commitments)]:
+    latest, redactor = log.registrations[-1], Redactor(project)
+    yield from method.departures(latest.plan, night.day, night.windows, night.ks)
+    scored = {row.suite for row in night.scoreboard}
+    suites = [*(each.suite for each in latest.suites), *(each.suite for each, _ in run)]
+    for name in dict.fromkeys(suites):
+        own = [row for row in night.problems if row.suite == name and name in scored]
+        if changes := [*_problem_changes(latest.problems(name), own, commitments)]:
             yield f"{name} has {' and '.join(changes)}"
-    for entry, score in pairs:
-        for name in DECLARED if score else ():
-            value = score and score[name]
-            if str(redactor.text(value) if isinstance(value, str) else value) != str(entry[name]):
-                yield f"`{name}` of {entry['entry']} is not as registered"
+    for entry, score in run:
+        for name in DECLARED:
+            value = getattr(score, name)
+            if (redactor.text(value) if isinstance(value, str) else value) != getattr(entry, name):
+                yield f"`{name}` of {entry.entry} is not as registered"
 
 
-def _problem_changes(logged: list[Row], rows: list[Row], commitments: Commitments) -> Iterator[str]:
-    promised = {each["commitment"]: each for each in logged}
+def _problem_changes(
+    logged: list[RegisteredProblem], rows: list[ProblemRow], commitments: Commitments
+) -> Iterator[str]:
+    promised = {each.commitment: each for each in logged}
     found = {}
     for row in rows:
-        kept = commitments.find(row["problem_digest"])
-        found[kept.value if kept else row["problem_digest"]] = row
-    is_unsalted = not commitments.secret and any(each["split"] == "held_out" for each in logged)
+        kept = commitments.find(row.problem_digest)
+        found[kept.value if kept else row.problem_digest] = row
+    is_unsalted = not commitments.secret and any(each.split == "held_out" for each in logged)
     cause = f" ({secrets.SALT_FILE} is not here)" if is_unsalted else ""
     if new := found.keys() - promised.keys():
         yield f"{counted(len(new), 'problem')} not registered{cause}"
     if gone := promised.keys() - found.keys():
         yield f"{counted(len(gone), 'problem')} registered and gone"
     shared = (each for each in promised if each in found)
-    if moved := [found[e]["problem_id"] for e in shared if not is_placed_as(promised[e], found[e])]:
+    if moved := [
+        found[each].problem_id for each in shared if has_moved(promised[each], found[each])
+    ]:
         yield f"{counted(len(moved), 'problem')} in another split ({abbreviated(moved, 3)})"

@@ -15,7 +15,20 @@ KEY_FILE = "registry/private/key.pem"
 SALT_FILE = "registry/private/salt"
 
 
-def read_key(path: Path) -> Ed25519PrivateKey:
+def signing_key(
+    root: Path, given: Path | None, may_create: bool
+) -> tuple[Ed25519PrivateKey, Path | None]:
+    """The key, and its file if that was made just now."""
+    path = given or root / KEY_FILE
+    if given or path.exists():
+        return _read_key(path), None
+    if not may_create:
+        raise InputError(f"{path} is not here. Give the key that began the log with --key FILE.")
+    create_key(path)
+    return _read_key(path), path
+
+
+def _read_key(path: Path) -> Ed25519PrivateKey:
     try:
         key = serialization.load_pem_private_key(read_text(path).encode(), None)
     except (ValueError, TypeError, UnsupportedAlgorithm):

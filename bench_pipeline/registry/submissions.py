@@ -1,4 +1,4 @@
-"""The parts of the submission policy that need the suites, the log or the warehouse."""
+"""The parts of the submission policy that need the suites, the log or what was graded."""
 
 import re
 from collections import Counter
@@ -17,40 +17,35 @@ from bench_pipeline.errors import InputError, abbreviated, counted
 from bench_pipeline.files import read_toml
 from bench_pipeline.generation.recorded import Recording
 from bench_pipeline.project import Project
-from bench_pipeline.recompute.history import logged_entries
-from bench_pipeline.registry.log import read_log
+from bench_pipeline.registry.log import Log
 from bench_pipeline.registry.variants import Graded, Variant, variant_of
 
 
-def check_submission(project: Project, path: Path) -> Entry:
+def read_submission(project: Project, path: Path, policy: SubmissionPolicy) -> Entry:
     """The file may be in the project's folder of submissions already, or anywhere else."""
-    policy = project.config.submissions or SubmissionPolicy()
     merged = submission_files(project.root) if project.config.submissions else []
     own = read_toml(Submission, path).id if path.resolve() in merged else None
     others = [entry for entry in project.config.entries if entry.id != own]
-    entry = submitted_entry(path, policy, [suite.id for suite in project.config.suites], others)
-    require_policy(project, entry, policy)
-    return entry
+    return submitted_entry(path, policy, [suite.id for suite in project.config.suites], others)
 
 
-def require_admitted(project: Project, entry: Entry) -> None:
-    """Before an entry is run, or a merged file could be a way to try variants past the limit."""
-    if not (entry.submitted_by and project.config.submissions):
-        return
-    registered = {Variant.of(row) for row in logged_entries(read_log(project)).values()}
-    if any(
-        variant_of(project, entry, suite, project.problems(suite))[0] not in registered
+def is_registered(project: Project, entry: Entry, log: Log) -> bool:
+    registered = {Variant.of(each) for each in log.entries.values()}
+    return all(
+        variant_of(project, entry, suite, project.problems(suite))[0] in registered
         for suite in project.config.suites_of(entry)
-    ):
-        require_policy(project, entry, project.config.submissions)
+    )
 
 
-def require_policy(project: Project, entry: Entry, policy: SubmissionPolicy) -> None:
+def require_policy(
+    project: Project, entry: Entry, policy: SubmissionPolicy, log: Log, graded: Graded
+) -> None:
     for suite in project.config.suites_of(entry):
         variant, recording = variant_of(project, entry, suite, project.problems(suite))
         if recording:
             _require_whole(recording, policy)
-        if len(others := _related(project, entry, suite, variant)) >= policy.max_variants:
+        others = _related(project, entry, suite, log, graded) - graded.distinct([variant])
+        if len(others) >= policy.max_variants:
             raise InputError(
                 f"{entry.id}: {suite.id} has {counted(len(others), 'other variant')} of this "
                 f"model or from {entry.submitted_by}, and the policy allows {policy.max_variants} "
@@ -69,8 +64,10 @@ def _require_whole(recording: Recording, policy: SubmissionPolicy) -> None:
         raise InputError.at(recording.path, None, f"{fault} {fix}")
 
 
-def _related(project: Project, entry: Entry, suite: Suite, own: Variant) -> set[Variant]:
-    family, graded = model_family(entry.model), Graded.read(project.warehouse)
+def _related(
+    project: Project, entry: Entry, suite: Suite, log: Log, graded: Graded
+) -> set[Variant]:
+    family = model_family(entry.model)
 
     def is_related(model: str, submitter: str | None) -> bool:
         names = {
@@ -79,10 +76,10 @@ def _related(project: Project, entry: Entry, suite: Suite, own: Variant) -> set[
         return len(names) == 1 or model_family(model) == family
 
     found = graded.of_family(suite.id, family)
-    for row in logged_entries(read_log(project)).values():
-        if row["suite"] == suite.id and is_related(row["model"], row["submitted_by"]):
+    for row in log.entries.values():
+        if row.suite == suite.id and is_related(row.model, row.submitted_by):
             found.add(Variant.of(row))
     for other in project.config.entries:
         if is_related(other.model, other.submitted_by) and suite in project.config.suites_of(other):
             found.add(variant_of(project, other, suite, project.problems(suite))[0])
-    return graded.distinct(found) - graded.distinct([own])
+    return graded.distinct(found)

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
+import pyarrow as pa
+
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.submissions import model_family
 from bench_pipeline.config.suites import Suite
@@ -11,11 +13,13 @@ from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.generation.identity import config_digest
 from bench_pipeline.generation.recorded import Recording, recording_for
 from bench_pipeline.project import Project
-from bench_pipeline.registry.answer_marks import answer_marks
-from bench_pipeline.tables.scoring import SCOREBOARD
-from bench_pipeline.tables.verification import VARIANTS
-from bench_pipeline.warehouse.store import Row, Warehouse
+from bench_pipeline.registry.answer_marks import answer_marks, stored_marks
+from bench_pipeline.registry.records import RegisteredEntry
+from bench_pipeline.tables.registry import RegistrationRow
+from bench_pipeline.tables.scoring import ScoreboardRow
+from bench_pipeline.tables.verification import VariantRow
 
+SCORE_COLUMNS = ["suite", "config_digest", "answers_digest", "model", "n_samples"]
 # A file with this share of another's answers has had results, whatever else was changed in it.
 _NEAR_COPY = 0.8
 
@@ -26,17 +30,21 @@ class Variant(NamedTuple):
     answers_digest: str | None
 
     @classmethod
-    def of(cls, row: Row) -> Self:
-        return cls(*(row[name] for name in cls._fields))
+    def of(cls, row: RegisteredEntry | RegistrationRow | ScoreboardRow | VariantRow) -> Self:
+        return cls(row.suite, row.config_digest, row.answers_digest)
+
+    @property
+    def setup(self) -> tuple[str, str]:
+        """All but the answers."""
+        return self.suite, self.config_digest
 
 
 def variant_of(
     project: Project, entry: Entry, suite: Suite, problems: list[Problem]
 ) -> tuple[Variant, Recording | None]:
     recording = recording_for(project, entry, suite, problems) if entry.is_recorded else None
-    return Variant(
-        suite.id, config_digest(entry), recording.digest if recording else None
-    ), recording
+    answers_digest = recording.digest if recording else None
+    return Variant(suite.id, config_digest(entry), answers_digest), recording
 
 
 @dataclass(frozen=True)
@@ -47,23 +55,23 @@ class Graded:
     origins: dict[Variant, Variant]
 
     @classmethod
-    def read(cls, warehouse: Warehouse) -> Self:
-        rows = sorted(warehouse.dicts(VARIANTS), key=lambda row: row["run_date"])
-        marks = {
-            Variant.of(row): dict(each.split(" ", 1)[::-1] for each in row["answer_marks"])
-            for row in rows
-            if row["answer_marks"]
-        }
-        # Nights from before that table are on the scoreboard only.
-        known = {Variant.of(row)[:2] for row in rows}
-        scores = warehouse.read(SCOREBOARD, columns=[*Variant._fields, "model", "n_samples"])
-        rows += [r for r in scores.to_pylist() if r["n_samples"] and Variant.of(r)[:2] not in known]
+    def of(cls, variants: Iterable[VariantRow], scores: pa.Table) -> Self:
+        """`scores` is the SCORE_COLUMNS of every night's scoreboard."""
+        rows = sorted(variants, key=lambda row: row.run_date)
+        families = {Variant.of(row): model_family(row.model) for row in rows}
+        marks = {Variant.of(row): stored_marks(row) for row in rows if row.answer_marks}
+        # Nights from before `variants` was kept are on the scoreboard only.
+        known = {each.setup for each in families}
+        distinct = scores.group_by(SCORE_COLUMNS).aggregate([]).select(SCORE_COLUMNS)
+        for *identity, model, n_samples in zip(*distinct.to_pydict().values(), strict=True):
+            if n_samples and (variant := Variant(*identity)).setup not in known:
+                families[variant] = model_family(model)
         origins: dict[Variant, Variant] = {}
         for variant, own in marks.items():
-            alike = (each for each in origins if each[:2] == variant[:2])
+            alike = (each for each in origins if each.setup == variant.setup)
             first = next((each for each in alike if _agreement(own, marks[each]) == 1), variant)
             origins[variant] = origins.get(first, first)
-        return cls({Variant.of(row): model_family(row["model"]) for row in rows}, marks, origins)
+        return cls(families, marks, origins)
 
     def distinct(self, variants: Iterable[Variant]) -> set[Variant]:
         return {self.origins.get(each, each) for each in variants}

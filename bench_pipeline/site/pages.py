@@ -17,8 +17,8 @@ from bench_pipeline.board.summary import markdown_summary
 from bench_pipeline.digests import text_digest
 from bench_pipeline.errors import counted
 from bench_pipeline.files.writing import as_json, rows_csv
-from bench_pipeline.recompute.history import amendment_in_words
 from bench_pipeline.redactor import HIDDEN
+from bench_pipeline.registry.amendments import amendment_in_words
 from bench_pipeline.scoring.funnel import NOT_GRADED
 from bench_pipeline.scoring.head_to_head import reversed_pair, verdict_of
 from bench_pipeline.site import charts

@@ -9,9 +9,9 @@ import pytest
 from bench_pipeline.bundles.bundle import Bundle
 from bench_pipeline.errors import InputError
 from bench_pipeline.night.context import Night
+from bench_pipeline.night.registering import register
 from bench_pipeline.night.stages.site import write_site
 from bench_pipeline.project import Project
-from bench_pipeline.registry.registering import register
 from bench_pipeline_tests.support.corpora import corpus
 from bench_pipeline_tests.support.projects import cli, run_stages, write_jsonl
 from bench_pipeline_tests.support.registered import board_of, bundle_of

@@ -7,9 +7,9 @@ from typer.testing import CliRunner
 from bench_pipeline.cli.main import app
 from bench_pipeline.findings.facts import decisions
 from bench_pipeline.manuscript.news import quarters_news
+from bench_pipeline.night.registering import register
 from bench_pipeline.night.stages.findings import record_findings, stored_findings
 from bench_pipeline.project import Project
-from bench_pipeline.registry.registering import register
 from bench_pipeline_tests.findings.test_findings import GOOD as STRONG
 from bench_pipeline_tests.findings.test_findings import POOR, WITHHELD, on, run, write
 from bench_pipeline_tests.manuscript.writers import configure, fill, report

@@ -13,8 +13,8 @@ from bench_pipeline.manuscript import plots
 from bench_pipeline.manuscript.manuscript import _abstract
 from bench_pipeline.manuscript.source import Source
 from bench_pipeline.manuscript.tex_text import unprintable
+from bench_pipeline.night.registering import register
 from bench_pipeline.project import Project
-from bench_pipeline.registry.registering import register
 from bench_pipeline_tests.manuscript.writers import configure, fill, report
 from bench_pipeline_tests.support import reports
 from bench_pipeline_tests.support.boards import made_up_project, write_night

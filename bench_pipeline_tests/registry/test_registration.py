@@ -10,14 +10,14 @@ import pytest
 from bench_pipeline.board.board import having
 from bench_pipeline.board.public_board import EXPLORATORY
 from bench_pipeline.errors import BenchError, InputError
+from bench_pipeline.night.binding import bind_latest_if_settled, stored_log
 from bench_pipeline.night.context import Night
+from bench_pipeline.night.registering import register, withdraw
 from bench_pipeline.night.stages.site import write_site
 from bench_pipeline.project import Project
 from bench_pipeline.recompute.main import notes_on
 from bench_pipeline.registry import secrets
-from bench_pipeline.registry.binding import bind_latest_if_settled
-from bench_pipeline.registry.log import LOG_FILE, read_log
-from bench_pipeline.registry.registering import register, withdraw
+from bench_pipeline.registry.log import LOG_FILE
 from bench_pipeline_tests.support.projects import (
     BAD,
     DAY,
@@ -39,8 +39,8 @@ def registered(folder):
     return register(Project.load(folder))
 
 
-def standing(board):
-    return {row["entry"]: row for row in board.registrations}
+def listed(board):
+    return {row.entry: row for row in board.registrations}
 
 
 def site_text(folder, day=DAY):
@@ -51,9 +51,7 @@ def site_text(folder, day=DAY):
 def test_an_unregistered_run_works_and_is_labelled(tmp_path):
     run_stages(three_entries(tmp_path))
     board = board_of(tmp_path)
-    assert (
-        EXPLORATORY in board.suites[0]["caveats"] and len(having(board.rows, window_id="all")) == 3
-    )
+    assert EXPLORATORY in board.suites[0].caveats and len(having(board.rows, window_id="all")) == 3
     assert not (tmp_path / "registry").exists()
     with pytest.raises(BenchError, match=r"(?s)registered: no entry.*--draft"):
         bundle_of(tmp_path)
@@ -61,9 +59,9 @@ def test_an_unregistered_run_works_and_is_labelled(tmp_path):
     assert "2026-05-03 is now as registered" in cli("register", cwd=tmp_path).stderr
     assert "registered late" in (tmp_path / "site/index.html").read_text()
     late = board_of(tmp_path)
-    assert all(row["is_late"] for row in late.registrations)
-    assert "Registered after results existed: x, y, z." in late.suites[0]["caveats"]
-    assert "8 problems had been in a run before being registered." in late.suites[0]["caveats"]
+    assert all(row.is_late for row in late.registrations)
+    assert "Registered after results existed: x, y, z." in late.suites[0].caveats
+    assert "8 problems had been in a run before being registered." in late.suites[0].caveats
     assert not bundle_of(tmp_path).manifest["is_draft"]
 
 
@@ -74,11 +72,11 @@ def test_a_record_has_the_plan_and_registering_again_adds_nothing(tmp_path):
     record, _, key = registered(tmp_path)
     assert stat.S_IMODE(key.stat().st_mode) == 0o600
     assert (key.parent / ".gitignore").read_text() == "*\n"
-    assert record["plan"]["comparisons"] == [["x", "y"]] and record["plan"]["budget_usd"] == 5
-    assert [each["is_late"] for each in record["entries"]] == [False] * 3
+    assert record.plan.comparisons == [["x", "y"]] and record.plan.budget_usd == 5
+    assert [each.is_late for each in record.entries] == [False] * 3
     run_stages(tmp_path)
     assert not registered(tmp_path).is_new
-    assert read_log(Project.load(tmp_path)) == [record]
+    assert stored_log(Project.load(tmp_path)).records == [record]
 
 
 def test_the_log_cannot_be_changed_cut_short_or_signed_by_another(tmp_path):
@@ -99,7 +97,7 @@ def test_the_log_cannot_be_changed_cut_short_or_signed_by_another(tmp_path):
     ):
         log.write_text(text)
         with pytest.raises(BenchError, match=fault):
-            read_log(project)
+            stored_log(project)
     log.unlink()
     with pytest.raises(BenchError, match="has lost the record"):
         register(project)
@@ -115,10 +113,10 @@ def test_the_public_board_is_ranked_among_registered_entries_alone(tmp_path):
     assert private["secret-try"]["rank_low"] == 1 and private["x"]["rank_high"] == 4
     board = board_of(tmp_path)
     # With three pairs and not six, x's lead over y survives the correction.
-    ranks = {row["entry"]: (row["rank_low"], row["rank_high"]) for row in board.rows}
+    ranks = {row.entry: (row["rank_low"], row["rank_high"]) for row in board.rows}
     assert ranks == {"x": (1, 2), "z": (1, 3), "y": (2, 3)}
-    x = standing(board)["x"]
-    assert (x["n_variants"], x["n_unregistered"], x["is_late"]) == (2, 1, False)
+    x = listed(board)["x"]
+    assert (x.n_variants, x.n_unregistered, x.is_late) == (2, 1, False)
     site = site_text(tmp_path)
     assert "Conflict of interest, x: We &lt;b&gt;train" in site
     assert "secret-try" not in site + b"".join(bundle_of(tmp_path).files.values()).decode()
@@ -138,8 +136,8 @@ def test_variants_tried_on_one_date_are_all_counted(tmp_path):
     edit(tmp_path, 'id = "y"', 'id = "fresh"')
     registered(tmp_path)
     run_stages(tmp_path)
-    fresh = standing(board_of(tmp_path))["fresh"]
-    assert (fresh["n_variants"], fresh["n_unregistered"], fresh["is_late"]) == (3, 2, True)
+    fresh = listed(board_of(tmp_path))["fresh"]
+    assert (fresh.n_variants, fresh.n_unregistered, fresh.is_late) == (3, 2, True)
 
 
 def test_failed_removed_and_replaced_entries_stay_on_the_board(tmp_path, server):
@@ -158,7 +156,7 @@ def test_failed_removed_and_replaced_entries_stay_on_the_board(tmp_path, server)
     edit(tmp_path, recorded(tmp_path, "y", [(name, BAD) for name in "abcdefgh"]), "")
     recorded(tmp_path, "z", [(name, GOOD) for name in "abcdefgh"])
     run_stages(tmp_path, NEXT)
-    reasons = {row["entry"]: row["unranked_reason"] for row in board_of(tmp_path, NEXT).rows}
+    reasons = {row.entry: row.unranked_reason for row in board_of(tmp_path, NEXT).rows}
     assert (
         reasons["y"] == reasons["z"] == "missing: it is registered, and was not run as registered"
     )
@@ -167,17 +165,15 @@ def test_failed_removed_and_replaced_entries_stay_on_the_board(tmp_path, server)
     )
 
     withdraw(Project.load(tmp_path), "y", "It lost.")
-    assert [each["entry"] for each in registered(tmp_path).record["entries"]] == ["x", "z"]
+    assert [each.entry for each in registered(tmp_path).record.entries] == ["x", "z"]
     run_stages(tmp_path, NEXT)
     board = board_of(tmp_path, NEXT)
-    rows = {row["entry"].partition("@")[:2]: row for row in board.rows}
-    assert rows["y", ""]["unranked_reason"] == "withdrawn: It lost. It scored 0.0% on 2026-05-03"
-    assert rows["z", "@"]["unranked_reason"].endswith("took its id. It scored 50.0% on 2026-05-03")
-    assert rows["z", ""]["pass_at_1"] == 1 and standing(board)["z"]["is_late"]
-    assert "down is withdrawn: Its provider retired it." in board.suites[0]["caveats"]
-    assert [row["pass_at_1"] for row in having(board.history, entry=rows["z", "@"]["entry"])] == [
-        0.5
-    ]
+    rows = {row.entry.partition("@")[:2]: row for row in board.rows}
+    assert rows["y", ""].unranked_reason == "withdrawn: It lost. It scored 0.0% on 2026-05-03"
+    assert rows["z", "@"].unranked_reason.endswith("took its id. It scored 50.0% on 2026-05-03")
+    assert rows["z", ""]["pass_at_1"] == 1 and listed(board)["z"].is_late
+    assert "down is withdrawn: Its provider retired it." in board.suites[0].caveats
+    assert [row["pass_at_1"] for row in having(board.history, entry=rows["z", "@"].entry)] == [0.5]
     assert "It lost." in site_text(tmp_path, NEXT)
     assert len(bundle_of(tmp_path).json("configurations.jsonl")) == 5
     assert bundle_of(tmp_path, day=DAY).files == first.files
@@ -240,11 +236,10 @@ def test_answers_that_grow_with_the_suite_are_one_variant(tmp_path):
     assert not registered(tmp_path).is_new
     run_stages(tmp_path, NEXT)
     board = board_of(tmp_path, NEXT)
-    assert [
-        (r["entry"], r["is_late"], r["n_variants"], r["n_unregistered"])
-        for r in board.registrations
-    ] == [(name, False, 1, 0) for name in "xyz"]
-    assert len(board.history) == 6 and board.suites[0]["caveats"] == []
+    assert [(r.entry, r.is_late, r.n_variants, r.n_unregistered) for r in board.registrations] == [
+        (name, False, 1, 0) for name in "xyz"
+    ]
+    assert len(board.history) == 6 and board.suites[0].caveats == []
     assert not bundle_of(tmp_path).manifest["is_draft"]
 
 
@@ -268,7 +263,7 @@ def test_changed_answers_are_neither_pooled_nor_shown_nor_in_time(tmp_path):
 
     edit(tmp_path, 'model = "m-x"', 'model = "renamed"')
     recorded(tmp_path, "x", zip("abcdef", [f"\n{GOOD}"] * 5 + [f"{GOOD}# new"], strict=True))
-    assert registered(tmp_path).record["entries"][0]["is_late"]
+    assert registered(tmp_path).record.entries[0].is_late
 
 
 def test_a_removed_suite_is_an_amendment_and_an_unused_one_is_not_registered(tmp_path, server):
@@ -277,7 +272,7 @@ def test_a_removed_suite_is_an_amendment_and_an_unused_one_is_not_registered(tmp
         for name in ("two", "idle")
     ]
     make_project(tmp_path, "ab", *suites, live("m", server, suites=["tiny", "two"]))
-    assert [each["suite"] for each in registered(tmp_path).record["suites"]] == ["tiny", "two"]
+    assert [each.suite for each in registered(tmp_path).record.suites] == ["tiny", "two"]
     run_stages(tmp_path)
     assert not bundle_of(tmp_path).manifest["is_draft"]
     edit(tmp_path, suites[0], "")
@@ -306,8 +301,8 @@ def test_a_changed_problem_a_failed_control_and_no_sandbox_each_block(tmp_path):
 
 def test_register_prints_the_digest_that_tells_recorded_entries_apart(tmp_path):
     printed = cli("register", "--project", three_entries(tmp_path)).stdout
-    (record,) = read_log(Project.load(tmp_path))
-    assert all(entry["answers_digest"][:12] in printed for entry in record["entries"])
+    (record,) = stored_log(Project.load(tmp_path)).records
+    assert all(entry.answers_digest[:12] in printed for entry in record.entries)
 
 
 def test_nothing_is_written_into_a_bundle(tmp_path):

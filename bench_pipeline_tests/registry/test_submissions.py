@@ -4,9 +4,9 @@ import shutil
 import pytest
 
 from bench_pipeline.errors import InputError
+from bench_pipeline.night.registering import register, withdraw
+from bench_pipeline.night.submissions import check_submission, require_admitted
 from bench_pipeline.project import Project
-from bench_pipeline.registry.registering import register, withdraw
-from bench_pipeline.registry.submissions import check_submission, require_admitted
 from bench_pipeline_tests.support.projects import (
     BAD,
     GOOD,

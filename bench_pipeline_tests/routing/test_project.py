@@ -16,18 +16,18 @@ from bench_pipeline import InputError, NoChoiceError, Router
 from bench_pipeline.cli.main import app
 from bench_pipeline.errors import BenchError
 from bench_pipeline.generation.identity import config_digest
+from bench_pipeline.night.binding import stored_log
 from bench_pipeline.night.boards import operator_board
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.order import turns
 from bench_pipeline.night.probe import probe_night
+from bench_pipeline.night.registering import register
 from bench_pipeline.night.stages.generations import generate
 from bench_pipeline.night.stages.router import refresh_night
 from bench_pipeline.orchestration.build import build_definitions
 from bench_pipeline.orchestration.in_process import run_in_dagster
 from bench_pipeline.progress import Listener
 from bench_pipeline.project import Project
-from bench_pipeline.registry.log import read_log
-from bench_pipeline.registry.registering import register
 from bench_pipeline.routing import learned, stored_answers
 from bench_pipeline.routing.evaluation import Evaluation
 from bench_pipeline.routing.router import Reports
@@ -160,8 +160,8 @@ def test_it_is_late_once_its_entries_have_results(folder):
     edit(folder, "cost_weight = 0.5", "cost_weight = 0.4")
     for each, is_late in ((fresh, False), (folder, True)):
         register(Project.load(each))
-        (record,) = read_log(Project.load(each))
-        assert [row["is_late"] for row in record["entries"]] == [is_late] * 3
+        (record,) = stored_log(Project.load(each)).records
+        assert [row.is_late for row in record.entries] == [is_late] * 3
 
 
 def test_its_cutoff_is_the_latest_of_its_entries(tmp_path):

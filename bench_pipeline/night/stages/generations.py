@@ -7,7 +7,7 @@ from bench_pipeline.night.context import Night
 from bench_pipeline.night.failures import note_failure
 from bench_pipeline.night.live_answers import Generated, live_answers
 from bench_pipeline.night.stage import Check, Listing, Summary
-from bench_pipeline.registry.submissions import require_admitted
+from bench_pipeline.night.submissions import require_admitted
 from bench_pipeline.tables.generation import (
     FAILURES,
     GENERATIONS,

@@ -6,13 +6,12 @@ from pathlib import Path
 from bench_pipeline.board.board import Board, having
 from bench_pipeline.board.exports import board_json
 from bench_pipeline.files.writing import as_jsonl
+from bench_pipeline.night.binding import stored_binding, stored_openings
 from bench_pipeline.night.boards import public_board, published_night
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.shown_answers import ShownAnswers
 from bench_pipeline.night.stage import Summary
-from bench_pipeline.registry.binding import Standing as Binding
-from bench_pipeline.registry.binding import openings, standing_of
-from bench_pipeline.registry.log import log_text
+from bench_pipeline.registry.binding import Binding
 from bench_pipeline.site.folder import write_folder
 from bench_pipeline.site.pages import site_files, top_pages
 from bench_pipeline.tables.scoring import ERRATA_EFFECTS, LEADERBOARD
@@ -32,9 +31,10 @@ def write_site(night: Night) -> Path:
     """Returns the night's page. Only the latest night has answers, which keeps a year small."""
     site = night.project.site
     with night.warehouse.lock("site"):
-        binding = standing_of(night.project, published_night(night.warehouse, night.day))
+        published_night(night.warehouse, night.day)
+        binding = stored_binding(night)
         board = public_board(night, binding)
-        log = [("registry.jsonl", log_text(binding.records))] if binding.records else []
+        log = [("registry.jsonl", binding.log.text)] if binding.log else []
         document = board_json(board, indent=None)
         write_folder(site / str(night.day), chain(log, site_files(document, is_archive=True)))
         if page_of(night).parent == site:
@@ -47,11 +47,9 @@ def _only_at_the_top(night: Night, binding: Binding, board: Board) -> list[tuple
     effects = [
         row
         for row in night.rows(ERRATA_EFFECTS)
-        if not binding.records or having(board.rows, suite=row.suite, entry=row.entry)
+        if not binding.log or having(board.rows, suite=row.suite, entry=row.entry)
     ]
     nights = night.warehouse.dates(LEADERBOARD)
     kept = [day for day in nights if (night.project.site / str(day)).is_dir()]
-    opened = (
-        [("openings.jsonl", as_jsonl(openings(night.project, binding)))] if binding.records else []
-    )
+    opened = [("openings.jsonl", as_jsonl(stored_openings(night, binding)))] if binding.log else []
     return [*opened, *top_pages(board, kept, effects)]

@@ -1,0 +1,26 @@
+"""Holding a submitted entry against the policy, with the variants that are logged or graded."""
+
+from pathlib import Path
+
+from bench_pipeline.config.entries import Entry
+from bench_pipeline.config.submissions import SubmissionPolicy
+from bench_pipeline.night.binding import graded_variants, stored_log
+from bench_pipeline.project import Project
+from bench_pipeline.registry.submissions import is_registered, read_submission, require_policy
+from bench_pipeline.warehouse.store import Warehouse
+
+
+def check_submission(project: Project, path: Path) -> Entry:
+    policy = project.config.submissions or SubmissionPolicy()
+    entry = read_submission(project, path, policy)
+    graded = graded_variants(Warehouse.of(project))
+    require_policy(project, entry, policy, stored_log(project), graded)
+    return entry
+
+
+def require_admitted(project: Project, entry: Entry) -> None:
+    """Before an entry is run, or a merged file could be a way to try variants past the limit."""
+    if entry.submitted_by and (policy := project.config.submissions):
+        log = stored_log(project)
+        if not is_registered(project, entry, log):
+            require_policy(project, entry, policy, log, graded_variants(Warehouse.of(project)))

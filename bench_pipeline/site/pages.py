@@ -66,8 +66,8 @@ def site_files(
         run = [row for row in scored(rows) if row.config]
         found = answers_of(entry, run[0].config_digest) if answers_of and run else []
         problems = [each for each in found if having(run, suite=each.suite)]
-        values = {"entry": entry, "rows": rows, "problems": problems}
-        yield own_page(f"entries/{slug(entry)}.html", "entry.html", **values)
+        path = f"entries/{slug(entry)}.html"
+        yield own_page(path, "entry.html", entry=entry, rows=rows, problems=problems)
     for window in reversed(board.windows):  # the front page last, when all that it links is there
         yield own_page(_window_path(board, window), "board.html", window=window)
 

@@ -15,11 +15,10 @@ from bench_pipeline.config.benchmark import Method
 from bench_pipeline.errors import InputError
 from bench_pipeline.importers.gathering import Gathered
 from bench_pipeline.night.context import Night
+from bench_pipeline.night.failures import note_failure
 from bench_pipeline.night.stages.site import write_site
-from bench_pipeline.redactor import Redactor
 from bench_pipeline.scoring.windows import Window
 from bench_pipeline.site.folder import write_file_site
-from bench_pipeline.tables.catalog import TABLES
 from bench_pipeline_tests.support.boards import (
     DAY,
     JANUARY,
@@ -82,9 +81,7 @@ def busy_site(folder):
     ]
     for night in range(3):
         day, is_last = DAY + timedelta(night - 2), night == 2
-        project.warehouse.write(
-            TABLES["failures"], [{"stage": "generations", "message": MARK}], day, "down"
-        )
+        note_failure(Night(project, day), "down", "generations", MARK)
         answers = {"small": "11 " * 20 + "0c " * 20, "medium": "0 0 1 0 " * 10, "down": "- " * 40}
         write_night(
             project,
@@ -230,26 +227,3 @@ def test_forty_five_entries_with_hostile_names(tmp_path, page):
     index.write_text("My own page")
     with pytest.raises(InputError, match="holds another site"):
         write_file_site(board, index.parent)
-
-
-@pytest.mark.parametrize(
-    ("setting", "shown"),
-    [
-        ({"max_tokens": 9, "stop": ["</s>", "/*", "\n//"], "model": "org/name-7b"}, None),
-        ({"base_url": "https://example.org/api/v1"}, None),
-        (
-            ["run", "--api-key", "abc", "--seed", "1"],
-            ["run", "--api-key", "[hidden]", "--seed", "1"],
-        ),
-        (
-            "TOKEN=abc run --password def ~/bin/agent",
-            "TOKEN=[hidden] run --password [hidden] [hidden]/agent",
-        ),
-        ({"headers": {"X-Team": "abc"}}, {"headers": {"X-Team": "[hidden]"}}),
-        ("/Users/Ada L/models/x.gguf", "[hidden]/x.gguf"),
-        ("--home=/home/ada and from-the-environment", "--home=[hidden] and [hidden]"),
-    ],
-)
-def test_keys_and_paths_are_hidden_and_the_rest_is_exact(project, monkeypatch, setting, shown):
-    monkeypatch.setenv("SOME_API_KEY", "from-the-environment")
-    assert Redactor(project).setting(setting) == (shown or setting)

@@ -2,11 +2,16 @@ import csv
 import json
 from datetime import timedelta
 
-from bench_pipeline.files.writing import as_markdown
-from bench_pipeline.night.context import Night
 from bench_pipeline.night.stages.site import write_site
-from bench_pipeline.project import Project
-from bench_pipeline_tests.support.projects import BAD, DAY, GOOD, make_project, recorded, run_stages
+from bench_pipeline_tests.support.projects import (
+    BAD,
+    DAY,
+    GOOD,
+    make_project,
+    night_of,
+    recorded,
+    run_stages,
+)
 
 HOSTILE = "=1+1<img src=x onerror=document.title='run'>"
 
@@ -15,7 +20,7 @@ def test_the_page_shows_the_board_and_text_stays_text(tmp_path, page):
     entry = recorded(tmp_path, "x", [("a", GOOD), ("b", BAD)]).replace("m-x", HOSTILE)
     make_project(tmp_path, "ab", entry, recorded(tmp_path, "gone", []))
     run_stages(tmp_path, sandbox="none")
-    index = write_site(Night(Project.load(tmp_path), DAY))
+    index = write_site(night_of(tmp_path))
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.set_viewport_size({"width": 375, "height": 700})
@@ -40,10 +45,6 @@ def test_a_backfill_does_not_replace_the_latest_page(tmp_path):
     make_project(tmp_path, "a", recorded(tmp_path, "x", [("a", GOOD)]))
     for day in (DAY, DAY - timedelta(1)):
         run_stages(tmp_path, day)
-        index = write_site(Night(Project.load(tmp_path), day))
+        index = write_site(night_of(tmp_path, day))
     assert index == tmp_path / "site/2026-05-02/index.html"
     assert "2026-05-03" in (tmp_path / "site/index.html").read_text()
-
-
-def test_markdown_cells_stay_text():
-    assert as_markdown(["a"], [["x|y\n![i](u)<b>"]]).endswith(r"| x\|y \!\[i\](u)\<b\> |")

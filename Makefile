@@ -1,11 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python .ci/install.py
+PYTEST := $(BIN)/pytest --dist loadfile --no-loadscope-reorder
 
 # uv compiles nothing ahead, so each module's bytecode has to be kept when it is first imported.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run ui test lint docs constraints
+.PHONY: run ui test test-fast slow lint docs constraints
 
 run: .venv/installed
 	@$(BIN)/bench-pipeline run
@@ -15,7 +16,14 @@ ui: .venv/installed
 
 # Three workers, because tests also wait: for Docker, for Dagster's sensors and for time limits.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
+	$(PYTEST) --numprocesses 3
+
+test-fast: .venv/installed-dev
+	$(PYTEST) --numprocesses 2 --fast -rfE
+
+# Runs every test, and lists those that test-fast should leave out.
+slow: .venv/installed-dev
+	$(PYTEST) --numprocesses 2 --measure
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -29,7 +37,7 @@ docs: .venv/installed-dev
 # Pins the newest versions that pyproject.toml allows.
 constraints:
 	$(PYTHON) -m venv --clear .venv
-	$(INSTALL) -e '.[dev]'
+	$(INSTALL) --upgrade -e '.[dev]' uv
 	$(BIN)/python -m pip list --format freeze --exclude-editable --exclude pip > constraints.txt
 
 $(BIN)/python:

@@ -6,9 +6,11 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from bench_pipeline.sandbox.processes import LocalBackend
+from bench_pipeline_tests.support import needs
 from bench_pipeline_tests.support.grading import grader_for
 from bench_pipeline_tests.support.needs import ISOLATED, need_program
 from bench_pipeline_tests.support.servers import ModelServer
+from bench_pipeline_tests.support.speed import Speed
 from bench_pipeline_tests.support.warm_sandboxes import WarmSandboxes
 
 settings.register_profile(
@@ -26,21 +28,16 @@ sys.dont_write_bytecode = False
 
 # These start, break and count sandboxes, so each must be new.
 _OWN_SANDBOXES = {"languages", "sandbox", "verification"}
-# A worker that began one of these last would finish long after the others.
-_LONGEST = [
-    "test_language_walkthrough",
-    "test_daemon",
-    "test_run",
-    "test_shipped",
-    "test_walkthroughs",
-]
-_LONGEST += ["test_public_data", "test_same_program", "test_starter", "test_live", "test_command"]
 
 
-@pytest.hookimpl(trylast=True)
-def pytest_collection_modifyitems(items):
-    place = {name: index for index, name in enumerate(_LONGEST)}
-    items.sort(key=lambda item: place.get(item.path.stem, len(place)))
+def pytest_addoption(parser):
+    parser.addoption("--fast", action="store_true", help="Leave out the slow tests.")
+    parser.addoption("--measure", action="store_true", help="Bring slow.txt up to date.")
+
+
+def pytest_configure(config):
+    config.pluginmanager.register(Speed(config))
+    needs.is_fast_run = config.option.fast
 
 
 @pytest.fixture(scope="session")

@@ -17,6 +17,7 @@ from bench_pipeline.cli.help import JOBS, examples_of
 from bench_pipeline.cli.main import app
 from bench_pipeline.config.file import Config
 from bench_pipeline.tables.catalog import TABLES
+from bench_pipeline.tables.schema import Table
 
 NOTICE = "<!-- Written by docs/generate.py. Change the code, and run `make docs`. -->"
 _SQL_TYPES = {"string": "text", "int64": "integer", "double": "real", "date32[day]": "date"}
@@ -91,12 +92,25 @@ def tables_page() -> Iterator[str]:
     yield "# Tables"
     yield (
         "Every table of [the warehouse](../warehouse/README.md). Rates are fractions, times are in "
-        "UTC, units are in column names, and unknown is null."
+        "UTC, units are in column names, and unknown is null. [Internal tables](#internal-tables) "
+        "are listed apart, at the end."
     )
-    yield table(["Table", "One row is"], [[f"[`{n}`](#{n})", t.comment] for n, t in TABLES.items()])
-    for name, each in TABLES.items():
+    yield from described([each for each in TABLES.values() if not each.is_internal], "##")
+    yield "## Internal tables"
+    yield (
+        "These are the pipeline's bookkeeping. You can query them, but a later release may change "
+        "or replace them, so do not build on their columns. What they hold is carried forward."
+    )
+    yield from described([each for each in TABLES.values() if each.is_internal], "###")
+
+
+def described(tables: list[Table[Any]], heading: str) -> Iterator[str]:
+    yield table(["Table", "One row is"], [[f"[`{t.name}`](#{t.name})", t.comment] for t in tables])
+    for each in tables:
         rows = [[f"`{column}`", sql_type(kind), comment] for column, kind, comment in each.columns]
-        yield from (f"## {name}", each.comment, table(["Column", "Type", "Meaning"], rows))
+        yield f"{heading} {each.name}"
+        yield f"**Internal.** {each.comment}" if each.is_internal else each.comment
+        yield table(["Column", "Type", "Meaning"], rows)
 
 
 def commands() -> Iterator[tuple[str, Any]]:

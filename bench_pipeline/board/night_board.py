@@ -134,6 +134,9 @@ def _rows(
     absent = {(row.suite, row.entry): row for row in lineup.absentees}
     for row in leaderboard:
         key = row.suite, row.entry
+        if row.possible_high == 1 and not lineup.is_whole:
+            # Such boards were published with 1, not 1.0, and a bundle's digest rests on the text.
+            row = replace(row, possible_high=1)
         if score := run.get(key) or absent.get(key):
             own = having(curves, suite=row.suite, entry=row.entry) if key in run else []
             yield _with_score(row, score, own) if row.window_id == ALL else row

@@ -48,7 +48,7 @@ def completeness(entry: EntryResults, chosen: Mask | None = None) -> Completenes
     own = slice(None) if chosen is None else chosen
     coverage = fmean(entry.graded[own] / entry.planned[own])
     low = fmean(entry.passed[own] / entry.planned[own])
-    return Completeness(coverage, low, min(1.0, low + (1 - coverage)))
+    return Completeness(coverage, low, min(1, low + (1 - coverage)))
 
 
 def mean_usage(entry: EntryResults, name: str, chosen: Mask, method: Method) -> Estimate:

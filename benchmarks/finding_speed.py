@@ -7,18 +7,21 @@ Of the others, only the rows of `answer_sets` are made up, because the search re
 """
 
 import tempfile
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from bench_pipeline.findings.answer_sets import answer_sets
+from bench_pipeline.night.answer_sets import store_answer_sets
 from bench_pipeline.night.context import Night
+from bench_pipeline.night.findings import record_findings
 from bench_pipeline.night.stages import leaderboard, scoreboard
-from bench_pipeline.night.stages.findings import record_findings
 from bench_pipeline.project import Project
-from bench_pipeline.tables.catalog import TABLES
+from bench_pipeline.tables.findings import ANSWER_SETS, FINDINGS
+from bench_pipeline.tables.scoring import SCOREBOARD
+from bench_pipeline.warehouse.store import Warehouse
 from benchmarks import year_of_nights as year
 
 
@@ -26,25 +29,25 @@ def main(folder: Path) -> None:
     entries = (year.ENTRY.format(n, year.SAMPLES, year.START) for n in range(year.ENTRIES))
     (folder / "bench.toml").write_text(year.HEADER + "".join(entries))
     project, chance = Project.load(folder), np.random.default_rng(0)
-    warehouse = project.warehouse
+    warehouse = Warehouse.of(project)
     *earlier, yesterday, today = (year.START + timedelta(n) for n in range(year.NIGHTS))
     for day in (yesterday, today):
         year.write_answers(project, day)
         scoreboard.run(Night(project, day))
         leaderboard.run(Night(project, day))
-    year.timed("summing up one night", partial(answer_sets, warehouse, yesterday))
-    rows = warehouse.dicts(TABLES["answer_sets"], yesterday)
+    year.timed("summing up one night", partial(store_answer_sets, warehouse, yesterday))
+    rows = warehouse.rows(ANSWER_SETS, yesterday)
     for day in earlier:
-        warehouse.write(TABLES["scoreboard"], [], day)
+        warehouse.write(SCOREBOARD, [], day)
         keys = chance.integers(1, 1 << 60, (len(rows), year.PROBLEMS)).tolist()
         fresh = [
-            row | {"answer_keys": own, "set_digest": str(day)}
+            replace(row, run_date=day, answer_keys=own, set_digest=str(day))
             for row, own in zip(rows, keys, strict=True)
         ]
-        warehouse.write(TABLES["answer_sets"], fresh, day)
-    year.timed("with every separation new", partial(record_findings, project, today))
-    print(f"findings: {warehouse.read(TABLES['findings']).num_rows}")
-    year.timed("with those known", partial(record_findings, project, today))
+        warehouse.write(ANSWER_SETS, fresh, day)
+    year.timed("with every separation new", partial(record_findings, Night(project, today)))
+    print(f"findings: {warehouse.read(FINDINGS).num_rows}")
+    year.timed("with those known", partial(record_findings, Night(project, today)))
 
 
 if __name__ == "__main__":

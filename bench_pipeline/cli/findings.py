@@ -29,13 +29,14 @@ def findings(
     """
     from bench_pipeline.bundles.bundle import require_outside_bundles
     from bench_pipeline.files import writing
-    from bench_pipeline.findings import records as finding_records
-    from bench_pipeline.findings.facts import decisions
+    from bench_pipeline.findings.records import Decided, write_candidates
     from bench_pipeline.night.boards import published_night
-    from bench_pipeline.night.stages.findings import stored_findings
+    from bench_pipeline.night.decisions import decisions
+    from bench_pipeline.night.findings import stored_findings
     from bench_pipeline.project import Project, parse_date
     from bench_pipeline.redactor import Redactor
-    from bench_pipeline.terminal import findings as finding_list
+    from bench_pipeline.terminal.findings import print_findings
+    from bench_pipeline.warehouse.store import Warehouse
 
     if night and everything:
         raise InputError("give either --date or --all, not both.")
@@ -44,21 +45,21 @@ def findings(
     if out:
         require_outside_bundles(out)
     project = Project.load(folder)
-    warehouse = project.warehouse
+    warehouse = Warehouse.of(project)
     day = None if everything else published_night(warehouse, parse_date(night) if night else None)
     stored, redactor = stored_findings(warehouse, day), Redactor(project)
     rows = []
     with listening() as listener:
         for row, decision in zip(stored, decisions(project, stored), strict=True):
-            rows.append(finding_records.public(row, decision, redactor))
+            rows.append(Decided.redacted(row, decision, redactor))
             listener.on_progress("Auditing findings", len(rows), len(stored))
     if as_json:
-        print(writing.as_json(rows))
+        print(writing.as_json([each.payload() for each in rows]))
     else:
-        finding_list.print_findings(rows)
+        print_findings(rows)
     n_others = len(stored_findings(warehouse)) - len(rows)
     others = f" --all also lists {n_others:,} of other nights." if n_others else ""
     say(f"{counted(len(rows), 'finding')} {f'new on {day}' if day else 'in all'}.{others}")
     if out and rows:
-        finding_records.write_candidates(rows, out)
+        write_candidates(rows, out)
         say(f"Wrote {counted(len(rows), 'file')} to {out}.")

@@ -88,7 +88,7 @@ def run(
         _announce(project, day, [fault.entry for fault in faults])
 
     from bench_pipeline.night.context import Night
-    from bench_pipeline.night.stages.findings import stored_findings
+    from bench_pipeline.night.findings import stored_findings
     from bench_pipeline.night.stages.site import page_of
 
     show_board(project.warehouse, day, output)
@@ -111,7 +111,7 @@ def _run_night(
 
 def _announce(project: "Project", day: "datetime.date", failed: list[str | None]) -> None:
     if project.config.findings.webhook_url_env:  # or a typo would wait for the imports
-        from bench_pipeline.findings.webhook import announce
+        from bench_pipeline.night.announcements import announce
 
         announce(project, day, failed, partial(complain, "warning"))
 

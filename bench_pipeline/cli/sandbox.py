@@ -89,11 +89,12 @@ def replay(
     if replayed.disagreements or output != Format.TABLE:
         show_rows(Disagreement._fields, replayed.disagreements, output)
     if record:
-        from bench_pipeline.night.stages.findings import record_replay
+        from bench_pipeline.night.replay import record_replay
         from bench_pipeline.warehouse.database import rebuild
+        from bench_pipeline.warehouse.store import Warehouse
 
-        if found := record_replay(project.warehouse, replayed):
-            rebuild(project.warehouse)
+        if found := record_replay(warehouse := Warehouse.of(project), replayed):
+            rebuild(warehouse)
         say(f"Recorded {counted(len(found), 'new finding')}.")
     total = counted(replayed.n_verdicts, "verdict")
     if replayed.disagreements:

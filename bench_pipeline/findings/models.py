@@ -8,11 +8,12 @@ from itertools import combinations
 import numpy as np
 
 from bench_pipeline.errors import counted
+from bench_pipeline.findings.evidence import set_links
 from bench_pipeline.findings.series import WINDOW, Series, earliest, latest
-from bench_pipeline.findings.suite_night import SuiteNight, n_looks, set_links, tested
-from bench_pipeline.stats.looks import change, standing_threshold, watch_threshold
+from bench_pipeline.findings.suite_night import Significance, SuiteNight, n_looks
+from bench_pipeline.stats.looks import change, from_start_threshold, watch_threshold
 from bench_pipeline.stats.paired import Difference, compare
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.tables.findings import FindingRow, Kind
 
 # A server's good and bad nights move every problem at once, which a paired test takes for a change.
 LEAST_DELTA = 0.025
@@ -24,28 +25,30 @@ def about_models(
     n_pairs: int,
     bases: Mapping[str, str | None],
     min_coverage: float,
-) -> Iterator[Row]:
+) -> Iterator[FindingRow]:
     """What an entry answered before it last changed says nothing of it now."""
     current = {}
     for entry in night.history:
         last, following = night.around(night.subject("change", [entry]))
-        start = last["run_date"] if last else date.min
+        start = last.run_date if last else date.min
         series = _series(night, entry, start)
         # A backfill holds today's answers, so before a known change it would only find that again.
         if not following and (row := _change(night, entry, series, start, n_series)):
             yield row
             series = _series(night, entry, night.day)
-        if night.board[entry]["coverage"] >= min_coverage - 1e-12:
+        if night.scoreboard[entry].coverage >= min_coverage - 1e-12:
             current[entry] = series
     yield from _separations(night, current, n_pairs, bases)
 
 
 def _series(night: SuiteNight, entry: str, start: date) -> Series:
     sets = [each for each in night.history[entry] if each.run_date >= start]
-    return Series.of(sets, night.board[entry]["harness"] == "recorded")
+    return Series.of(sets, night.scoreboard[entry].harness == "recorded")
 
 
-def _change(night: SuiteNight, entry: str, series: Series, start: date, n_tests: int) -> Row | None:
+def _change(
+    night: SuiteNight, entry: str, series: Series, start: date, n_tests: int
+) -> FindingRow | None:
     """Each problem's latest observations against its first."""
     observed = series.is_observed
     sizes = np.minimum(observed.sum(axis=0) // 2, WINDOW)
@@ -68,13 +71,13 @@ def _change(night: SuiteNight, entry: str, series: Series, start: date, n_tests:
     ids = night.ids_of(series.problem_keys[problems].tolist())
     sets = {each.run_date: each for each in (*before.sets, *now.sets)}
     links = set_links(entry, sets.values())
-    row = night.finding("change", subject, state, summary, [entry], ids, links)
-    return row | found._asdict() | tested(found.p_value, threshold, look, n_tests)
+    test = Significance(found.p_value, threshold, look, n_tests)
+    return night.finding("change", subject, state, summary, [entry], ids, links, test, found)
 
 
 def _separations(
     night: SuiteNight, series: Mapping[str, Series], n_tests: int, bases: Mapping[str, str | None]
-) -> Iterator[Row]:
+) -> Iterator[FindingRow]:
     """Each pair on the problems that they share, pooling the latest observations of each."""
     recent = {entry: latest(own.is_observed, WINDOW) for entry, own in series.items()}
     pools = {
@@ -95,10 +98,10 @@ def _separations(
             continue
         found = compare(scores[better], scores[worse], np.union1d(*samples.values()).tolist())
         look = n_looks(night.history[entry] for entry in pair)
-        if found.p_value >= (threshold := standing_threshold(look, n_tests)):
+        if found.p_value >= (threshold := from_start_threshold(look, n_tests)):
             continue
         base = next((bases[entry] for entry in pair if bases.get(entry) in pair), None)
-        kind = "base_separation" if base else "separation"
+        kind: Kind = "base_separation" if base else "separation"
         claim = f"{better} is ahead of {'its base model ' * (base == worse)}{worse}"
         if base == better:
             claim = f"{better} is ahead of {worse}, which is built on it,"
@@ -109,9 +112,8 @@ def _separations(
             for each in set_links(entry, series[entry].pool(recent[entry], shared[entry]).sets)
         ]
         ids = night.ids_of(keys.tolist())
-        row = night.finding(kind, subject, better, summary, [better, worse], ids, links)
-        row["base_entry"] = base
-        yield row | found._asdict() | tested(found.p_value, threshold, look, n_tests)
+        entries, test = [better, worse], Significance(found.p_value, threshold, look, n_tests)
+        yield night.finding(kind, subject, better, summary, entries, ids, links, test, found, base)
 
 
 def _evidence(found: Difference, n_problems: int) -> str:

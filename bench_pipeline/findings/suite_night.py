@@ -1,73 +1,73 @@
 """What every search for findings knows of a night, and how a finding is written down."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
-from typing import Any, Self
+from typing import NamedTuple, TypeVar
 
-from bench_pipeline.digests import canonical, digest
+from bench_pipeline.digests import digest
 from bench_pipeline.errors import abbreviated
 from bench_pipeline.findings.answer_sets import AnswerSet, problem_key
-from bench_pipeline.tables.corpus import PROBLEMS
-from bench_pipeline.tables.findings import ANSWER_SETS
-from bench_pipeline.tables.schema import Table
-from bench_pipeline.tables.scoring import SCOREBOARD
-from bench_pipeline.tables.verification import CONTROLS
-from bench_pipeline.warehouse.store import Row, Warehouse
+from bench_pipeline.stats.paired import Difference
+from bench_pipeline.tables.corpus import ProblemRow
+from bench_pipeline.tables.findings import EvidenceLink, FindingRow, Kind
+from bench_pipeline.tables.schema import R
+from bench_pipeline.tables.scoring import ContaminationRow, ScoreboardRow
+from bench_pipeline.tables.verification import (
+    ControlRow,
+    DiagnosticRow,
+    FailureClassRow,
+    VerdictRow,
+)
 
+# An entry's rows of one table on a night. A search needs few of them, and only it knows which.
+EntryRows = Callable[[date, str], Sequence[R]]
+
+_OfSuite = TypeVar("_OfSuite", ContaminationRow, DiagnosticRow, FailureClassRow, VerdictRow)
 _ABOUT_MODELS = ("change", "separation", "base_separation")
 
 
-@dataclass
+class Significance(NamedTuple):
+    p_value: float
+    threshold: float
+    look: int
+    n_tests: int
+
+
+@dataclass(frozen=True)
 class SuiteNight:
     day: date
     suite: str
-    # Rows of `problems` and `controls` by problem, and of `scoreboard` by entry.
-    problems: dict[str, Row]
-    controls: dict[str, Row]
-    board: dict[str, Row]
+    problems: Mapping[str, ProblemRow]
+    controls: Mapping[str, ControlRow]
+    scoreboard: Mapping[str, ScoreboardRow]
     # The findings that are stored, of any night.
-    known: Sequence[Row]
+    known: Sequence[FindingRow]
     # Each entry's answers up to this night, for those that have some on it.
-    history: dict[str, list[AnswerSet]] = field(default_factory=dict)
+    history: Mapping[str, Sequence[AnswerSet]] = field(default_factory=dict)
 
-    @classmethod
-    def all_of(cls, warehouse: Warehouse, day: date, known: Sequence[Row]) -> dict[str, Self]:
-        tables = [
-            (warehouse.dicts(table, day), key)
-            for table, key in (
-                (PROBLEMS, "problem_id"),
-                (CONTROLS, "problem_id"),
-                (SCOREBOARD, "entry"),
-            )
-        ]
-        nights = {}
-        for suite in dict.fromkeys(row["suite"] for row in tables[0][0]):
-            problems, controls, board = (
-                {row[key]: row for row in rows if row["suite"] == suite} for rows, key in tables
-            )
-            nights[suite] = cls(day, suite, problems, controls, board, known)
-        return nights
+    def own(self, rows: Iterable[_OfSuite]) -> list[_OfSuite]:
+        return [row for row in rows if row.suite == self.suite]
 
     def ids_of(self, keys: Iterable[int]) -> list[str]:
-        ids = {problem_key(row): name for name, row in self.controls.items() if row["is_scored"]}
+        ids = {problem_key(row): name for name, row in self.controls.items() if row.is_scored}
         return [ids[key] for key in keys]
 
     def subject(self, topic: str, entries: Iterable[str] = (), *details: object) -> str:
         """An entry with another configuration is another entry."""
-        pinned = sorted([name, self.board[name]["config_digest"]] for name in entries)
+        pinned = sorted([name, self.scoreboard[name].config_digest] for name in entries)
         return digest([topic, self.suite, pinned, *details])
 
-    def around(self, subject: str) -> tuple[Row | None, Row | None]:
+    def around(self, subject: str) -> tuple[FindingRow | None, FindingRow | None]:
         """The subject's last finding up to this night, and its first after it."""
-        own = [row for row in self.known if row["subject"] == subject]
-        own.sort(key=lambda row: (row["run_date"], row["recorded_at"]))
-        before = [row for row in own if row["run_date"] <= self.day]
+        own = [row for row in self.known if row.subject == subject]
+        own.sort(key=lambda row: (row.run_date, row.recorded_at))
+        before = [row for row in own if row.run_date <= self.day]
         return next(reversed(before), None), next(iter(own[len(before) :]), None)
 
     def is_known(self, subject: str, state: str) -> bool:
         """A later night's finding counts too, or a backfill would find the same news again."""
-        return any(row and row["state"] == state for row in self.around(subject))
+        return any(row and row.state == state for row in self.around(subject))
 
     def named(self, problem_ids: Collection[str]) -> str:
         public = sorted(name for name in problem_ids if not self._is_held_out(name))
@@ -77,41 +77,56 @@ class SuiteNight:
 
     def finding(
         self,
-        kind: str,
+        kind: Kind,
         subject: str,
         state: str,
         summary: str,
         entries: Sequence[str],
         problem_ids: Collection[str],
-        evidence: Sequence[Row],
-    ) -> Row:
-        row: Row = {
-            "finding_id": digest([subject, state, self.day]),
-            "run_date": self.day,
-            "suite": self.suite,
-            "kind": kind,
-            "about": "models" if kind in _ABOUT_MODELS else "infrastructure",
-            "entries": [*entries],
-            "config_digests": [self.board.get(name, {}).get("config_digest") for name in entries],
-            "summary": summary,
-            "nights": sorted({link["run_date"] for link in evidence}),
-            "problem_ids": sorted(problem_ids),
-            "n_problems": len(problem_ids),
-            "n_held_out": sum(map(self._is_held_out, problem_ids)),
-            "evidence": [*evidence],
-            "subject": subject,
-            "state": state,
-            "recorded_at": datetime.now(UTC),
-        }
-        cutoffs = [self.board.get(name, {}).get("training_cutoff") for name in entries]
-        if cutoffs and all(cutoffs):
-            start = max(filter(None, cutoffs))
-            added = (self.problems[name]["added_at"] or start for name in problem_ids)
-            row["n_post_cutoff"] = sum(day > start for day in added)
-        return row
+        evidence: Sequence[EvidenceLink],
+        test: Significance | None = None,
+        effect: Difference | None = None,
+        base_entry: str | None = None,
+    ) -> FindingRow:
+        # A replay may name an entry that the night has not scored.
+        scores = [self.scoreboard.get(name) for name in entries]
+        cutoffs = [row.training_cutoff if row else None for row in scores]
+        return FindingRow(
+            finding_id=digest([subject, state, self.day]),
+            run_date=self.day,
+            suite=self.suite,
+            kind=kind,
+            about="models" if kind in _ABOUT_MODELS else "infrastructure",
+            entries=[*entries],
+            config_digests=[row.config_digest if row else None for row in scores],
+            base_entry=base_entry,
+            summary=summary,
+            nights=sorted({link.run_date for link in evidence}),
+            problem_ids=sorted(problem_ids),
+            n_problems=len(problem_ids),
+            n_held_out=sum(map(self._is_held_out, problem_ids)),
+            n_post_cutoff=self._n_after(cutoffs, problem_ids),
+            delta=effect.delta if effect else None,
+            ci_low=effect.ci_low if effect else None,
+            ci_high=effect.ci_high if effect else None,
+            p_value=test.p_value if test else None,
+            p_threshold=test.threshold if test else None,
+            look=test.look if test else None,
+            n_tests=test.n_tests if test else None,
+            evidence=[*evidence],
+            subject=subject,
+            state=state,
+            recorded_at=datetime.now(UTC),
+        )
+
+    def _n_after(self, cutoffs: Sequence[date | None], problem_ids: Iterable[str]) -> int | None:
+        if not (cutoffs and all(cutoffs)):
+            return None
+        start = max(filter(None, cutoffs))
+        return sum((self.problems[name].added_at or start) > start for name in problem_ids)
 
     def _is_held_out(self, name: str) -> bool:
-        return bool(self.problems[name]["split"] == "held_out")
+        return self.problems[name].split == "held_out"
 
 
 def n_looks(histories: Iterable[Sequence[AnswerSet]], since: date = date.min) -> int:
@@ -120,22 +135,3 @@ def n_looks(histories: Iterable[Sequence[AnswerSet]], since: date = date.min) ->
     days = {day for own in nights for day in own if day >= since}
     together = (tuple(own.get(day) for own in nights) for day in days)
     return len({state for state in together if sum(map(bool, state)) >= min(2, len(nights))})
-
-
-def tested(p_value: float, threshold: float, look: int, n_tests: int) -> Row:
-    return {"p_value": p_value, "p_threshold": threshold, "look": look, "n_tests": n_tests}
-
-
-def set_links(entry: str, sets: Iterable[AnswerSet]) -> list[Row]:
-    place = {"table": ANSWER_SETS.name, "entry": entry}
-    return [place | {"run_date": each.run_date, "digest": each.set_digest} for each in sets]
-
-
-def link(
-    table: Table[Any], day: date, entry: str | None, rows: Iterable[Mapping[str, object]]
-) -> Row:
-    """`rows` are all of the table's for the suite, the night and the entry. Null cells are left
-    out, so that a column added later changes no digest."""
-    filled = [{name: cell for name, cell in row.items() if cell is not None} for row in rows]
-    filled.sort(key=canonical)
-    return {"table": table.name, "run_date": day, "entry": entry, "digest": digest(filled)}

@@ -6,59 +6,71 @@ from datetime import date
 from scipy.special import bdtr
 
 from bench_pipeline.errors import counted
-from bench_pipeline.findings.suite_night import SuiteNight, link, n_looks, tested
+from bench_pipeline.findings.evidence import link
+from bench_pipeline.findings.suite_night import EntryRows, Significance, SuiteNight, n_looks
 from bench_pipeline.languages.diagnostics import CATCH_ALL
-from bench_pipeline.stats.looks import standing_threshold, watch_threshold
-from bench_pipeline.tables.scoring import CONTAMINATION
-from bench_pipeline.tables.verification import DIAGNOSTICS, FAILURE_CLASSES
-from bench_pipeline.warehouse.store import Row, Warehouse
+from bench_pipeline.stats.looks import from_start_threshold, watch_threshold
+from bench_pipeline.stats.paired import Difference
+from bench_pipeline.tables.corpus import ProblemRow
+from bench_pipeline.tables.findings import FindingRow
+from bench_pipeline.tables.scoring import CONTAMINATION, ContaminationRow
+from bench_pipeline.tables.verification import FAILURE_CLASSES, DiagnosticRow, FailureClassRow
 
 
-def contamination_cliffs(night: SuiteNight, checks: Sequence[Row]) -> Iterator[Row]:
-    """`checks` are the night's rows of `contamination`, of every suite."""
-    n_tests = sum(row["p_value"] is not None for row in checks)
+def contamination_cliffs(
+    night: SuiteNight, checks: Sequence[ContaminationRow]
+) -> Iterator[FindingRow]:
+    """`checks` are the night's, of every suite."""
+    n_tests = sum(row.p_value is not None for row in checks)
     for entry in night.history:
-        own = [row for row in checks if (row["suite"], row["entry"]) == (night.suite, entry)]
-        if not (flagged := [row for row in own if row["status"] == "flagged"]):
+        own = [row for row in night.own(checks) if row.entry == entry]
+        if not (flagged := [row for row in own if row.status == "flagged"]):
             continue
-        check = min(flagged, key=lambda row: row["p_value"])
-        subject = night.subject("cliff", [entry], check["training_cutoff"])
+        check = min(flagged, key=lambda row: _change(row).p_value)
+        subject, found = night.subject("cliff", [entry], check.training_cutoff), _change(check)
         look = n_looks(night.history.values())  # the other entries are its yardstick
-        threshold = standing_threshold(look, n_tests)
-        if check["p_value"] >= threshold or night.is_known(subject, "fell"):
+        threshold = from_start_threshold(look, n_tests)
+        if found.p_value >= threshold or night.is_known(subject, "fell"):
             continue
-        where = night.suite + ("" if check["slice"] == "all" else f" ({check['slice']})")
+        where = night.suite + ("" if check.slice == "all" else f" ({check.slice})")
         summary = (
-            f"{entry} falls from {check['pass_at_1_before']:.1%} to {check['pass_at_1_after']:.1%} "
-            f"at its training cutoff on {where}, which is {100 * check['excess_drop']:.1f} points "
+            f"{entry} falls from {check.pass_at_1_before:.1%} to {check.pass_at_1_after:.1%} "
+            f"at its training cutoff on {where}, which is {-100 * found.delta:.1f} points "
             "more than the other entries fall."
         )
         answered = night.ids_of(night.history[entry][-1].problem_keys.tolist())
-        ids = [name for name in answered if _is_checked(night.problems[name], check["slice"])]
+        ids = [name for name in answered if _is_checked(night.problems[name], check.slice)]
         links = [link(CONTAMINATION, night.day, entry, own)]
-        yield (
-            night.finding("contamination_cliff", subject, "fell", summary, [entry], ids, links)
-            | {
-                "delta": -check["excess_drop"],
-                "ci_low": -check["ci_high"],
-                "ci_high": -check["ci_low"],
-            }
-            | tested(check["p_value"], threshold, look, n_tests)
+        test = Significance(found.p_value, threshold, look, n_tests)
+        yield night.finding(
+            "contamination_cliff", subject, "fell", summary, [entry], ids, links, test, found
         )
 
 
-def _is_checked(problem: Row, name: str) -> bool:
-    tags = (f"tag={tag}" for tag in problem["tags"] or ())
-    slices = ("all", f"difficulty={problem['difficulty']}", *tags)
-    return problem["added_at"] is not None and name in slices
+def _change(flagged: ContaminationRow) -> Difference:
+    """Its excess drop, as a change in pass@1."""
+    drop, low, high, p_value = flagged.excess_drop, flagged.ci_low, flagged.ci_high, flagged.p_value
+    assert drop is not None and low is not None and high is not None and p_value is not None
+    return Difference(-drop, -high, -low, p_value)
 
 
-def new_failure_classes(warehouse: Warehouse, night: SuiteNight, n_tests: int) -> Iterator[Row]:
+def _is_checked(problem: ProblemRow, name: str) -> bool:
+    tags = (f"tag={tag}" for tag in problem.tags or ())
+    slices = ("all", f"difficulty={problem.difficulty}", *tags)
+    return problem.added_at is not None and name in slices
+
+
+def new_failure_classes(
+    night: SuiteNight,
+    n_tests: int,
+    classes: EntryRows[FailureClassRow],
+    diagnostics: EntryRows[DiagnosticRow],
+) -> Iterator[FindingRow]:
     """Two classes that are neck and neck swap places by chance, so the swap is tested."""
     for entry, history in night.history.items():
         subject = night.subject("failure class", [entry])
         last, _ = night.around(subject)
-        start, tonight = last["run_date"] if last else date.min, history[-1]
+        start, tonight = last.run_date if last else date.min, history[-1]
         first = next(
             each
             for each in history
@@ -70,10 +82,8 @@ def new_failure_classes(warehouse: Warehouse, night: SuiteNight, n_tests: int) -
         if first.set_digest == tonight.set_digest:
             continue
         days = first.run_date, night.day
-        rows = [_rows(warehouse, night.suite, day, entry) for day in days]
-        old, new = (
-            {row["failure_class"]: row["n_problems"] for row in own if row["share"]} for own in rows
-        )
+        rows = [sorted(night.own(classes(day, entry)), key=lambda row: row.rank) for day in days]
+        old, new = ({row.failure_class: row.n_problems for row in own if row.share} for own in rows)
         former, leader = next(iter(old), ""), next(iter(new), CATCH_ALL[0])
         if leader in (former, CATCH_ALL[0]) or night.is_known(subject, leader):
             continue
@@ -93,14 +103,11 @@ def new_failure_classes(warehouse: Warehouse, night: SuiteNight, n_tests: int) -
         links = [
             link(FAILURE_CLASSES, day, entry, own) for day, own in zip(days, rows, strict=True)
         ]
-        ids = _affected(warehouse, night, entry, leader)
-        row = night.finding("new_failure_class", subject, leader, summary, [entry], ids, links)
-        yield row | tested(p_value, threshold, look, n_tests)
-
-
-def _rows(warehouse: Warehouse, suite: str, day: date, entry: str) -> list[Row]:
-    rows = (row for row in warehouse.dicts(FAILURE_CLASSES, day, entry) if row["suite"] == suite)
-    return sorted(rows, key=lambda row: row["rank"])
+        ids = _affected(night, diagnostics(night.day, entry), leader)
+        test = Significance(p_value, threshold, look, n_tests)
+        yield night.finding(
+            "new_failure_class", subject, leader, summary, [entry], ids, links, test
+        )
 
 
 def _rise_p(before: int, after: int, size_before: int, size_after: int) -> float:
@@ -112,12 +119,8 @@ def _rise_p(before: int, after: int, size_before: int, size_after: int) -> float
     )
 
 
-def _affected(warehouse: Warehouse, night: SuiteNight, entry: str, name: str) -> set[str]:
+def _affected(night: SuiteNight, diagnostics: Sequence[DiagnosticRow], name: str) -> set[str]:
     """An answer counts under its first error, as it does in `failure_classes`."""
-    first_errors: dict[tuple[str, int], str] = {}
-    for row in warehouse.dicts(DIAGNOSTICS, night.day, entry):
-        if (row["suite"], row["severity"]) == (night.suite, "error"):
-            first_errors.setdefault((row["problem_id"], row["sample"]), row["failure_class"])
-    return {problem for (problem, _), found in first_errors.items() if found == name} & {
-        *night.problems
-    }
+    errors = [row for row in night.own(diagnostics) if row.severity == "error"]
+    firsts = {(row.problem_id, row.sample): row for row in reversed(errors)}.values()
+    return {row.problem_id for row in firsts if row.failure_class == name} & night.problems.keys()

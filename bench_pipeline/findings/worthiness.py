@@ -9,7 +9,6 @@ from bench_pipeline.bundles.bundle import Bundle
 from bench_pipeline.config.file import Config
 from bench_pipeline.config.report import Judgement, ReportSettings
 from bench_pipeline.errors import abbreviated, counted
-from bench_pipeline.warehouse.store import Row
 
 PUBLISH, ASK, ABSTAIN = "publish", "ask_for_evidence", "abstain"
 _UNVERIFIABLE = "unverifiable_benchmark_delta"
@@ -54,7 +53,7 @@ class Citation(NamedTuple):
     reason: str | None = None
 
 
-class Night(NamedTuple):
+class Proof(NamedTuple):
     """What a night's bundle proves."""
 
     audit_faults: Sequence[str]
@@ -64,7 +63,7 @@ class Night(NamedTuple):
     models: Sequence[str]
 
     @classmethod
-    def of(cls, bundle: Bundle) -> "Night":
+    def of(cls, bundle: Bundle) -> "Proof":
         controls = bundle.json("controls.jsonl")
         return cls(
             bundle.faults,
@@ -79,7 +78,7 @@ class Facts:
     # A report's date or a finding's id, which is what a judgement names.
     subject: str
     # Or why the night has no bundle.
-    night: Night | str
+    night: Proof | str
     # Empty for news about the infrastructure, which no sample size or split bears on.
     claims: Sequence[Claim]
     # None where there is no manuscript.
@@ -107,7 +106,7 @@ class Decision(NamedTuple):
             for check in self.lacking
         ]
 
-    def as_row(self) -> Row:
+    def payload(self) -> dict[str, object]:
         return {
             "decision": self.decision,
             "reasons": self.reasons,
@@ -205,7 +204,7 @@ def _authorship(facts: Facts, config: Config) -> Iterator[Check]:
 
 
 def _judged(subject: str, judgements: Sequence[Judgement]) -> Iterator[Check]:
-    """Where people disagree, the doubt stands."""
+    """Where people disagree, the doubt prevails."""
     reasons, unanswered = [], []
     for key, question in _QUESTIONS.items():
         if doubters := [each.by for each in judgements if getattr(each, key) is False]:

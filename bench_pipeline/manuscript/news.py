@@ -6,7 +6,7 @@ from datetime import date
 from bench_pipeline.board.board import Board, having
 from bench_pipeline.findings.facts import unpublished
 from bench_pipeline.manuscript.quarters import quarter_start
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.tables.findings import FindingRow
 
 # The names that follow each are those that it was found of.
 _OPENINGS = {
@@ -20,22 +20,22 @@ _OPENINGS = {
 }
 
 
-def quarters_news(findings: Sequence[Row], board: Board, day: date) -> list[str]:
+def quarters_news(findings: Sequence[FindingRow], board: Board, day: date) -> list[str]:
     """`findings` are oldest first. Of two opposite orders, only the later is told."""
     latest = {
-        row["subject" if row["kind"].endswith("separation") else "finding_id"]: row
+        row.subject if row.kind.endswith("separation") else row.finding_id: row
         for row in findings
-        if quarter_start(day) <= row["run_date"] <= day
-        and having(board.suites, suite=row["suite"])
+        if quarter_start(day) <= row.run_date <= day
+        and having(board.suites, suite=row.suite)
         and not unpublished(row, board)
     }
     told: dict[str, list[str]] = {}
     for row in latest.values():
-        names, first = row["entries"], None
-        if row["kind"].endswith("separation"):
+        names, first = row.entries, None
+        if row.kind.endswith("separation"):
             first, *names = names
-        opening = _OPENINGS[row["kind"]].format(state=row["state"], first=first)
-        told.setdefault(f"On {row['suite']}, {opening}", []).extend(names)
+        opening = _OPENINGS[row.kind].format(state=row.state, first=first)
+        told.setdefault(f"On {row.suite}, {opening}", []).extend(names)
     return [
         f"{opening} {', '.join(dict.fromkeys(names))}".strip() + "."
         for opening, names in told.items()

@@ -13,7 +13,7 @@ from bench_pipeline.findings.worthiness import (
     Check,
     Decision,
     Facts,
-    Night,
+    Proof,
     decide,
     joined,
 )
@@ -32,7 +32,7 @@ from bench_pipeline.manuscript.news import quarters_news
 from bench_pipeline.manuscript.source import Source
 from bench_pipeline.manuscript.tex_text import unprintable
 from bench_pipeline.night.boards import published_night
-from bench_pipeline.night.stages.findings import stored_findings
+from bench_pipeline.night.findings import stored_findings
 from bench_pipeline.project import Project
 from bench_pipeline.warehouse.store import Row
 
@@ -71,7 +71,7 @@ def _write(project: Project, day: date, folder: ReportFolder, is_online: bool) -
     rules = arxiv.package_checks(files[names.PACKAGE])
     own = [*_own_checks(folder.written, rules)]
     claims = [*map(source.claim, source.suites)]
-    decision = decide(Facts(source.day, Night.of(bundle), claims, citations, own), config)
+    decision = decide(Facts(source.day, Proof.of(bundle), claims, citations, own), config)
     if decision.decision == PUBLISH:
         document.is_draft = False
         files = _rendered(document, bundle)
@@ -85,7 +85,7 @@ def _write(project: Project, day: date, folder: ReportFolder, is_online: bool) -
         "bundle_digest": bundle.digest,
         "settings_digest": names.settings_digest(config, source.day),
         "is_draft_bundle": bundle.manifest["is_draft"],
-        **decision.as_row(),
+        **decision.payload(),
         "citations": [each._asdict() for each in citations],
         "lookups": {name: each.titles for name, each in answers.items() if not each.fault},
         "arxiv": form | {"broken_rules": [each.name for each in rules if each.reason]},

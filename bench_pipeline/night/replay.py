@@ -7,10 +7,12 @@ from typing import NamedTuple
 from bench_pipeline.config.sandbox import LanguageSettings
 from bench_pipeline.errors import InputError
 from bench_pipeline.night.context import Night
+from bench_pipeline.night.findings import record_disagreement
 from bench_pipeline.night.stages.verdicts import stored_answers
 from bench_pipeline.progress import Listener
 from bench_pipeline.project import Project
 from bench_pipeline.sandbox.contract import Platform
+from bench_pipeline.tables.findings import FindingRow
 from bench_pipeline.tables.verification import VERDICTS
 from bench_pipeline.verification.answers import grade_answers
 from bench_pipeline.verification.controlled_suites import ControlledSuite
@@ -65,6 +67,19 @@ def replay_night(
             replayed.platforms[name] = suite.platform, grader.platform
             _replay_suite(night, suite, grader, replayed)
     return replayed
+
+
+def record_replay(warehouse: Warehouse, replayed: Replayed) -> list[FindingRow]:
+    """Returns the disagreements between two builds that were not known."""
+    found = []
+    for suite, builds in replayed.platforms.items():
+        differing = [
+            (each.entry, each.problem_id)
+            for each in replayed.disagreements
+            if each.suite == suite and each.replayed_outcome != "infra_error"
+        ]
+        found += record_disagreement(warehouse, replayed.day, suite, builds, differing)
+    return found
 
 
 def _replay_suite(night: Night, suite: ControlledSuite, grader: Grader, replayed: Replayed) -> None:

@@ -12,7 +12,7 @@ import dagster as dg
 
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.file import Config
-from bench_pipeline.findings.webhook import announce
+from bench_pipeline.night.announcements import announce
 from bench_pipeline.night.order import PHASES, turns
 from bench_pipeline.orchestration.partitions import date_of, entry_key, entry_of
 from bench_pipeline.project import Project

@@ -22,7 +22,7 @@ def watch_threshold(look: int, n_tests: int) -> float:
     return ALPHA / n_tests * HALF_SPENT_AFTER / (place * (place - 1))
 
 
-def standing_threshold(look: int, n_tests: int) -> float:
+def from_start_threshold(look: int, n_tests: int) -> float:
     """For something that may be so from the start. The first look, often the only one, has half."""
     return (ALPHA / n_tests if look == 1 else watch_threshold(look - 1, n_tests)) / 2
 

@@ -1,7 +1,7 @@
 """The tables of findings."""
 
 from datetime import date, datetime
-from typing import Annotated
+from typing import Annotated, Literal
 
 from bench_pipeline.tables.columns import (
     ConfigDigest,
@@ -10,6 +10,16 @@ from bench_pipeline.tables.columns import (
     SuiteId,
 )
 from bench_pipeline.tables.schema import Row, Table
+
+Kind = Literal[
+    "change",
+    "separation",
+    "base_separation",
+    "broken_control",
+    "build_disagreement",
+    "contamination_cliff",
+    "new_failure_class",
+]
 
 
 class EvidenceLink(Row):
@@ -28,13 +38,13 @@ class FindingRow(Row):
     run_date: RunDate
     suite: SuiteId
     kind: Annotated[
-        str,
+        Kind,
         "change, separation, base_separation, broken_control, build_disagreement, "
         "contamination_cliff or new_failure_class.",
     ]
-    about: Annotated[str, "models or infrastructure."]
+    about: Annotated[Literal["models", "infrastructure"], "models or infrastructure."]
     entries: Annotated[list[str], "Those involved; in a separation, the better is first."]
-    config_digests: Annotated[list[str], "Each of those entries' config_digest."]
+    config_digests: Annotated[list[str | None], "Each of those entries' config_digest."]
     base_entry: Annotated[str | None, "In a base_separation, the one that is the other's base."]
     summary: Annotated[str, "One sentence. It names and quotes no held-out problem."]
     nights: Annotated[list[date], "The run dates whose rows it rests on, in order."]

@@ -6,41 +6,39 @@ from rich.padding import Padding
 from rich.text import Text
 
 from bench_pipeline.errors import counted
-from bench_pipeline.findings.records import short_id, significance
+from bench_pipeline.findings.records import Decided, short_id, significance
+from bench_pipeline.tables.findings import FindingRow
 from bench_pipeline.terminal.plain import plain_console, plain_text
-from bench_pipeline.warehouse.store import Row
 
 _COLOURS = {"publish": "bold green", "ask_for_evidence": "bold", "abstain": "bold red"}
 
 
-def print_findings(findings: Sequence[Row]) -> None:
-    """Each has the gate's decision as `worthiness`."""
+def print_findings(findings: Sequence[Decided]) -> None:
     console = plain_console()
-    for finding in findings:
-        colour = "cyan" if finding["about"] == "models" else "yellow"
-        kind = finding["kind"].replace("_", " ").capitalize()
-        place = f"  {finding['run_date']}  {short_id(finding)}"
+    for finding, decision in findings:
+        colour = "cyan" if finding.about == "models" else "yellow"
+        kind = finding.kind.replace("_", " ").capitalize()
+        place = f"  {finding.run_date}  {short_id(finding)}"
         console.print(Text.assemble((kind, f"bold {colour}"), (place, "dim")))
         for line in (
-            plain_text(finding["summary"]),
+            plain_text(finding.summary),
             *(plain_text(each, "dim") for each in _notes(finding)),
         ):
             console.print(Padding.indent(line, 2))
-        gate = finding["worthiness"]
-        said = Text(gate["decision"].replace("_", " ").capitalize(), _COLOURS[gate["decision"]])
+        said = Text(decision.decision.replace("_", " ").capitalize(), _COLOURS[decision.decision])
         console.print(Padding.indent(said, 2))
-        for reason in gate["reasons"]:
+        for reason in decision.reasons:
             console.print(Padding.indent(plain_text(reason), 4))
         console.print()
 
 
-def _notes(finding: Row) -> Iterator[str]:
+def _notes(finding: FindingRow) -> Iterator[str]:
     if sentence := significance(finding):
         yield sentence
-    parts = [f"{finding['n_held_out']:,} held out"]
-    if finding["n_post_cutoff"] is not None:
-        parts.append(f"{finding['n_post_cutoff']:,} after every cutoff")
-    elif finding["entries"]:
+    parts = [f"{finding.n_held_out:,} held out"]
+    if finding.n_post_cutoff is not None:
+        parts.append(f"{finding.n_post_cutoff:,} after every cutoff")
+    elif finding.entries:
         parts.append("a cutoff is unknown")
-    nights, problems = counted(len(finding["nights"]), "night"), finding["n_problems"]
+    nights, problems = counted(len(finding.nights), "night"), finding.n_problems
     yield f"It rests on {nights} and {counted(problems, 'problem')} ({', '.join(parts)})."

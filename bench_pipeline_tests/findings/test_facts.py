@@ -1,15 +1,17 @@
-"""A report and a finding on their way through the gate, from a real night."""
+"""A report and a finding on their way to a decision, from a real night."""
 
 import json
 
 from typer.testing import CliRunner
 
 from bench_pipeline.cli.main import app
-from bench_pipeline.findings.facts import decisions
 from bench_pipeline.manuscript.news import quarters_news
+from bench_pipeline.night.context import Night
+from bench_pipeline.night.decisions import decisions
+from bench_pipeline.night.findings import record_findings, stored_findings
 from bench_pipeline.night.registering import register
-from bench_pipeline.night.stages.findings import record_findings, stored_findings
 from bench_pipeline.project import Project
+from bench_pipeline.warehouse.store import Warehouse
 from bench_pipeline_tests.findings.test_findings import GOOD as STRONG
 from bench_pipeline_tests.findings.test_findings import POOR, WITHHELD, on, run, write
 from bench_pipeline_tests.manuscript.writers import configure, fill, report
@@ -50,7 +52,7 @@ def test_from_a_night_to_publish(tmp_path):
     )
     register(project := Project.load(tmp_path))
     run_stages(tmp_path)
-    record_findings(project, DAY)
+    record_findings(Night(project, DAY))
     fill(place := report(tmp_path).folder, introduction="Why.", discussion="So.")
     assert lacking(report(tmp_path).decision) == {"judged": None}
     assert b"Draft" in unpacked(place)["manuscript.tex"]
@@ -64,12 +66,12 @@ def test_from_a_night_to_publish(tmp_path):
         return CliRunner().invoke(app, ["findings", "--project", str(tmp_path), *options]).stdout
 
     assert "Ask for evidence" in listed() and "a person has yet to answer" in listed()
-    for row in stored_findings(project.warehouse):
-        configure(tmp_path, APPROVAL.format(row["finding_id"][:12]))
+    for row in stored_findings(Warehouse.of(project)):
+        configure(tmp_path, APPROVAL.format(row.finding_id[:12]))
     rows = json.loads(listed("--json", "--out", str(tmp_path / "out")))
-    gates = {row["entries"][1]: row["worthiness"] for row in rows}
-    assert gates["y"]["decision"] == "publish"
-    assert gates["skunkworks"]["reasons"] == ["registered: the public board lacks skunkworks"]
+    decided = {row["entries"][1]: row["worthiness"] for row in rows}
+    assert decided["y"]["decision"] == "publish"
+    assert decided["skunkworks"]["reasons"] == ["registered: the public board lacks skunkworks"]
     exported = [json.loads(path.read_text()) for path in (tmp_path / "out").iterdir()]
     refs = sorted(each["worthiness_decision_ref"].split(":")[1] for each in exported)
     assert refs == ["ask_for_evidence", "publish"]
@@ -81,8 +83,8 @@ def test_evidence_that_has_changed_is_a_red_line(tmp_path):
     project = made_up_project(tmp_path, {"a": ""})
     run(project, 0, {"a": STRONG})
     run(project, 1, {"a": POOR}, problems={39: WITHHELD})
-    found = stored_findings(project.warehouse)[::-1]
-    assert [row["kind"] for row in found] == ["change", "broken_control"]
+    found = stored_findings(Warehouse.of(project))[::-1]
+    assert [row.kind for row in found] == ["change", "broken_control"]
     change, control = map(lacking, decisions(project, found))
     assert {"powered", "held_out", "post_cutoff", "controlled"} <= change.keys() - control.keys()
     assert not any([*change.values(), *control.values()])
@@ -92,7 +94,7 @@ def test_evidence_that_has_changed_is_a_red_line(tmp_path):
     ]
     assert quarters_news(found, board_of(tmp_path, on(1)), on(90)) == []
     write(project, 1, {"a": STRONG})
-    record_findings(project, on(1))
+    record_findings(Night(project, on(1)))
     assert [lacking(each)["intact"] for each in decisions(project, found)] == [
         "missing_reproducibility_essentials"
     ] * 2
@@ -102,6 +104,6 @@ def test_an_order_that_was_reversed_is_a_red_line(tmp_path):
     project = made_up_project(tmp_path, {"a": "", "b": ""})
     for night, (a, b) in enumerate([(STRONG, POOR), ("0 " * 40, "1 " * 40)]):
         run(project, night, {"a": a, "b": b})
-    orders = [row for row in stored_findings(project.warehouse) if row["kind"] == "separation"]
+    orders = [row for row in stored_findings(Warehouse.of(project)) if row.kind == "separation"]
     assert [each.decision for each in decisions(project, orders)] == ["abstain", "ask_for_evidence"]
     assert quarters_news(orders, board_of(tmp_path, on(1)), on(1)) == ["On tiny, b was ahead of a."]

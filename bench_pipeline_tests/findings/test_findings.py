@@ -11,16 +11,18 @@ from typer.testing import CliRunner
 from bench_pipeline.cli.main import app
 from bench_pipeline.digests import canonical, digest
 from bench_pipeline.errors import BenchError
-from bench_pipeline.night.replay import Disagreement, Replayed
-from bench_pipeline.night.stages.findings import record_findings, record_replay, stored_findings
+from bench_pipeline.night.context import Night
+from bench_pipeline.night.findings import record_findings, stored_findings
+from bench_pipeline.night.replay import Disagreement, Replayed, record_replay
 from bench_pipeline.sandbox.contract import Platform
-from bench_pipeline.stats.looks import standing_threshold, watch_threshold
-from bench_pipeline.tables.catalog import TABLES
+from bench_pipeline.stats.looks import from_start_threshold, watch_threshold
+from bench_pipeline.tables.findings import ANSWER_SETS
+from bench_pipeline.tables.verification import DIAGNOSTICS, FAILURE_CLASSES, VERDICTS
 from bench_pipeline.warehouse.database import query
 from bench_pipeline.warehouse.store import Warehouse
 from bench_pipeline_tests.support.boards import DAY, made_up_project, write_night
 from bench_pipeline_tests.support.histories import START, finds_drop, simulate
-from bench_pipeline_tests.support.projects import make_project, recorded, run_stages
+from bench_pipeline_tests.support.projects import make_project, recorded, row_of, run_stages
 
 N = 40
 GOOD, POOR = "1 " * 36 + "0 " * 4, "1 " * 10 + "0 " * 30
@@ -40,7 +42,7 @@ def write(project, night, answers, batch=None, **changes):
 
 def run(project, night, answers, batch=None, **changes):
     write(project, night, answers, batch, **changes)
-    return record_findings(project, on(night))
+    return record_findings(Night(project, on(night)))
 
 
 def everywhere(**changes):
@@ -53,7 +55,7 @@ def listed(project, *options):
 
 
 def test_all_the_looks_there_can_be_share_one_error_rate():
-    for threshold in (watch_threshold, standing_threshold):
+    for threshold in (watch_threshold, from_start_threshold):
         assert 0.049 < 4 * sum(threshold(look, 4) for look in range(1, 50_000)) <= 0.05
     assert watch_threshold(1, 1) < 0.05 / 90
 
@@ -66,8 +68,8 @@ def test_simulated_histories():
 
 def test_a_change_that_lasts_is_one_finding_and_a_second_change_is_another():
     found = simulate(0, [0.7] * 10 + [0.55] * 30 + [0.4] * 20 + [0.7] * 20)
-    assert [row["state"] for row in found] == ["fell", "fell", "rose"]
-    nights = [(row["run_date"] - START).days for row in found]
+    assert [row.state for row in found] == ["fell", "fell", "rose"]
+    nights = [(row.run_date - START).days for row in found]
     assert all(0 <= night - start < 7 for night, start in zip(nights, (10, 40, 60), strict=True))
 
 
@@ -78,7 +80,7 @@ def test_a_small_change_is_no_finding_however_certain():
 
 def test_weekly_answers_are_one_look_a_week():
     (row,) = simulate(0, [0.8] * 21 + [0.2] * 21, every=7)
-    assert (row["run_date"], row["look"], len(row["nights"])) == (START + timedelta(21), 3, 4)
+    assert (row.run_date, row.look, len(row.nights)) == (START + timedelta(21), 3, 4)
 
 
 @pytest.mark.parametrize("source", ["", RECORDED])
@@ -88,20 +90,17 @@ def test_a_change_and_what_it_rests_on(tmp_path, source):
     assert not run(project, 0, {"a": GOOD}, problems=splits)
     assert not run(project, 1, {"a": GOOD}, batch="0", problems=splits)
     assert run(project, 2, {"a": POOR}, problems=splits)
-    (row,) = stored_findings(project.warehouse)
-    assert (row["kind"], row["about"], row["entries"]) == ("change", "models", ["a"])
-    assert row["nights"] == [on(0), on(2)] and "p00" not in row["problem_ids"]
-    counts = ("n_problems", "n_held_out", "n_post_cutoff", "look")
-    assert [row[name] for name in counts] == [39, 10, 10, 1]
-    assert row["ci_low"] < row["delta"] == pytest.approx(-26 / 39) and row["ci_high"] < 0
-    assert row["p_value"] == pytest.approx(2 / 2**26) and row["p_threshold"] == watch_threshold(
-        1, 1
-    )
+    (row,) = stored_findings(Warehouse.of(project))
+    assert (row.kind, row.about, row.entries) == ("change", "models", ["a"])
+    assert row.nights == [on(0), on(2)] and "p00" not in row.problem_ids
+    assert (row.n_problems, row.n_held_out, row.n_post_cutoff, row.look) == (39, 10, 10, 1)
+    assert row.ci_low < row.delta == pytest.approx(-26 / 39) and row.ci_high < 0
+    assert row.p_value == pytest.approx(2 / 2**26) and row.p_threshold == watch_threshold(1, 1)
     linked = (
         "SELECT count(*) FROM (SELECT unnest(evidence) AS e FROM findings) "
         "JOIN answer_sets s ON s.set_digest = e.digest AND s.run_date = e.run_date"
     )
-    assert query(project.warehouse, linked)[1] == [(2,)]
+    assert query(Warehouse.of(project), linked)[1] == [(2,)]
 
 
 @pytest.mark.parametrize(
@@ -124,7 +123,7 @@ def test_harder_problems_are_no_change_and_get_a_baseline_of_their_own(tmp_path)
     assert not run(project, 0, {"a": "1 " * 20})
     assert not run(project, 1, {"a": "1 " * 20 + "0 " * 20})
     (row,) = run(project, 2, {"a": "1 " * 40})
-    assert (row["state"], row["delta"]) == ("rose", 0.5)
+    assert (row.state, row.delta) == ("rose", 0.5)
 
 
 def test_a_finding_is_recorded_once_in_any_order_and_all_at_once(tmp_path):
@@ -136,8 +135,8 @@ def test_a_finding_is_recorded_once_in_any_order_and_all_at_once(tmp_path):
     for name, order, workers in (("back", [4, 3, 2, 1, 0, 4], 1), ("at-once", [*range(5)] * 2, 5)):
         copy = made_up_project(shutil.copytree(first, tmp_path / name), {"a": "", "b": ""})
         with ThreadPoolExecutor(workers) as pool:
-            [*pool.map(record_findings, [copy] * len(order), map(on, order))]
-        kinds = sorted(row["kind"] for row in stored_findings(copy.warehouse))
+            [*pool.map(record_findings, (Night(copy, on(night)) for night in order))]
+        kinds = sorted(row.kind for row in stored_findings(Warehouse.of(copy)))
         assert kinds == ["broken_control", "change", "separation"]
 
 
@@ -147,11 +146,11 @@ def test_a_separation_rests_on_no_answer_from_before_a_change(tmp_path):
         write(project, night, {"a": "1 " * 40})
     project = made_up_project(tmp_path, {"a": "", "new": ""})
     found = run(project, 2, {"a": "0 " * 40, "new": "1 " * 15 + "0 " * 25})
-    assert [(row["kind"], row["state"]) for row in found] == [
+    assert [(row.kind, row.state) for row in found] == [
         ("change", "fell"),
         ("separation", "new"),
     ]
-    assert found[1]["nights"] == [on(2)] and not record_findings(project, on(2))
+    assert found[1].nights == [on(2)] and not record_findings(Night(project, on(2)))
 
 
 def test_a_backfill_neither_invents_a_change_nor_hides_the_next(tmp_path):
@@ -159,9 +158,9 @@ def test_a_backfill_neither_invents_a_change_nor_hides_the_next(tmp_path):
     run(project, 1, {"a": GOOD}, batch="first file")
     run(project, 0, {"a": POOR}, batch="second file")
     run(project, 2, {"a": POOR}, batch="second file")
-    record_findings(project, on(1))
+    record_findings(Night(project, on(1)))
     run(project, 3, {"a": GOOD}, batch="third file")
-    found = [(row["run_date"], row["state"]) for row in stored_findings(project.warehouse)]
+    found = [(row.run_date, row.state) for row in stored_findings(Warehouse.of(project))]
     assert found == [(on(2), "fell"), (on(3), "rose")]
 
 
@@ -170,7 +169,22 @@ def test_a_change_on_a_night_that_was_never_searched_is_found_on_the_next(tmp_pa
     run(project, 0, {"a": GOOD})
     write(project, 1, {"a": POOR})
     (row,) = run(project, 2, {"a": POOR}, batch="1")
-    assert row["nights"] == [on(0), on(1)] and not record_findings(project, on(1))
+    assert row.nights == [on(0), on(1)] and not record_findings(Night(project, on(1)))
+
+
+def test_an_earlier_night_counts_as_it_was_last_scored(tmp_path):
+    project = made_up_project(tmp_path, {"a": ""})
+    run(project, 0, {"a": GOOD})
+    write(project, 0, {"a": POOR}, batch="again")
+    assert not run(project, 1, {"a": POOR})
+
+
+def test_nights_that_lack_their_answer_sets_are_given_them(tmp_path):
+    project = made_up_project(tmp_path, {"a": ""})
+    write(project, 0, {"a": GOOD})
+    shutil.rmtree(project.warehouse_folder / ANSWER_SETS.name)
+    (row,) = run(project, 1, {"a": POOR})
+    assert row.nights == [on(0), on(1)]
 
 
 def test_a_separation_on_reused_answers_is_one_look_and_one_finding(tmp_path):
@@ -179,15 +193,15 @@ def test_a_separation_on_reused_answers_is_one_look_and_one_finding(tmp_path):
     near = "1 " * 29 + "0 " * 11  # p = 0.016 against tuned, which only a lone test would pass
     answers = {"base": POOR, "tuned": GOOD, "near": near, "partial": "0 " * 39 + "-"}
     found = run(project, 0, answers, batch="")
-    assert {(row["kind"], *row["entries"]) for row in found} == {
+    assert {(row.kind, *row.entries) for row in found} == {
         ("base_separation", "tuned", "base"),
         ("separation", "near", "base"),
     }
-    assert {(row["look"], row["p_threshold"]) for row in found} == {(1, 0.05 / 6 / 2)}
+    assert {(row.look, row.p_threshold) for row in found} == {(1, 0.05 / 6 / 2)}
     assert not run(project, 1, answers, batch="")
     fewer = made_up_project(tmp_path, {"tuned": "", "near": ""})
     assert not run(fewer, 2, {"tuned": GOOD, "near": near}, batch="")
-    assert not stored_findings(project.warehouse, on(2))
+    assert not stored_findings(Warehouse.of(project), on(2))
     assert "0 findings new on 2026-05-05. --all also lists 2" in listed(project).stderr
     assert "tuned is ahead of its base model base" in listed(project, "--all").stdout
 
@@ -197,7 +211,7 @@ def test_a_control_that_breaks_is_found_each_time_even_if_it_stopped_the_night(t
     broken = {1: WITHHELD, 2: WITHHELD | {"split": "held_out"}}
     assert not run(project, 0, {"a": GOOD}, problems={3: WITHHELD})
     (row,) = run(project, 2, {"a": GOOD}, problems=broken | {3: WITHHELD})
-    assert (row["about"], row["problem_ids"]) == ("infrastructure", ["p01", "p02"])
+    assert (row.about, row.problem_ids) == ("infrastructure", ["p01", "p02"])
     assert not run(project, 1, {"a": GOOD}, problems=broken)  # a backfill
     assert not run(project, 3, {"a": GOOD}, problems=broken)
     shown = listed(project, "--all", "--json", "--out", tmp_path / "out").stdout
@@ -208,8 +222,8 @@ def test_a_control_that_breaks_is_found_each_time_even_if_it_stopped_the_night(t
     with pytest.raises(BenchError, match="failed their controls"):
         run(project, 5, {"a": GOOD}, problems=everywhere(**WITHHELD) | {0: {}})
     (row,) = run(project, 6, {"a": GOOD})
-    assert (row["run_date"], row["n_problems"]) == (on(5), 39)
-    assert len(stored_findings(project.warehouse, on(6))) == 1
+    assert (row.run_date, row.n_problems) == (on(5), 39)
+    assert len(stored_findings(Warehouse.of(project), on(6))) == 1
 
 
 def test_two_builds_that_disagree_are_one_finding(tmp_path):
@@ -218,15 +232,17 @@ def test_two_builds_that_disagree_are_one_finding(tmp_path):
     newer = everywhere(toolchain_version=second, grading_digest="newer")
     run(project, 0, {"a": GOOD}, batch="")
     (row,) = run(project, 1, {"a": "0 !" + GOOD[3:]}, batch="", problems=newer)
-    assert (row["kind"], row["problem_ids"]) == ("build_disagreement", ["p00"])
-    assert "Python 3.11" in row["summary"] and "Python 3.13" in row["summary"]
+    assert (row.kind, row.problem_ids) == ("build_disagreement", ["p00"])
+    assert "Python 3.11" in row.summary and "Python 3.13" in row.summary
     shown = listed(project, "--json", "--out", tmp_path / "out").stdout
     shown += next((tmp_path / "out").iterdir()).read_text()
     assert "Python 3.13" in shown and "someone" not in shown
-    verdicts = project.warehouse.dicts(TABLES["verdicts"], on(0), "a")
-    cells = [{key: cell for key, cell in each.items() if cell is not None} for each in verdicts]
+    verdicts = Warehouse.of(project).rows(VERDICTS, on(0), "a")
+    cells = [
+        {key: cell for key, cell in each.cells().items() if cell is not None} for each in verdicts
+    ]
     cells.sort(key=canonical)
-    assert row["evidence"][0]["digest"] == digest(cells)
+    assert row.evidence[0].digest == digest(cells)
     assert not run(project, 2, {"a": GOOD}, batch="")
     # Other answers may well get other verdicts.
     third = everywhere(toolchain_version="Python 3.14", grading_digest="third")
@@ -237,7 +253,9 @@ def test_two_builds_that_disagree_are_one_finding(tmp_path):
             Platform("local", None, each, "linux", "x86_64") for each in ("Python 3.11", version)
         )
         differing = [Disagreement("tiny", "a", "p05", 0, "pass", "wrong_answer", "")]
-        return record_replay(project.warehouse, Replayed(on(2), N, differing, {"tiny": (*builds,)}))
+        return record_replay(
+            Warehouse.of(project), Replayed(on(2), N, differing, {"tiny": (*builds,)})
+        )
 
     assert [len(replay(each)) for each in ("Python 3.11", second, *["Python 3.12"] * 2)] == [
         0,
@@ -251,8 +269,8 @@ def test_a_contamination_cliff_is_found_once(tmp_path):
     project = made_up_project(tmp_path, {"a": "training_cutoff = 2026-01-20", "b": "", "c": ""})
     answers = {"a": "1 " * 20 + "0 " * 20, "b": "1 0 " * 20, "c": "0 1 " * 20}
     (row,) = run(project, 0, answers)
-    assert (row["kind"], row["entries"], row["delta"]) == ("contamination_cliff", ["a"], -1)
-    assert (row["n_problems"], row["n_post_cutoff"]) == (40, 20)
+    assert (row.kind, row.entries, row.delta) == ("contamination_cliff", ["a"], -1)
+    assert (row.n_problems, row.n_post_cutoff) == (40, 20)
     assert not run(project, 1, answers)
 
 
@@ -260,19 +278,26 @@ def test_a_new_leading_failure_class_needs_more_than_a_swap_of_places(tmp_path):
     project = made_up_project(tmp_path, {"a": ""})
 
     def night(number, **classes):
+        place = {"run_date": on(number), "suite": "tiny", "entry": "a"}
         rows = [
-            {"suite": "tiny", "rank": rank, "failure_class": name, "n_problems": n, "share": 0.5}
+            row_of(FAILURE_CLASSES, **place, rank=rank, failure_class=name, n_problems=n, share=0.5)
             for rank, (name, n) in enumerate(classes.items(), start=1)
         ]
-        project.warehouse.write(TABLES["failure_classes"], rows, on(number), "a")
+        Warehouse.of(project).write(FAILURE_CLASSES, rows, on(number), "a")
         errors = [
-            {"suite": "tiny", "problem_id": f"p{n:02}", "severity": "error"}
-            | {"sample": sample, "failure_class": name}
+            row_of(
+                DIAGNOSTICS,
+                **place,
+                problem_id=f"p{n:02}",
+                severity="error",
+                sample=sample,
+                failure_class=name,
+            )
             for sample, name in enumerate(classes)
             for n in range(classes[name])
         ]
-        project.warehouse.write(TABLES["diagnostics"], errors, on(number), "a")
-        return [(row["state"], row["n_problems"]) for row in run(project, number, {"a": POOR})]
+        Warehouse.of(project).write(DIAGNOSTICS, errors, on(number), "a")
+        return [(row.state, row.n_problems) for row in run(project, number, {"a": POOR})]
 
     assert not night(0, types=4, syntax=3)
     assert not night(1, syntax=6, types=2)
@@ -325,4 +350,4 @@ def test_a_replay_stores_a_finding_only_when_asked(tmp_path):
     for options, kinds in (([], []), (["--record"], ["build_disagreement"])):
         with pytest.raises(BenchError, match="1 of 1 verdict differ"):
             CliRunner().invoke(app, replay + options, catch_exceptions=False)
-        assert [row["kind"] for row in stored_findings(Warehouse.of(tmp_path))] == kinds
+        assert [row.kind for row in stored_findings(Warehouse.of(tmp_path))] == kinds

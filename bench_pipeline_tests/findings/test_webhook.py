@@ -8,8 +8,9 @@ from typer.testing import CliRunner
 
 from bench_pipeline.cli.main import app
 from bench_pipeline.errors import InputError
-from bench_pipeline.findings.webhook import announce
-from bench_pipeline.night.stages.findings import record_findings
+from bench_pipeline.night.announcements import announce
+from bench_pipeline.night.context import Night
+from bench_pipeline.night.findings import record_findings
 from bench_pipeline.orchestration.build import build_definitions
 from bench_pipeline.project import Project
 from bench_pipeline_tests.support.boards import DAY, made_up_project, write_night
@@ -36,7 +37,7 @@ def texts(hook):
 
 def test_each_is_announced_once_and_what_was_refused_is_sent_later(project, hook):
     write_night(project, dict.fromkeys("abc", "1 " * 20) | dict.fromkeys("xyz", "0 " * 20))
-    assert len(record_findings(project, DAY)) == 9
+    assert len(record_findings(Night(project, DAY))) == 9
     replies = iter([(429, b"", {"Retry-After": "0"}), b"ok", (500, b"secret-path is down")])
     hook.reply, warnings = lambda request: next(replies, b"ok"), []
     assert [announce(project, DAY, ["x"], warnings.append) for _ in range(3)] == [7, 3, 0]

@@ -1,4 +1,4 @@
-"""The gate: every check can fail alone, and a red line always abstains."""
+"""Worthiness: every check can fail alone, and a red line always abstains."""
 
 import tomllib
 from dataclasses import replace
@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from bench_pipeline.config.file import Config
 from bench_pipeline.config.report import RED_LINES
-from bench_pipeline.findings.worthiness import Citation, Claim, Facts, Night, decide
+from bench_pipeline.findings.worthiness import Citation, Claim, Facts, Proof, decide
 
 SETTINGS = """
 [benchmark]
@@ -32,7 +32,7 @@ novel = true
 meaningful_advance = true
 claims_supported = true
 """
-NIGHT = Night(
+NIGHT = Proof(
     [], dict.fromkeys(["registered", "controlled", "isolated", "covered"]), [], ["our-7b"]
 )
 CLAIM = Claim("s", 0.1, 30, 30)

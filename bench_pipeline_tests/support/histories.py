@@ -9,8 +9,12 @@ from scipy.special import ndtr
 
 from bench_pipeline.findings.answer_sets import AnswerSet, problem_key
 from bench_pipeline.findings.models import about_models
+from bench_pipeline.findings.search import most_tests
 from bench_pipeline.findings.suite_night import SuiteNight
-from bench_pipeline.night.stages.findings import most_tests
+from bench_pipeline.tables.corpus import PROBLEMS
+from bench_pipeline.tables.scoring import SCOREBOARD
+from bench_pipeline.tables.verification import CONTROLS
+from bench_pipeline_tests.support.projects import row_of
 
 START = date(2026, 1, 1)
 # This share of the variance in passing is the problem's difficulty; the rest is luck.
@@ -21,9 +25,10 @@ SHARED = 0.7
 def _corpus(n_problems):
     names = [f"p{index}" for index in range(n_problems)]
     controls = {
-        name: {"problem_digest": name, "grading_digest": "", "is_scored": True} for name in names
+        name: row_of(CONTROLS, problem_digest=name, grading_digest="", is_scored=True)
+        for name in names
     }
-    problems = {name: {"split": None, "added_at": None} for name in names}
+    problems = dict.fromkeys(names, row_of(PROBLEMS))
     return problems, controls, [*map(problem_key, controls.values())]
 
 
@@ -38,7 +43,9 @@ def simulate(
     problems, controls, keys = _corpus(n_problems)
     ease = chance.normal(0, SHARED**0.5, n_problems)
     names = [f"entry-{index}" for index in range(entries)]
-    board = {name: {"config_digest": name, "harness": "direct", "coverage": 1} for name in names}
+    board = {
+        name: row_of(SCOREBOARD, config_digest=name, harness="direct", coverage=1) for name in names
+    }
     history, known = {name: [] for name in names}, []
     for index, rate in enumerate(rates):
         day = START + timedelta(index)
@@ -47,12 +54,13 @@ def simulate(
                 sets.append(sets[-1]._replace(run_date=day))
                 continue
             level = NormalDist().inv_cdf(rate + chance.normal(0, wobble))
-            passes = chance.binomial(samples, ndtr((level + ease) / (1 - SHARED) ** 0.5)).tolist()
-            rows = ((key, index + 1, samples, n) for key, n in zip(keys, passes, strict=True))
-            sets.append(AnswerSet.of(day, name, rows))
+            passes = chance.binomial(samples, ndtr((level + ease) / (1 - SHARED) ** 0.5))
+            sets.append(
+                AnswerSet.of(day, name, *np.broadcast_arrays(keys, index + 1, samples, passes))
+            )
         if index + 1 >= watch_from:
             night = SuiteNight(day, "suite", problems, controls, board, known, history)
-            n_series, n_pairs = most_tests({("suite", name): history[name][-1:] for name in names})
+            n_series, n_pairs = most_tests({"suite": {name: history[name][-1:] for name in names}})
             known += [*about_models(night, n_series + others, n_pairs, {}, 1)]
     return known
 
@@ -61,5 +69,5 @@ def finds_drop(seed, after, drop=0.1, **settings):
     """Whether a fall from 70% that follows night `after` is found in the next seven nights."""
     rates = [0.7] * after + [0.7 - drop] * 7
     return any(
-        row["state"] == "fell" for row in simulate(seed, rates, watch_from=after + 1, **settings)
+        row.state == "fell" for row in simulate(seed, rates, watch_from=after + 1, **settings)
     )

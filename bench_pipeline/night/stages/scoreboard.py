@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bench_pipeline.board import figures
+from bench_pipeline.night.answer_sets import store_answer_sets
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.results import stored_observations
 from bench_pipeline.night.stage import Check, Summary
@@ -22,6 +23,7 @@ def run(night: Night) -> Summary:
     """One row is an entry on a suite: its rates and their intervals, usage and cost."""
     tables = scores_of(_answered(night), night.project.config.benchmark)
     night.store(tables)
+    store_answer_sets(night.warehouse, night.day)
     return _summary(tables.scoreboard)
 
 

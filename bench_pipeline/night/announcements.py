@@ -1,0 +1,54 @@
+"""Telling the webhook of findings and failed nights, each once."""
+
+from collections.abc import Callable, Iterable
+from datetime import UTC, date, datetime
+
+from bench_pipeline.digests import digest
+from bench_pipeline.errors import BenchError
+from bench_pipeline.findings import webhook
+from bench_pipeline.night.findings import stored_findings
+from bench_pipeline.project import Project
+from bench_pipeline.redactor import Redactor
+from bench_pipeline.tables.findings import (
+    ANNOUNCEMENTS,
+    FAILED_NIGHTS,
+    AnnouncementRow,
+    FailedNightRow,
+)
+from bench_pipeline.warehouse.store import Warehouse
+
+
+def announce(
+    project: Project, day: date, failed: Iterable[str | None], warn: Callable[[str], None]
+) -> int:
+    """Post whatever is still unannounced, and return how much that was. It never raises.
+
+    `failed` has each entry that did not finish on `day`, or None for the night itself.
+    """
+    if not (variable := project.config.findings.webhook_url_env):
+        return 0
+    failures = [FailedNightRow(failure_id=digest([day, e]), run_date=day, entry=e) for e in failed]
+    title, n_sent = project.config.benchmark.name, 0
+    try:
+        warehouse = Warehouse.of(project)
+        warehouse.add(FAILED_NIGHTS, failures)
+        with warehouse.lock("webhook"):
+            pending = _pending(warehouse)
+            for start in range(0, len(pending), webhook.LINES_A_MESSAGE):
+                ids, lines = zip(*pending[start : start + webhook.LINES_A_MESSAGE], strict=True)
+                webhook.post(variable, webhook.message(title, lines, Redactor(project)))
+                now = datetime.now(UTC)
+                sent = (AnnouncementRow(announced_id=each, announced_at=now) for each in ids)
+                n_sent += warehouse.add(ANNOUNCEMENTS, sent)
+    except (BenchError, OSError) as error:
+        warn(f"the webhook was not told everything, so the next run tries again: {error}")
+    return n_sent
+
+
+def _pending(warehouse: Warehouse) -> list[tuple[str, str]]:
+    """Each one's id and line."""
+    failures = sorted(warehouse.rows(FAILED_NIGHTS), key=lambda row: row.run_date)
+    lines = {row.failure_id: webhook.failure_line(row) for row in failures}
+    lines |= {row.finding_id: webhook.finding_line(row) for row in stored_findings(warehouse)}
+    sent = {row.announced_id for row in warehouse.rows(ANNOUNCEMENTS)}
+    return [(key, line) for key, line in lines.items() if key not in sent]

@@ -24,23 +24,27 @@ def board_of(text: str) -> Board:
     """The reverse of `board_json`."""
     document = json.loads(text)
     hints = _fields_of(Board)
-    return Board(**{name: _read(hints[name], document[name]) for name in hints if name in document})
+    return Board(
+        **{name: from_json(hints[name], document[name]) for name in hints if name in document}
+    )
 
 
-def _read(hint: Any, value: Any) -> Any:
+def from_json(hint: Any, value: Any) -> Any:
     """As in a table, a column that an earlier release did not write is null."""
     if value is None or hint in (str, int, float, bool):
         return value
     if get_origin(hint) in (Union, UnionType):
-        return _read(get_args(hint)[0], value)
+        return from_json(get_args(hint)[0], value)
     if get_origin(hint) is list:
-        return [_read(get_args(hint)[0], each) for each in value]
+        return [from_json(get_args(hint)[0], each) for each in value]
     if hint is date:
         return date.fromisoformat(value)
     if not is_dataclass(hint):
         return value
     kind: Any = ScoredRow if hint is LeaderboardRow and "model" in value else hint
-    return kind(**{name: _read(each, value.get(name)) for name, each in _fields_of(kind).items()})
+    return kind(
+        **{name: from_json(each, value.get(name)) for name, each in _fields_of(kind).items()}
+    )
 
 
 def board_csv(board: Board) -> str:

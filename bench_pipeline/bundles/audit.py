@@ -1,133 +1,117 @@
-"""Auditing a bundle with our own copy of its checks, and grading its answers again."""
+"""Auditing a bundle with our own copy of its checks.
 
-import json
-from collections import defaultdict
+No other module may import `recompute`, or the pipeline would be checked against itself.
+"""
+
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
 
-from bench_pipeline.bundles.bundle import Bundle
-from bench_pipeline.config.sandbox import Sandbox
-from bench_pipeline.corpus.problems import Problem
-from bench_pipeline.errors import BenchError
-from bench_pipeline.languages.registry import Languages
-from bench_pipeline.progress import Listener
-from bench_pipeline.recompute.night import where
-from bench_pipeline.verification.answers import Answer, grade_answers
-from bench_pipeline.verification.controls import run_controls
-from bench_pipeline.verification.grader import open_grader
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline import recompute
+from bench_pipeline.bundles.bundle import MANIFEST, SEAL, Bundle
+from bench_pipeline.bundles.rows import OfSample, SampleKey
+from bench_pipeline.errors import BenchError, InputError
+from bench_pipeline.recompute import main
+from bench_pipeline.recompute.folder import Unreadable, read_folder
+from bench_pipeline.tables.schema import Row
 
-_SAMPLE = ("suite", "entry", "problem_id", "sample")
-# A private bundle differs from its public one in these alone.
-_DISCLOSING = {"README.md", "problems.jsonl", "controls.jsonl", "answers.jsonl"}
-_MOST_TIMEOUT_S = 60
+# What a bundle carries of the audit: what it cannot show, and the script.
+LIMITS = main.LIMITS
+script = recompute.script
 
-
-def wrong_answers(bundle: Bundle) -> list[Row]:
-    rows = where(bundle.json("observations.jsonl"), passed=False)
-    return [{name: row[name] for name in (*_SAMPLE, "outcome", "confidence")} for row in rows]
+# A private bundle differs from its public one in these and its README alone.
+_DISCLOSING = ("problems.jsonl", "controls.jsonl", "answers.jsonl")
 
 
-def binding_faults(public: Bundle, private: Bundle) -> Iterator[str]:
-    if private.faults:
-        yield from (f"the private bundle's {fault}" for fault in private.faults)
-    elif public.manifest["private_digest"] != private.digest:
+class WrongAnswer(OfSample):
+    outcome: str | None
+    confidence: float | None
+
+
+class Audit(Row):
+    """It tells nothing of a bundle that fails its own checks, but how it fails."""
+
+    passed: bool
+    failures: list[str]
+    digest: str | None
+    is_draft: bool | None
+    notes: list[str]
+    n_figures: int
+    n_replayed: int | None
+    errors: list[WrongAnswer]
+
+
+def read_bundle(folder: Path) -> Bundle:
+    """Nothing in it is to be trusted until it is found to have no faults."""
+    if not folder.is_dir() or not any((folder / name).exists() for name in (MANIFEST, SEAL)):
+        fix = "Name a folder that `bench-pipeline bundle` wrote."
+        raise InputError(f"{folder} is not a bundle. {fix}")
+    try:
+        return Bundle(read_folder(folder))
+    except Unreadable as error:
+        raise BenchError(f"{error}.") from None
+
+
+def faults_of(bundle: Bundle) -> list[str]:
+    return main.recomputed(bundle.files)[0]
+
+
+def audited_bundle(folder: Path) -> Bundle:
+    if faults := faults_of(bundle := read_bundle(folder)):
+        raise BenchError(f"{folder} fails its audit: {faults[0]}.")
+    return bundle
+
+
+def require_sound(bundle: Bundle) -> Bundle:
+    """For a bundle that was just made."""
+    if faults := faults_of(bundle):
+        day = bundle.manifest.run_date
+        raise BenchError(
+            f"the figures of {day} do not follow from its rows, as happens when only part of a "
+            f"night was run again. Mend it with `bench-pipeline run --date {day}`.\n"
+            f"  {faults[0]}"
+        )
+    return bundle
+
+
+def audit_of(bundle: Bundle, private: Bundle | None = None) -> Audit:
+    own, n_figures = main.recomputed(bundle.files)
+    failures = own or [*(_pairing_faults(bundle, private) if private else ())]
+    return Audit(
+        passed=not failures,
+        failures=failures,
+        digest=None if own else bundle.digest,
+        is_draft=None if own else bundle.manifest.is_draft,
+        notes=[] if own else main.notes_on(bundle.files),
+        n_figures=n_figures,
+        n_replayed=None,
+        errors=[
+            WrongAnswer(**row.key._asdict(), outcome=row.outcome, confidence=row.confidence)
+            for row in ([] if own else bundle.observations)
+            if row.passed is False
+        ],
+    )
+
+
+def _pairing_faults(public: Bundle, private: Bundle) -> Iterator[str]:
+    if faults := faults_of(private):
+        yield from (f"the private bundle's {fault}" for fault in faults)
+    elif public.manifest.private_digest != private.digest:
         yield "manifest.json: it does not bind that private bundle"
     else:
-        for name in sorted(public.manifest["files"].keys() - _DISCLOSING):
+        for name in sorted(public.manifest.files.keys() - {"README.md", *_DISCLOSING}):
             if public.files[name] != private.files[name]:
                 yield f"{name}: the private bundle has another"
-        for name in ("problems.jsonl", "controls.jsonl", "answers.jsonl"):
+        for name in _DISCLOSING:
             if not _is_part(public.json(name), private.json(name)):
                 yield f"{name}: the private bundle has other rows"
 
 
-def _is_part(public: list[Row], private: list[Row]) -> bool:
-    whole = {tuple(map(row.get, _SAMPLE)): row for row in private}
+def _is_part(public: Any, private: Any) -> bool:
+    """On the JSON as it came, so that a key which we do not know is compared too."""
+    whole = {tuple(map(line.get, SampleKey._fields)): line for line in private}
     return all(
-        value in (None, whole.get(tuple(map(row.get, _SAMPLE)), {}).get(name))
-        for row in public
-        for name, value in row.items()
+        value in (None, whole.get(tuple(map(line.get, SampleKey._fields)), {}).get(name))
+        for line in public
+        for name, value in line.items()
     )
-
-
-@dataclass
-class Replay:
-    n_answers: int = 0
-    faults: list[str] = field(default_factory=list)
-    # Answers that fail again, but in another way.
-    n_other_failure: int = 0
-    platforms: list[str] = field(default_factory=list)
-
-
-def replay(bundle: Bundle, languages: Languages, settings: Sandbox, listener: Listener) -> Replay:
-    """No profile comes from the bundle, for a profile names commands."""
-    result = Replay()
-    contents: dict[str, dict[str, str]] = defaultdict(dict)
-    scored = where(bundle.json("controls.jsonl"), is_scored=True)
-    limits = {(row["suite"], row["problem_id"]): row["cpu_limit_s"] for row in scored}
-    for row in bundle.json("problems.jsonl"):
-        if row["content"] and (row["suite"], row["problem_id"]) in limits:
-            contents[row["suite"]][row["problem_id"]] = row["content"]
-    observed = {tuple(map(row.get, _SAMPLE)): row for row in bundle.json("observations.jsonl")}
-    stops = {
-        row["entry"]: json.loads(row["config"]).get("stop", ())
-        for row in bundle.json("configurations.jsonl")
-        if row["config"]
-    }
-    for suite, own in contents.items():
-        problems = {name: _problem(suite, name, content) for name, content in own.items()}
-        rows = where(bundle.json("answers.jsonl"), suite=suite)
-        pairs = [(row, observed[tuple(map(row.get, _SAMPLE))]) for row in rows]
-        pairs = [
-            (row, then)
-            for row, then in pairs
-            if then["passed"] is not None and not row["is_redacted"]
-        ]
-        answers = [
-            Answer(
-                problems[r["problem_id"]],
-                r["form"],
-                r["text"],
-                r["finish_reason"],
-                stops[r["entry"]],
-            )
-            for r, _ in pairs
-        ]
-        # The night's own limit, which is the least that any of its problems had.
-        timeout_s = min(_MOST_TIMEOUT_S, *(limits[suite, name] for name in problems))
-        language = languages[next(iter(problems.values())).language]
-        with open_grader(language, settings.model_copy(update={"timeout_s": timeout_s})) as grader:
-            controls = run_controls(
-                grader, [*problems.values()], listener.progress(f"controls: {suite}")
-            )
-            verdicts = grade_answers(
-                grader, answers, controls, listener.progress(f"verdicts: {suite}")
-            )
-        result.platforms.append(f"{suite}: {grader.platform}")
-        result.faults += [
-            f"controls.jsonl, {suite} / {name}: its controls fail here: {control.reason}"
-            for name, control in controls.items()
-            if not control.is_scored
-        ]
-        for (_, then), now in zip(pairs, verdicts, strict=True):
-            if not controls[then["problem_id"]].is_scored:
-                continue
-            result.n_answers += 1
-            if now.passed != then["passed"]:
-                place = f"observations.jsonl, {' / '.join(str(then[name]) for name in _SAMPLE)}"
-                result.faults.append(
-                    f"{place}: it says {then['outcome']}, and here it is {now.outcome}"
-                )
-            elif now.outcome != then["outcome"]:
-                result.n_other_failure += 1
-    if not result.n_answers and not result.faults:
-        result.faults.append("answers.jsonl: it discloses no answer to replay. Give --private")
-    return result
-
-
-def _problem(suite: str, name: str, content: str) -> Problem:
-    try:
-        return Problem.model_validate(json.loads(content))
-    except ValueError:
-        raise BenchError(f"problems.jsonl, {suite} / {name}: this is not a problem.") from None

@@ -1,89 +1,122 @@
-"""A bundle in memory: its files, sealed by a manifest, and their way to and from a folder."""
+"""A bundle in memory: its files, sealed by a manifest, and their way to a folder."""
 
+import json
 import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any, Self
 
-from bench_pipeline.digests import canonical
+from bench_pipeline.board.board import Board
+from bench_pipeline.board.exports import board_of, from_json
+from bench_pipeline.bundles.rows import (
+    BundledAnswer,
+    BundledControl,
+    BundledProblem,
+    Configuration,
+    Label,
+    Manifest,
+    Observation,
+    ReleaseCheck,
+)
+from bench_pipeline.digests import bytes_digest, canonical, text_digest
 from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.files import resolved
-from bench_pipeline.recompute.folder import (
-    FORMAT_VERSION,
-    MANIFEST,
-    MAX_BUNDLE_BYTES,
-    REQUIRED,
-    SEAL,
-    Unreadable,
-    parsed,
-    read_folder,
-    sha256,
-)
-from bench_pipeline.recompute.main import recomputed
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.registry.log import Log
+from bench_pipeline.tables.registry import OpeningRow
+from bench_pipeline.tables.schema import R
+
+FORMAT_VERSION = 1
+MAX_BYTES = 1_000_000_000
+MANIFEST, SEAL = "manifest.json", "manifest.sha256"
+_DRAFT = ".bundle.tmp"
 
 
 @dataclass(frozen=True)
 class Bundle:
+    """Its typed views are for one that we made, or that has passed its audit."""
+
     files: dict[str, bytes]
 
     @classmethod
-    def sealed(cls, texts: dict[str, str], facts: Row) -> Self:
+    def sealed(cls, texts: dict[str, str], label: Label) -> Self:
         files = {name: text.encode("utf-8", "replace") for name, text in sorted(texts.items())}
-        if (size := sum(map(len, files.values()))) > MAX_BUNDLE_BYTES:
-            raise BenchError(
-                f"the bundle has {size:,} bytes, and {MAX_BUNDLE_BYTES:,} is the most."
-            )
-        listed = {name: sha256(data) for name, data in files.items()}
-        manifest = f"{canonical(facts | {'format_version': FORMAT_VERSION, 'files': listed})}\n"
-        seal = f"{sha256(manifest)}  {MANIFEST}\n"
+        if (size := sum(map(len, files.values()))) > MAX_BYTES:
+            raise BenchError(f"the bundle has {size:,} bytes, and {MAX_BYTES:,} is the most.")
+        listed = {name: bytes_digest(data) for name, data in files.items()}
+        document = label.cells() | {"format_version": FORMAT_VERSION, "files": listed}
+        manifest = f"{canonical(document)}\n"
+        seal = f"{text_digest(manifest)}  {MANIFEST}\n"
         return cls(files | {MANIFEST: manifest.encode(), SEAL: seal.encode()})
-
-    @classmethod
-    def read(cls, folder: Path) -> Self:
-        """Nothing in it is trusted until `faults` is empty."""
-        if not folder.is_dir() or not any((folder / name).exists() for name in (MANIFEST, SEAL)):
-            fix = "Name a folder that `bench-pipeline bundle` wrote."
-            raise InputError(f"{folder} is not a bundle. {fix}")
-        try:
-            return cls(read_folder(folder))
-        except Unreadable as error:
-            raise BenchError(f"{error}.") from None
-
-    @classmethod
-    def audited(cls, folder: Path) -> Self:
-        if (bundle := cls.read(folder)).faults:
-            raise BenchError(f"{folder} fails its audit: {bundle.faults[0]}.")
-        return bundle
 
     @property
     def digest(self) -> str:
-        return sha256(self.files[MANIFEST])
+        return bytes_digest(self.files[MANIFEST])
 
     @cached_property
-    def manifest(self) -> Row:
-        return dict(self.json(MANIFEST))
+    def manifest(self) -> Manifest:
+        with _reading(MANIFEST):
+            manifest: Manifest = from_json(Manifest, self.json(MANIFEST))
+        return manifest
 
     @cached_property
-    def recomputation(self) -> tuple[list[str], int]:
-        return recomputed(self.files)
+    def board(self) -> Board:
+        with _reading("leaderboard.json"):
+            return board_of(self.files["leaderboard.json"].decode())
 
-    @property
-    def faults(self) -> list[str]:
-        return self.recomputation[0]
+    @cached_property
+    def log(self) -> Log:
+        with _reading("registry.jsonl"):
+            return reduce(Log.with_line, map(canonical, self.json("registry.jsonl")), Log())
+
+    @cached_property
+    def checklist(self) -> list[ReleaseCheck]:
+        return self._rows(ReleaseCheck, "checklist.json")
+
+    @cached_property
+    def configurations(self) -> list[Configuration]:
+        return self._rows(Configuration, "configurations.jsonl")
+
+    @cached_property
+    def problems(self) -> list[BundledProblem]:
+        return self._rows(BundledProblem, "problems.jsonl")
+
+    @cached_property
+    def openings(self) -> list[OpeningRow]:
+        return self._rows(OpeningRow, "openings.jsonl")
+
+    @cached_property
+    def controls(self) -> list[BundledControl]:
+        return self._rows(BundledControl, "controls.jsonl")
+
+    @cached_property
+    def observations(self) -> list[Observation]:
+        return self._rows(Observation, "observations.jsonl")
+
+    @cached_property
+    def answers(self) -> list[BundledAnswer]:
+        return self._rows(BundledAnswer, "answers.jsonl")
 
     def json(self, name: str) -> Any:
-        """The value of a .json file, or the rows of a .jsonl file."""
-        return parsed(self.files, name)
+        """Untyped: the value of a .json file, or the lines of a .jsonl file."""
+        data = self.files[name]
+        return (
+            [*map(json.loads, data.splitlines())] if name.endswith(".jsonl") else json.loads(data)
+        )
+
+    def _rows(self, kind: type[R], name: str) -> list[R]:
+        with _reading(name):
+            return [from_json(kind, line) for line in self.json(name)]
 
     def write(self, folder: Path) -> None:
         """The folder is new or empty, or holds an earlier bundle, which is replaced."""
         if folder.is_file():
             raise InputError(f"{folder} is a file. Name a new or empty folder.")
-        if not _is_replaceable(folder):
+        if not _is_replaceable(folder, self.files):
             raise InputError(f"{folder} has other files in it. Name a new or empty folder.")
-        if self.manifest["kind"] == "private" and _holds_a_public_bundle(folder):
+        if self.manifest.kind == "private" and _holds_a_public_bundle(folder):
             raise InputError(f"{folder} holds a public bundle. Name another for the private one.")
         folder.mkdir(parents=True, exist_ok=True)
         # Made aside, so that a full disk leaves the earlier bundle whole.
@@ -99,7 +132,13 @@ class Bundle:
             shutil.rmtree(draft, ignore_errors=True)
 
 
-_DRAFT = ".bundle.tmp"
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    """An audit passes over a field that no figure rests on."""
+    try:
+        yield
+    except (AttributeError, TypeError, ValueError):
+        raise BenchError(f"{name}: it does not have the expected form.") from None
 
 
 def require_outside_bundles(out: Path) -> None:
@@ -114,7 +153,7 @@ def _holds_a_public_bundle(folder: Path) -> bool:
     return (folder / MANIFEST).is_file() and b'"kind":"public"' in (folder / MANIFEST).read_bytes()
 
 
-def _is_replaceable(folder: Path) -> bool:
+def _is_replaceable(folder: Path, files: Iterable[str]) -> bool:
     names = {path.name for path in folder.glob("*")}
     is_ours = not names or bool(names & {SEAL, _DRAFT})
-    return is_ours and names <= {*REQUIRED, MANIFEST, SEAL, _DRAFT}
+    return is_ours and names <= {*files, _DRAFT}

@@ -1,8 +1,9 @@
 """`bundle` and `audit`."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,8 +12,9 @@ from bench_pipeline.cli.options import HERE, JsonOption, NightOption, ProjectOpt
 from bench_pipeline.errors import BenchError, InputError, abbreviated, counted
 
 if TYPE_CHECKING:
-    from bench_pipeline.bundles.audit import Replay
+    from bench_pipeline.bundles.audit import Audit
     from bench_pipeline.bundles.bundle import Bundle
+    from bench_pipeline.bundles.replay import Replay
 
 app = typer.Typer()
 _MOST_FAULTS = 40
@@ -33,7 +35,8 @@ def bundle(
     ] = None,
 ) -> None:
     """Write a night's evidence, for anyone to recompute, and print its digest."""
-    from bench_pipeline.bundles.contents import night_bundles, require_sound
+    from bench_pipeline.bundles.audit import require_sound
+    from bench_pipeline.night.bundling import night_bundles
     from bench_pipeline.project import Project, parse_date
 
     project = Project.load(folder)
@@ -44,11 +47,10 @@ def bundle(
     require_sound(bundles.public).write(out)
     if private:
         require_sound(bundles.private).write(private)
-    for check in bundles.public.json("checklist.json"):
-        name = check["check"]
-        say(f"ok  {name}" if check["passed"] else f"NO  {name}: {check['reason']}")
+    for each in bundles.public.checklist:
+        say(f"ok  {each.check}" if each.passed else f"NO  {each.check}: {each.reason}")
     kind = "draft bundle" if draft else "bundle"
-    say(f"Wrote the {kind} of {bundles.public.manifest['run_date']} to {out}. Its digest is:")
+    say(f"Wrote the {kind} of {bundles.public.manifest.run_date} to {out}. Its digest is:")
     print(bundles.public.digest)
 
 
@@ -71,30 +73,20 @@ def audit(
     It needs no project, and never runs the bundle's own script. --replay takes languages and
     limits from --project, if there is one.
     """
-    from bench_pipeline.bundles.audit import binding_faults, wrong_answers
-    from bench_pipeline.bundles.bundle import Bundle
+    from bench_pipeline.bundles.audit import LIMITS, audit_of, read_bundle, script
     from bench_pipeline.files import writing
-    from bench_pipeline.recompute import script
-    from bench_pipeline.recompute.main import LIMITS, notes_on
 
-    given, bound = Bundle.read(path), private and Bundle.read(private)
-    faults = given.faults or [*(binding_faults(given, bound) if bound else ())]
-    replayed = _replay(bound or given, folder, sandbox) if replay and not faults else None
-    report: dict[str, Any] = {
-        "passed": not (faults := [*faults, *(replayed.faults if replayed else ())]),
-        "failures": faults,
-        "digest": None if given.faults else given.digest,
-        "is_draft": None if given.faults else given.manifest["is_draft"],
-        "notes": [] if given.faults else notes_on(given.files),
-        "n_figures": given.recomputation[1],
-        "n_replayed": replayed and replayed.n_answers,
-        "errors": [] if given.faults else wrong_answers(given),
-    }
+    given, bound = read_bundle(path), read_bundle(private) if private else None
+    report = audit_of(given, bound)
+    replayed = _replay(bound or given, folder, sandbox) if replay and report.passed else None
+    if replayed:
+        found = replayed.faults
+        report = replace(report, passed=not found, failures=found, n_replayed=replayed.n_answers)
     if as_json:
         print(writing.as_json(report))
-    elif not faults:
+    elif report.passed:
         _show(given, report, replayed)
-    if faults:
+    if faults := report.failures:
         lines = [f"  {fault}" for fault in faults[:_MOST_FAULTS]]
         raise BenchError("\n".join([f"{path} fails {counted(len(faults), 'check')}:", *lines]))
     if given.files["recompute.py"] != script().encode():
@@ -103,7 +95,7 @@ def audit(
 
 
 def _replay(given: "Bundle", folder: Path, sandbox: str | None) -> "Replay":
-    from bench_pipeline.bundles.audit import replay
+    from bench_pipeline.bundles.replay import replay
     from bench_pipeline.config.sandbox import Sandbox
     from bench_pipeline.project import languages_at, project_at
 
@@ -118,35 +110,35 @@ def _replay(given: "Bundle", folder: Path, sandbox: str | None) -> "Replay":
         return replay(given, languages_at(folder), chosen, listener)
 
 
-def _show(given: "Bundle", report: dict[str, Any], replayed: "Replay | None") -> None:
+def _show(given: "Bundle", report: "Audit", replayed: "Replay | None") -> None:
     from bench_pipeline.terminal import tables as terminal
 
     manifest, by_entry = given.manifest, defaultdict(list)
-    for error in report["errors"]:
-        by_entry[error["suite"], error["entry"]].append(error)
+    for error in report.errors:
+        by_entry[error.suite, error.entry].append(error)
     rows = [
         (
             *key,
             len(own),
-            ", ".join(f"{n} {how}" for how, n in Counter(e["outcome"] for e in own).most_common()),
-            abbreviated([*dict.fromkeys(each["problem_id"] for each in own)], 3),
+            ", ".join(f"{n} {how}" for how, n in Counter(e.outcome for e in own).most_common()),
+            abbreviated([*dict.fromkeys(each.problem_id for each in own)], 3),
         )
         for key, own in by_entry.items()
     ]
     if rows:
         terminal.print_rows(("Suite", "Entry", "Wrong", "How", "On"), rows)
         terminal.print_line("--json lists every one.\n")
-    kind = f"{'DRAFT ' if manifest['is_draft'] else ''}{manifest['kind']} bundle"
+    kind = f"{'DRAFT ' if manifest.is_draft else ''}{manifest.kind} bundle"
     lines = [
-        f"Passed: the {kind} of {manifest['name']}, {manifest['run_date']}.",
-        f"{len(given.files)} files and {counted(report['n_figures'], 'figure')} agree.",
-        *report["notes"],
+        f"Passed: the {kind} of {manifest.name}, {manifest.run_date}.",
+        f"{len(given.files)} files and {counted(report.n_figures, 'figure')} agree.",
+        *report.notes,
         f"Digest {given.digest}",
     ]
-    if key := given.json("leaderboard.json")["registration"]["signing_key"]:
-        lines.append(f"Key    {key}")
+    if (summary := given.board.registration) and summary.signing_key:
+        lines.append(f"Key    {summary.signing_key}")
     if replayed:
-        n_all, other = len(given.json("observations.jsonl")), replayed.n_other_failure
+        n_all, other = len(given.observations), replayed.n_other_failure
         lines += [
             f"Replayed {replayed.n_answers:,} of {counted(n_all, 'answer')}, and each passes or "
             f"fails as before{f'; {other:,} fail in another way' if other else ''}.",

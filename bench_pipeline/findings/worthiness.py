@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from bench_pipeline.bundles.audit import faults_of
 from bench_pipeline.bundles.bundle import Bundle
 from bench_pipeline.config.file import Config
 from bench_pipeline.config.report import Judgement, ReportSettings
@@ -66,7 +67,7 @@ class Proof(NamedTuple):
     def of(cls, bundle: Bundle) -> "Proof":
         controls = bundle.json("controls.jsonl")
         return cls(
-            bundle.faults,
+            faults_of(bundle),
             {each["check"]: each["reason"] for each in bundle.json("checklist.json")},
             sorted({row["suite"] for row in controls if row["status"] == "uncontrolled"}),
             [row["model"] for row in bundle.json("configurations.jsonl")],

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from bench_pipeline.board import figures, remarks
+from bench_pipeline.bundles.audit import faults_of
 from bench_pipeline.config.file import Config
 from bench_pipeline.errors import counted
 from bench_pipeline.manuscript.document import Column, Document, Reference, Slot, sentence
@@ -54,7 +55,8 @@ def _abstract(source: Source) -> str:
     is_registered = source.registration.get("status") == "registered"
     closing = (
         f"The run {'follows a signed registration' if is_registered else 'is exploratory'}, and "
-        f"its figures {'do not follow' if source.bundle.faults else 'can be recomputed'} from the "
+        f"its figures {'do not follow' if faults_of(source.bundle) else 'can be recomputed'} "
+        "from the "
         "accompanying data."
     )
     said = [opening]
@@ -93,7 +95,7 @@ def _statements(document: Document, source: Source, config: Config) -> None:
         "recompute.py checks the digests and recomputes the results. Of a held-out problem it has "
         "the id, the date and the outcomes, and no text.",
         "The bundle is a draft." if manifest["is_draft"] else None,
-        "It fails its audit." if source.bundle.faults else None,
+        "It fails its audit." if faults_of(source.bundle) else None,
     )
     facts = [
         ("Bundle", source.bundle.digest),

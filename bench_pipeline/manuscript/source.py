@@ -17,7 +17,7 @@ class Source:
     def __init__(self, bundle: Bundle) -> None:
         self.bundle = bundle
         self.board = board_of(bundle.files["leaderboard.json"].decode())
-        self.day: str = bundle.manifest["run_date"]
+        self.day: str = str(bundle.manifest.run_date)
         self.suites: list[str] = [each["suite"] for each in self.board.suites]
         self.registration: Row = self.board.registration or {}
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bench_pipeline.bundles.bundle import Bundle, require_outside_bundles
-from bench_pipeline.bundles.contents import night_bundles
 from bench_pipeline.errors import abbreviated
 from bench_pipeline.findings.worthiness import (
     PUBLISH,
@@ -32,6 +31,7 @@ from bench_pipeline.manuscript.news import quarters_news
 from bench_pipeline.manuscript.source import Source
 from bench_pipeline.manuscript.tex_text import unprintable
 from bench_pipeline.night.boards import published_night
+from bench_pipeline.night.bundling import night_bundles
 from bench_pipeline.night.findings import stored_findings
 from bench_pipeline.project import Project
 from bench_pipeline.warehouse.store import Row

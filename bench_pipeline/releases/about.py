@@ -12,10 +12,10 @@ from markupsafe import Markup
 from bench_pipeline.board import remarks
 from bench_pipeline.board.board import having
 from bench_pipeline.board.summary import markdown_summary
+from bench_pipeline.bundles.audit import LIMITS
 from bench_pipeline.bundles.contents import DRAFT
 from bench_pipeline.errors import abbreviated, counted
 from bench_pipeline.files.writing import markdown_text
-from bench_pipeline.recompute.main import LIMITS
 from bench_pipeline.releases.release import Files, Release, encoded, one_line
 from bench_pipeline.scoring.windows import ALL
 

@@ -60,7 +60,7 @@ class Release:
 
     @property
     def day(self) -> date:
-        return date.fromisoformat(self.bundle.manifest["run_date"])
+        return self.bundle.manifest.run_date
 
     @property
     def is_draft(self) -> bool:

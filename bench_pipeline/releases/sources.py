@@ -6,14 +6,15 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from bench_pipeline import limits
+from bench_pipeline.bundles.audit import audited_bundle, require_sound
 from bench_pipeline.bundles.bundle import Bundle
-from bench_pipeline.bundles.contents import night_bundles, require_sound
 from bench_pipeline.config.publication import Publication
 from bench_pipeline.config.releases import PublishSettings, spdx_id
 from bench_pipeline.errors import InputError, abbreviated
 from bench_pipeline.findings.worthiness import PUBLISH
 from bench_pipeline.manuscript.folder import MARKDOWN, PACKAGE, RECORD, read_record, settings_digest
 from bench_pipeline.night.boards import held_out_ids
+from bench_pipeline.night.bundling import night_bundles
 from bench_pipeline.project import Project
 from bench_pipeline.recompute.folder import sha256
 from bench_pipeline.releases.release import Files, Release
@@ -26,7 +27,7 @@ def night_release(project: Project, day: date | None, report: Path | None = None
 
 
 def bundle_release(folder: Path, project: Project | None, report: Path | None = None) -> Release:
-    bundle = Bundle.audited(folder)
+    bundle = audited_bundle(folder)
     if bundle.manifest["kind"] != "public":
         raise InputError(
             f"{folder} is a private bundle, which is never released. Name the public one."
@@ -70,7 +71,7 @@ def _report(folder: Path, bundle: Bundle, project: Project | None) -> tuple[File
     figures = sorted(path.relative_to(folder).as_posix() for path in folder.glob(REPORT_FIGURES))
     paths = [folder / name for name in (*REPORT_FILES, *figures)]
     limits.REPORT.check(sum(path.stat().st_size for path in paths), folder)
-    record, day = read_record(folder), bundle.manifest["run_date"]
+    record, day = read_record(folder), str(bundle.manifest.run_date)
     if not record.keys() >= {"bundle_digest", "settings_digest", "decision"}:
         raise InputError.at(folder / RECORD, None, f"it is not a report's record. {fix}")
     again = f"Run `bench-pipeline report --date {day} --out {shlex.quote(str(folder))}`."

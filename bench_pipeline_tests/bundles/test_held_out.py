@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from bench_pipeline.bundles.bundle import Bundle
+from bench_pipeline.bundles.audit import audited_bundle
 from bench_pipeline.errors import InputError
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.registering import register
@@ -80,15 +80,15 @@ def test_the_marker_is_in_the_private_bundle_alone(tmp_path):
         text_in(tmp_path / "b", tmp_path / "site") + (tmp_path / "registry/log.jsonl").read_text()
     )
     assert MARKER not in public and "plain" in public
-    bound = Bundle.audited(tmp_path / "p")
+    bound = audited_bundle(tmp_path / "p")
     for name in ("problems.jsonl", "answers.jsonl"):
         assert MARKER in bound.files[name].decode()
     # Nor anything that would confirm a guess.
-    secret = [row for row in bound.json("problems.jsonl") if row["is_held_out"]]
-    guesses = [row["content"] for row in secret]
-    guesses += [row["text"] for row in bound.json("answers.jsonl") if MARKER in row["text"]]
+    secret = [row for row in bound.problems if row.is_held_out]
+    guesses = [row.content for row in secret]
+    guesses += [row.text for row in bound.answers if MARKER in row.text]
     for each in (
-        *(row["salt"] for row in secret),
+        *(row.salt for row in secret),
         *(hashlib.sha256(g.encode()).hexdigest() for g in guesses),
     ):
         assert each not in public
@@ -117,7 +117,7 @@ def test_a_retired_problem_is_opened_and_anyone_can_check_it(tmp_path, extra):
     (opening,) = map(json.loads, (tmp_path / "site/openings.jsonl").read_text().splitlines())
     inner = hashlib.sha256(opening["content"].encode()).hexdigest()
     assert hashlib.sha256((opening["salt"] + inner).encode()).hexdigest() in [
-        each["commitment"] for each in record["suites"][1]["problems"]
+        each.commitment for each in record.suites[1].problems
     ]
     after = bundle_of(tmp_path)
     assert after.json("openings.jsonl") == [opening] and opening["problem_id"] == "old"
@@ -132,6 +132,6 @@ def test_a_lost_salt_is_named(tmp_path):
     register(Project.load(marked_project(tmp_path)))
     (tmp_path / "registry/private/salt").unlink()
     run_stages(tmp_path, TODAY)
-    assert "salt is not here" in board_of(tmp_path, TODAY).registration["departures"][0]
+    assert "salt is not here" in board_of(tmp_path, TODAY).registration.departures[0]
     with pytest.raises(InputError, match="Restore it"):
         register(Project.load(tmp_path))

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bench_pipeline.bundles.audit import faults_of, read_bundle
 from bench_pipeline.bundles.bundle import Bundle
 from bench_pipeline.errors import BenchError
 from bench_pipeline.night.registering import register
@@ -133,26 +134,27 @@ def a_record(bundle, draw):
 @given(data=st.data())
 def test_every_change_is_caught_and_named(sound, change, data):
     changed, name = change(sound, data.draw)
-    assert any(name in fault for fault in changed.faults), changed.faults
+    assert any(name in fault for fault in faults_of(changed)), faults_of(changed)
 
 
 def test_repairing_digests_alone_is_not_what_fails(sound):
-    assert resealed(sound, {"leaderboard.json": sound.json("leaderboard.json")}).faults == []
+    assert faults_of(resealed(sound, {"leaderboard.json": sound.json("leaderboard.json")})) == []
 
 
 def test_a_draft_cannot_be_passed_off_as_a_release(tmp_path):
     run_stages(three_entries(tmp_path))
     draft = bundle_of(tmp_path, is_draft=True)
     assert (
-        "not marked as a draft, and is not registered" in resealed(draft, is_draft=False).faults[0]
+        "not marked as a draft, and is not registered"
+        in faults_of(resealed(draft, is_draft=False))[0]
     )
     ticked = [check | {"passed": True} for check in draft.json("checklist.json")]
-    assert "checklist.json, registered" in resealed(draft, {"checklist.json": ticked}).faults[0]
+    assert "checklist.json, registered" in faults_of(resealed(draft, {"checklist.json": ticked}))[0]
     answers = draft.json("answers.jsonl")
     answers[0]["text"] += "# mended"
     assert (
         "not the answers that were recorded"
-        in resealed(draft, {"answers.jsonl": answers}).faults[0]
+        in faults_of(resealed(draft, {"answers.jsonl": answers}))[0]
     )
 
 
@@ -161,7 +163,13 @@ def test_a_draft_cannot_be_passed_off_as_a_release(tmp_path):
 )
 @pytest.mark.parametrize("name", ["leaderboard.json", "checklist.json"])
 def test_a_file_of_the_wrong_form_is_named(sound, name, junk):
-    assert name in resealed(sound, {name: junk}).faults[-1]
+    assert name in faults_of(resealed(sound, {name: junk}))[-1]
+
+
+def test_a_field_that_no_check_reads_is_named_if_it_cannot_be_read(sound):
+    board = sound.json("leaderboard.json") | {"errata": [{"noted_on": "soon"}]}
+    with pytest.raises(BenchError, match=r"leaderboard\.json: it does not have the expected form"):
+        _ = resealed(sound, {"leaderboard.json": board}).board
 
 
 def test_a_link_is_never_followed(sound, tmp_path):
@@ -169,7 +177,7 @@ def test_a_link_is_never_followed(sound, tmp_path):
     shutil.move(tmp_path / "bundle/answers.jsonl", tmp_path)
     (tmp_path / "bundle/answers.jsonl").symlink_to(tmp_path / "answers.jsonl")
     with pytest.raises(BenchError, match=r"answers\.jsonl: it is a link"):
-        Bundle.read(tmp_path / "bundle")
+        read_bundle(tmp_path / "bundle")
 
 
 def test_audit_never_runs_the_bundles_script_and_replay_finds_a_false_verdict(sound, tmp_path):

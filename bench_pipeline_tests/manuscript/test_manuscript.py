@@ -7,12 +7,12 @@ import re
 import pytest
 from matplotlib.figure import Figure
 
-from bench_pipeline.bundles.bundle import Bundle
-from bench_pipeline.bundles.contents import night_bundles
+from bench_pipeline.bundles.audit import audited_bundle
 from bench_pipeline.manuscript import plots
 from bench_pipeline.manuscript.manuscript import _abstract
 from bench_pipeline.manuscript.source import Source
 from bench_pipeline.manuscript.tex_text import unprintable
+from bench_pipeline.night.bundling import night_bundles
 from bench_pipeline.night.registering import register
 from bench_pipeline.project import Project
 from bench_pipeline_tests.manuscript.writers import configure, fill, report
@@ -65,7 +65,7 @@ def test_humaneval_has_the_bundles_numbers_and_no_held_out_text(tmp_path):
     assert not reports.numbers_missing_from(text, made.folder)
     assert MARKER not in text
     assert (
-        Bundle.audited(tmp_path / "tex/anc").digest
+        audited_bundle(tmp_path / "tex/anc").digest
         == made.record["bundle_digest"]
         == bundles.public.digest
     )

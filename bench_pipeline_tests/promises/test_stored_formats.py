@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from bench_pipeline.bundles.bundle import Bundle
+from bench_pipeline.bundles.audit import faults_of, read_bundle
 from bench_pipeline.errors import InputError
 from bench_pipeline.files.writing import as_json
 from bench_pipeline.night.context import Night
@@ -42,7 +42,7 @@ def test_every_row_reads_as_it_was_stored(stored):
         assert Counter(now) == Counter(map(as_json, rows)), table
     assert "good" in write_site(Night(Project.load(stored), LAST)).read_text()
     if (stored / "bundle").exists():
-        assert Bundle.read(stored / "bundle").faults == []
+        assert faults_of(read_bundle(stored / "bundle")) == []
 
 
 def test_a_new_night_reuses_the_paid_replies_and_can_be_bundled(stored):

@@ -6,6 +6,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from scipy import stats
 
+from bench_pipeline.bundles.audit import faults_of
 from bench_pipeline.recompute import estimates, numerics, script
 from bench_pipeline.recompute.signatures import is_signed
 from bench_pipeline_tests.support.projects import recompute
@@ -102,7 +103,7 @@ def test_every_kind_of_published_number_is_recomputed(rich):
             for key in way:
                 holder = holder[key]
             holder[last] += 1 if type(holder[last]) is int else 1e-4
-    faults = resealed(rich, {"leaderboard.json": board}).faults
+    faults = faults_of(resealed(rich, {"leaderboard.json": board}))
     for table, name, *_ in derived:
         if table != "registration" and name not in ("samples", "confidence_low"):
             place = {"windows": "", "language_comparisons": "languages"}.get(table, table)

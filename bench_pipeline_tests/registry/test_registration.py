@@ -9,13 +9,13 @@ import pytest
 
 from bench_pipeline.board.board import having
 from bench_pipeline.board.public_board import EXPLORATORY
+from bench_pipeline.bundles.audit import audit_of
 from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.night.binding import bind_latest_if_settled, stored_log
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.registering import register, withdraw
 from bench_pipeline.night.stages.site import write_site
 from bench_pipeline.project import Project
-from bench_pipeline.recompute.main import notes_on
 from bench_pipeline.registry import secrets
 from bench_pipeline.registry.log import LOG_FILE
 from bench_pipeline_tests.support.projects import (
@@ -62,7 +62,7 @@ def test_an_unregistered_run_works_and_is_labelled(tmp_path):
     assert all(row.is_late for row in late.registrations)
     assert "Registered after results existed: x, y, z." in late.suites[0].caveats
     assert "8 problems had been in a run before being registered." in late.suites[0].caveats
-    assert not bundle_of(tmp_path).manifest["is_draft"]
+    assert not bundle_of(tmp_path).manifest.is_draft
 
 
 def test_a_record_has_the_plan_and_registering_again_adds_nothing(tmp_path):
@@ -113,7 +113,7 @@ def test_the_public_board_is_ranked_among_registered_entries_alone(tmp_path):
     assert private["secret-try"]["rank_low"] == 1 and private["x"]["rank_high"] == 4
     board = board_of(tmp_path)
     # With three pairs and not six, x's lead over y survives the correction.
-    ranks = {row.entry: (row["rank_low"], row["rank_high"]) for row in board.rows}
+    ranks = {row.entry: (row.rank_low, row.rank_high) for row in board.rows}
     assert ranks == {"x": (1, 2), "z": (1, 3), "y": (2, 3)}
     x = listed(board)["x"]
     assert (x.n_variants, x.n_unregistered, x.is_late) == (2, 1, False)
@@ -171,11 +171,11 @@ def test_failed_removed_and_replaced_entries_stay_on_the_board(tmp_path, server)
     rows = {row.entry.partition("@")[:2]: row for row in board.rows}
     assert rows["y", ""].unranked_reason == "withdrawn: It lost. It scored 0.0% on 2026-05-03"
     assert rows["z", "@"].unranked_reason.endswith("took its id. It scored 50.0% on 2026-05-03")
-    assert rows["z", ""]["pass_at_1"] == 1 and listed(board)["z"].is_late
+    assert rows["z", ""].pass_at_1 == 1 and listed(board)["z"].is_late
     assert "down is withdrawn: Its provider retired it." in board.suites[0].caveats
-    assert [row["pass_at_1"] for row in having(board.history, entry=rows["z", "@"].entry)] == [0.5]
+    assert [row.pass_at_1 for row in having(board.history, entry=rows["z", "@"].entry)] == [0.5]
     assert "It lost." in site_text(tmp_path, NEXT)
-    assert len(bundle_of(tmp_path).json("configurations.jsonl")) == 5
+    assert len(bundle_of(tmp_path).configurations) == 5
     assert bundle_of(tmp_path, day=DAY).files == first.files
 
 
@@ -217,14 +217,12 @@ def test_a_change_after_the_results_is_a_departure_and_then_an_amendment(
     edit(tmp_path, old, new)
     run_stages(tmp_path)
     draft = bundle_of(tmp_path, is_draft=None)
-    assert draft.manifest["is_draft"] and re.search(
-        departure, draft.json("checklist.json")[0]["reason"]
-    )
+    assert draft.manifest.is_draft and re.search(departure, draft.checklist[0].reason)
     registered(tmp_path)
     assert bind_latest_if_settled(Project.load(tmp_path))
     bundle = bundle_of(tmp_path)
-    assert amendment in " ".join(bundle.json("leaderboard.json")["suites"][0]["caveats"])
-    assert amendment in " ".join(notes_on(bundle.files))
+    assert amendment in " ".join(bundle.board.suites[0].caveats)
+    assert amendment in " ".join(audit_of(bundle).notes)
 
 
 def test_answers_that_grow_with_the_suite_are_one_variant(tmp_path):
@@ -240,7 +238,7 @@ def test_answers_that_grow_with_the_suite_are_one_variant(tmp_path):
         (name, False, 1, 0) for name in "xyz"
     ]
     assert len(board.history) == 6 and board.suites[0].caveats == []
-    assert not bundle_of(tmp_path).manifest["is_draft"]
+    assert not bundle_of(tmp_path).manifest.is_draft
 
 
 def test_changed_answers_are_neither_pooled_nor_shown_nor_in_time(tmp_path):
@@ -249,14 +247,13 @@ def test_changed_answers_are_neither_pooled_nor_shown_nor_in_time(tmp_path):
     registered(tmp_path)
     recorded(tmp_path, "x", [(name, GOOD) for name in "abcdef"])
     run_stages(tmp_path)
-    assert [row["pass_at_1"] for row in board_of(tmp_path).rows] == [None, None]
+    assert [row.pass_at_1 for row in board_of(tmp_path).rows] == [None, None]
     assert (
-        "3 * n" not in site_text(tmp_path)
-        and bundle_of(tmp_path, is_draft=None).manifest["is_draft"]
+        "3 * n" not in site_text(tmp_path) and bundle_of(tmp_path, is_draft=None).manifest.is_draft
     )
     recorded(tmp_path, "x", [(name, BAD) for name in "abcdef"])
     run_stages(tmp_path, NEXT)
-    assert [row["pass_at_1"] for row in bundle_of(tmp_path).json("leaderboard.json")["rows"]] == [
+    assert [row.pass_at_1 for row in bundle_of(tmp_path).board.rows] == [
         0,
         0,
     ]
@@ -274,15 +271,15 @@ def test_a_removed_suite_is_an_amendment_and_an_unused_one_is_not_registered(tmp
     make_project(tmp_path, "ab", *suites, live("m", server, suites=["tiny", "two"]))
     assert [each.suite for each in registered(tmp_path).record.suites] == ["tiny", "two"]
     run_stages(tmp_path)
-    assert not bundle_of(tmp_path).manifest["is_draft"]
+    assert not bundle_of(tmp_path).manifest.is_draft
     edit(tmp_path, suites[0], "")
     edit(tmp_path, ', "two"]', "]")
     registered(tmp_path)
     run_stages(tmp_path)
-    board = bundle_of(tmp_path).json("leaderboard.json")
-    assert "Amended after results existed: 1 suite removed (two)." in board["suites"][0]["caveats"]
-    gone = board["registrations"][1]
-    assert (gone["suite"], gone["status"], gone["last_pass_at_1"]) == ("two", "withdrawn", 1)
+    board = bundle_of(tmp_path).board
+    assert "Amended after results existed: 1 suite removed (two)." in board.suites[0].caveats
+    gone = board.registrations[1]
+    assert (gone.suite, gone.status, gone.last_pass_at_1) == ("two", "withdrawn", 1)
 
 
 def test_a_changed_problem_a_failed_control_and_no_sandbox_each_block(tmp_path):
@@ -295,8 +292,8 @@ def test_a_changed_problem_a_failed_control_and_no_sandbox_each_block(tmp_path):
     assert "1 problem not registered and 1 problem registered and gone" in str(refusal.value)
     assert "record it with `bench-pipeline register`" in str(refusal.value)
     assert "controls failed on h" in str(refusal.value) and "no sandbox" in str(refusal.value)
-    checklist = bundle_of(tmp_path, is_draft=True).json("checklist.json")
-    assert [check["passed"] for check in checklist] == [False, False, False, True]
+    checklist = bundle_of(tmp_path, is_draft=True).checklist
+    assert [check.passed for check in checklist] == [False, False, False, True]
 
 
 def test_register_prints_the_digest_that_tells_recorded_entries_apart(tmp_path):

@@ -59,7 +59,7 @@ def test_a_merged_submission_is_an_entry_and_is_graded_by_us(folder):
     assert "meets the policy" in cli("submission", "submissions/theirs.toml", cwd=folder).stderr
     register(Project.load(folder))
     assert run_stages(folder)["theirs"]["pass_at_1"] == 0
-    assert board_of(folder).registrations[1]["submitted_by"] == "Example Lab"
+    assert board_of(folder).registrations[1].submitted_by == "Example Lab"
 
 
 def test_a_live_submission_gets_the_operators_budget_and_address(folder):

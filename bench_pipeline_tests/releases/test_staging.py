@@ -19,11 +19,11 @@ import yaml
 from markdown_it import MarkdownIt
 
 from bench_pipeline import __version__, releases
-from bench_pipeline.bundles.bundle import Bundle
-from bench_pipeline.bundles.contents import night_bundles
+from bench_pipeline.bundles.audit import audited_bundle
 from bench_pipeline.config.releases import PublishSettings, SuiteCredit
 from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.manuscript.writing import write_report
+from bench_pipeline.night.bundling import night_bundles
 from bench_pipeline.releases import staging
 from bench_pipeline.releases.release import Staged
 from bench_pipeline.releases.sources import night_release
@@ -367,7 +367,7 @@ def test_the_deposit_has_its_metadata_its_crate_and_a_bundle_that_audits(release
     assert [each.type for each in crate.root_dataset["author"]] == ["Person", "Organization"]
     assert crate.root_dataset["isBasedOn"][0]["license"].id == "https://spdx.org/licenses/MIT"
     zipfile.ZipFile(tmp_path / "evidence.zip").extractall(tmp_path)
-    assert Bundle.audited(tmp_path / "evidence").digest == release.bundle.digest
+    assert audited_bundle(tmp_path / "evidence").digest == release.bundle.digest
 
 
 def test_a_record_has_the_schema_s_shape_and_the_bundle_s_figures(release):

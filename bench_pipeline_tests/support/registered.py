@@ -2,11 +2,13 @@
 
 import json
 import random
+from dataclasses import replace
 from datetime import timedelta
 
+from bench_pipeline.bundles.audit import require_sound
 from bench_pipeline.bundles.bundle import Bundle
-from bench_pipeline.bundles.contents import night_bundles, require_sound
 from bench_pipeline.night.boards import public_board
+from bench_pipeline.night.bundling import night_bundles
 from bench_pipeline.night.context import Night
 from bench_pipeline.project import Project
 from bench_pipeline_tests.support.boards import DAY, made_up_project, write_night
@@ -87,10 +89,10 @@ def bundle_of(folder, is_draft=False, day=None):
 
 def resealed(bundle, changes=None, **facts):
     """With some files changed and every digest repaired. A value that is not text becomes JSON."""
-    texts = {name: bundle.files[name].decode() for name in bundle.manifest["files"]}
+    texts = {name: bundle.files[name].decode() for name in bundle.manifest.files}
     for name, value in (changes or {}).items():
         rows = value if name.endswith(".jsonl") else [value]
         texts[name] = (
             value if isinstance(value, str) else "".join(f"{json.dumps(r)}\n" for r in rows)
         )
-    return Bundle.sealed(texts, bundle.manifest | facts)
+    return Bundle.sealed(texts, replace(bundle.manifest, **facts))

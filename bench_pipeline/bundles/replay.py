@@ -1,0 +1,92 @@
+"""Grading a bundle's disclosed answers again."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from bench_pipeline.bundles.bundle import Bundle
+from bench_pipeline.config.sandbox import Sandbox
+from bench_pipeline.corpus.problems import Problem
+from bench_pipeline.errors import BenchError
+from bench_pipeline.languages.registry import Languages
+from bench_pipeline.progress import Listener
+from bench_pipeline.verification.answers import Answer, grade_answers
+from bench_pipeline.verification.controls import run_controls
+from bench_pipeline.verification.grader import open_grader
+
+_MOST_TIMEOUT_S = 60
+
+
+@dataclass
+class Replay:
+    n_answers: int = 0
+    faults: list[str] = field(default_factory=list)
+    # Answers that fail again, but in another way.
+    n_other_failure: int = 0
+    platforms: list[str] = field(default_factory=list)
+
+
+def replay(bundle: Bundle, languages: Languages, settings: Sandbox, listener: Listener) -> Replay:
+    """No profile comes from the bundle, for a profile names commands."""
+    result = Replay()
+    contents: dict[str, dict[str, str]] = defaultdict(dict)
+    limits = {(r.suite, r.problem_id): r.cpu_limit_s for r in bundle.controls if r.is_scored}
+    for row in bundle.problems:
+        if row.content and (row.suite, row.problem_id) in limits:
+            contents[row.suite][row.problem_id] = row.content
+    observed = {row.key: row for row in bundle.observations}
+    stops = {
+        row.entry: json.loads(row.config).get("stop", ())
+        for row in bundle.configurations
+        if row.config
+    }
+    for suite, own in contents.items():
+        problems = {name: _problem(suite, name, content) for name, content in own.items()}
+        rows = [
+            row
+            for row in bundle.answers
+            if row.suite == suite and observed[row.key].passed is not None and not row.is_redacted
+        ]
+        answers = [
+            Answer(
+                problems[row.problem_id], row.form, row.text, row.finish_reason, stops[row.entry]
+            )
+            for row in rows
+        ]
+        # The night's own limit, which is the least that any of its problems had.
+        timeout_s = min(_MOST_TIMEOUT_S, *(limits[suite, name] for name in problems))
+        language = languages[next(iter(problems.values())).language]
+        with open_grader(language, settings.model_copy(update={"timeout_s": timeout_s})) as grader:
+            controls = run_controls(
+                grader, [*problems.values()], listener.progress(f"controls: {suite}")
+            )
+            verdicts = grade_answers(
+                grader, answers, controls, listener.progress(f"verdicts: {suite}")
+            )
+        result.platforms.append(f"{suite}: {grader.platform}")
+        result.faults += [
+            f"controls.jsonl, {suite} / {name}: its controls fail here: {control.reason}"
+            for name, control in controls.items()
+            if not control.is_scored
+        ]
+        for then, now in zip((observed[row.key] for row in rows), verdicts, strict=True):
+            if not controls[then.problem_id].is_scored:
+                continue
+            result.n_answers += 1
+            if now.passed != then.passed:
+                place = f"observations.jsonl, {' / '.join(map(str, then.key))}"
+                result.faults.append(
+                    f"{place}: it says {then.outcome}, and here it is {now.outcome}"
+                )
+            elif now.outcome != then.outcome:
+                result.n_other_failure += 1
+    if not result.n_answers and not result.faults:
+        result.faults.append("answers.jsonl: it discloses no answer to replay. Give --private")
+    return result
+
+
+def _problem(suite: str, name: str, content: str) -> Problem:
+    try:
+        return Problem.model_validate(json.loads(content))
+    except ValueError:
+        raise BenchError(f"problems.jsonl, {suite} / {name}: this is not a problem.") from None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bench_pipeline.authoring import leaks, overlap
 from bench_pipeline.authoring.leaks import Listed
@@ -30,7 +30,8 @@ class Request(NamedTuple):
     min_killed: float
 
 
-class Finding(NamedTuple):
+@dataclass(frozen=True)
+class Flaw:
     check: str
     is_fault: bool
     suite: str
@@ -38,10 +39,31 @@ class Finding(NamedTuple):
     message: str
 
 
+@dataclass(frozen=True)
+class Kills:
+    n_mutants: int
+    n_killed: int
+
+
+@dataclass(frozen=True)
+class CheckedSuite:
+    suite: str
+    language: str
+    n_problems: int
+    # How many problems have each status, the commonest first.
+    controls: dict[str, int]
+    n_mutants: int
+    n_killed: int | None
+    # By problem.
+    strength: dict[str, Kills]
+
+
 @dataclass
-class Report:
-    suites: list[dict[str, Any]] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
+class CheckedCorpus:
+    """What `corpus check --json` prints, field for field."""
+
+    suites: list[CheckedSuite] = field(default_factory=list)
+    findings: list[Flaw] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     n_files_searched: int | None = None
 
@@ -51,31 +73,35 @@ class Report:
 
     def add(self, check: str, is_fault: bool, about: Listed, message: str) -> None:
         suite = about.corpus.suite.id
-        self.findings.append(Finding(check, is_fault, suite, about.problem.id, message))
+        self.findings.append(Flaw(check, is_fault, suite, about.problem.id, message))
 
 
-def check_corpus(project: Project, request: Request, day: date, listener: Listener) -> Report:
-    report = Report()
+def check_corpus(
+    project: Project, request: Request, day: date, listener: Listener
+) -> CheckedCorpus:
+    checked = CheckedCorpus()
     files = overlap.files_under(request.against)
-    corpora = [_with_drafts(project, suite, request, report) for suite in project.config.suites]
+    corpora = [_with_drafts(project, suite, request, checked) for suite in project.config.suites]
     asked = [corpus for corpus in corpora if corpus.suite.id in {s.id for s in request.suites}]
     chosen = _chosen(asked, request.problem_ids)
     listed = [Listed(corpus, problem) for corpus, problems in chosen for problem in problems]
-    _find_leaks(report, leaks.every_problem(corpora), {each.key for each in listed})
+    _find_leaks(checked, leaks.every_problem(corpora), {each.key for each in listed})
     if files:
-        _find_overlap(report, listed, files, listener)
+        _find_overlap(checked, listed, files, listener)
     for corpus, problems in chosen:
         with project_grader(project, problems[0].language) as grader:
-            _run_references(report, grader, corpus, problems, request, listener)
-    report.warnings = [*dict.fromkeys(report.warnings), *upkeep_warnings(asked, day)]
-    return report
+            _run_references(checked, grader, corpus, problems, request, listener)
+    checked.warnings = [*dict.fromkeys(checked.warnings), *upkeep_warnings(asked, day)]
+    return checked
 
 
-def _with_drafts(project: Project, suite: Suite, request: Request, report: Report) -> Corpus:
+def _with_drafts(
+    project: Project, suite: Suite, request: Request, checked: CheckedCorpus
+) -> Corpus:
     drafts = native.drafts(suite.path) if suite.format == "native" else []
     if drafts and not request.problem_ids and suite in request.suites:
         fix = "Check one with --problem ID, then remove its `draft` line."
-        report.warnings.append(f"drafts are left out: {abbreviated(drafts)}. {fix}")
+        checked.warnings.append(f"drafts are left out: {abbreviated(drafts)}. {fix}")
     return project.corpus(suite, [name for name in drafts if name in request.problem_ids])
 
 
@@ -90,7 +116,9 @@ def _chosen(corpora: Sequence[Corpus], ids: Sequence[str]) -> list[tuple[Corpus,
     return [(corpus, problems) for corpus, problems in named if problems]
 
 
-def _find_leaks(report: Report, listed: Sequence[Listed], keys: set[tuple[object, str]]) -> None:
+def _find_leaks(
+    checked: CheckedCorpus, listed: Sequence[Listed], keys: set[tuple[object, str]]
+) -> None:
     """Every problem of the project is compared, and pairs that have one of `keys` are reported."""
     for pair in leaks.twins(listed):
         one, other = sorted(pair[:2], key=lambda each: not each.problem.is_held_out)
@@ -99,37 +127,37 @@ def _find_leaks(report: Report, listed: Sequence[Listed], keys: set[tuple[object
             parts = ", ".join(f"{part} {share:.0%}" for part, share in pair.similarity.items())
             fix = "Rewrite it, or retire it." if pair.is_leak else "Consider one group for both."
             side = "it is held out, but" if pair.is_leak else "it is"
-            report.add("duplicate", pair.is_leak, one, f"{side} like {other}: {parts}. {fix}")
+            checked.add("duplicate", pair.is_leak, one, f"{side} like {other}: {parts}. {fix}")
     for hidden, known in leaks.divided_groups(listed):
         if keys & {hidden.key, known.key}:
             fault = f"it is held out, but its group {hidden.problem.family!r} also has {known}."
-            report.add("group", True, hidden, f"{fault} Retire it, or give it another group.")
+            checked.add("group", True, hidden, f"{fault} Retire it, or give it another group.")
 
 
 def _find_overlap(
-    report: Report, listed: Sequence[Listed], files: Sequence[Path], listener: Listener
+    checked: CheckedCorpus, listed: Sequence[Listed], files: Sequence[Path], listener: Listener
 ) -> None:
     scan = overlap.scan([each.problem for each in listed], files, listener.progress("files"))
     unread = abbreviated([str(path) for path in scan.unread], 4)
     readable = "UTF-8 text, gzipped text or Parquet"
     if not scan.n_read:
         raise InputError(f"nothing could be searched: {unread}. Give {readable}.")
-    report.n_files_searched = scan.n_read
+    checked.n_files_searched = scan.n_read
     if unread:
-        report.warnings.append(f"not searched, because they do not read as {readable}: {unread}.")
+        checked.warnings.append(f"not searched, because they do not read as {readable}: {unread}.")
     if short := [listed[position].problem.id for position in scan.too_short]:
-        report.warnings.append(
+        checked.warnings.append(
             f"statements of under {overlap.RUN_WORDS} words are not searched for: "
             f"{abbreviated(short)}."
         )
     for found in scan.overlaps:
         about = listed[found.position]
         message = f"{found.path} has {found.share:.0%} of its {found.part}; see line {found.line}."
-        report.add("overlap", about.problem.split != "train", about, message)
+        checked.add("overlap", about.problem.split != "train", about, message)
 
 
 def _run_references(
-    report: Report,
+    checked: CheckedCorpus,
     grader: Grader,
     corpus: Corpus,
     problems: Sequence[Problem],
@@ -142,34 +170,31 @@ def _run_references(
     controls = run_controls(grader, problems, task, has_references)
     for problem in problems:
         if (control := controls[problem.id]).status == "withheld":
-            report.add("controls", True, Listed(corpus, problem), str(control.reason))
+            checked.add("controls", True, Listed(corpus, problem), str(control.reason))
     for problem, detail in _wrong_examples(grader, problems, controls):
         message = f"its reference fails an example: {detail}"
-        report.add("examples", True, Listed(corpus, problem), message)
+        checked.add("examples", True, Listed(corpus, problem), message)
     found: dict[str, Strength] = {}
     if request.most_mutants:
         task = listener.progress(f"mutants: {suite}")
         found = strengths(grader, problems, controls, request.most_mutants, task)
     for name, strength in found.items():
-        _add_survivors(report, Listed(corpus, corpus.problems[name]), strength, request.min_killed)
+        _add_survivors(checked, Listed(corpus, corpus.problems[name]), strength, request.min_killed)
     n_mutants = sum(each.n_mutants for each in found.values())
     if request.min_killed and not n_mutants:
         raise InputError(
             f"--min-killed needs mutants, and {suite} has no reference to make any of."
         )
-    report.suites.append(
-        {
-            "suite": suite,
-            "language": grader.language.id,
-            "n_problems": len(problems),
-            "controls": dict(Counter(each.status for each in controls.values()).most_common()),
-            "n_mutants": n_mutants,
-            "n_killed": sum(each.n_killed for each in found.values()) if n_mutants else None,
-            "strength": {
-                name: {"n_mutants": each.n_mutants, "n_killed": each.n_killed}
-                for name, each in found.items()
-            },
-        }
+    checked.suites.append(
+        CheckedSuite(
+            suite=suite,
+            language=grader.language.id,
+            n_problems=len(problems),
+            controls=dict(Counter(each.status for each in controls.values()).most_common()),
+            n_mutants=n_mutants,
+            n_killed=sum(each.n_killed for each in found.values()) if n_mutants else None,
+            strength={name: Kills(each.n_mutants, each.n_killed) for name, each in found.items()},
+        )
     )
 
 
@@ -191,11 +216,13 @@ def _wrong_examples(
     return [(job.problem, verdict.detail) for job, verdict in verdicts if not verdict.passed]
 
 
-def _add_survivors(report: Report, about: Listed, strength: Strength, min_killed: float) -> None:
+def _add_survivors(
+    checked: CheckedCorpus, about: Listed, strength: Strength, min_killed: float
+) -> None:
     for mutant in strength.survivors:
         change = f"became `{mutant.becomes}`" if mutant.becomes not in ("", "pass") else "went"
         message = f"line {mutant.line}: `{mutant.was}` {change}, and still passed."
-        report.add("mutant", False, about, message)
+        checked.add("mutant", False, about, message)
     if strength.n_mutants and strength.n_killed / strength.n_mutants < min_killed:
         killed = f"{strength.n_killed} of {counted(strength.n_mutants, 'mutant')}"
-        report.add("strength", True, about, f"its tests kill {killed}. Add cases.")
+        checked.add("strength", True, about, f"its tests kill {killed}. Add cases.")

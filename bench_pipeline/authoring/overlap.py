@@ -3,7 +3,7 @@
 import gzip
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from bench_pipeline.authoring.wording import Run, runs, solution_of, statement_o
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.errors import InputError
 from bench_pipeline.files import resolved
+from bench_pipeline.progress import Progress
 
 RUN_WORDS = 8
 _LEAST_SHARE = 0.5
@@ -69,9 +70,7 @@ def _files(place: Path, visited: set[Path]) -> Iterator[Path]:
                 yield from _files(child, visited)
 
 
-def scan(
-    problems: Sequence[Problem], files: Sequence[Path], progress: Callable[[int, int], None]
-) -> Scan:
+def scan(problems: Sequence[Problem], files: Sequence[Path], progress: Progress) -> Scan:
     """For each part of a problem, the file that has the most of its runs, if that is enough."""
     owners: dict[Run, list[_Part]] = defaultdict(list)
     sizes: dict[_Part, int] = {}

@@ -1,6 +1,7 @@
 """`corpus add` and `corpus check`."""
 
 import json
+from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -19,7 +20,7 @@ from bench_pipeline.cli.query import show_rows
 from bench_pipeline.errors import BenchError, InputError, counted
 
 if TYPE_CHECKING:
-    from bench_pipeline.authoring.corpus_check import Report
+    from bench_pipeline.authoring.corpus_check import CheckedCorpus
 
 
 def add(
@@ -111,35 +112,37 @@ def check(
     suites = suites_named(project, suite)
     request = Request(suites, problem or (), against or (), mutants, min_killed)
     with listening() as listener:
-        report = check_corpus(project, request, today(), listener)
+        checked = check_corpus(project, request, today(), listener)
     if as_json:
-        findings = [each._asdict() for each in report.findings]
-        print(json.dumps(vars(report) | {"findings": findings}, indent=2))
+        print(json.dumps(asdict(checked), indent=2))
     else:
-        _show(report)
-    for warning in report.warnings:
+        _show(checked)
+    for warning in checked.warnings:
         complain("warning", warning)
-    if report.n_faults:
-        raise BenchError(f"the corpus has {counted(report.n_faults, 'fault')}.")
+    if checked.n_faults:
+        raise BenchError(f"the corpus has {counted(checked.n_faults, 'fault')}.")
     say("No faults.")
 
 
-def _show(report: "Report") -> None:
+def _show(checked: "CheckedCorpus") -> None:
     # Faults come last, where a terminal still shows them.
-    if findings := sorted(report.findings, key=lambda each: each.is_fault):
-        lines = [["fault" if each.is_fault else "note", each.check, *each[2:]] for each in findings]
+    if findings := sorted(checked.findings, key=lambda each: each.is_fault):
+        lines = [
+            ["fault" if is_fault else "note", name, *rest]
+            for name, is_fault, *rest in map(astuple, findings)
+        ]
         show_rows(["Level", "Check", "Suite", "Problem", "Finding"], lines, Format.TABLE)
         print()
     rows = [
         [
-            *(each["suite"], each["language"], each["n_problems"]),
-            ", ".join(f"{count} {status}" for status, count in each["controls"].items()),
-            f"{each['n_killed']:,}/{total:,} ({each['n_killed'] / total:.1%})"
-            if (total := each["n_mutants"])
+            *(each.suite, each.language, each.n_problems),
+            ", ".join(f"{count} {status}" for status, count in each.controls.items()),
+            f"{each.n_killed:,}/{each.n_mutants:,} ({each.n_killed / each.n_mutants:.1%})"
+            if each.n_killed is not None
             else "not measured",
         ]
-        for each in report.suites
+        for each in checked.suites
     ]
     show_rows(["Suite", "Language", "Problems", "Controls", "Mutants killed"], rows, Format.TABLE)
-    if report.n_files_searched:
-        print(f"\nSearched {counted(report.n_files_searched, 'file')} for overlap.")
+    if checked.n_files_searched:
+        print(f"\nSearched {counted(checked.n_files_searched, 'file')} for overlap.")

@@ -30,7 +30,7 @@ def _editing(folder: Path) -> "Iterator[Project]":
     from bench_pipeline.project import Project
 
     project = Project.load(folder)
-    with project.warehouse.lock("history"):
+    with project.lock("history"):
         yield project
 
 

@@ -28,21 +28,21 @@ def doctor(
         needed |= {project.problems(suite)[0].language for suite in project.config.suites}
     faults = []
 
-    def show(name: str, finding: checkup.Finding) -> None:
-        label = "FAILED" if finding.status == "failed" else finding.status
+    def show(name: str, found: checkup.Readiness) -> None:
+        label = "FAILED" if found.status == "failed" else found.status
         print(
-            f"{label:8}{name:12}" + "\n".join(finding.lines).replace("\n", "\n" + " " * 20),
+            f"{label:8}{name:12}" + "\n".join(found.lines).replace("\n", "\n" + " " * 20),
             flush=True,
         )
-        if finding.status == "failed" or (finding.status == "absent" and name in needed):
+        if found.status == "failed" or (found.status == "absent" and name in needed):
             faults.append(name)
 
     if not language:
         print("Sandboxes")
         for name in ("local", "docker"):
-            show(name, checkup.sandbox_finding(name, languages["python"]))
+            show(name, checkup.sandbox_readiness(name, languages["python"]))
         print("\nLanguages")
     for name in [language] if language else languages.ids:
-        show(name, checkup.language_finding(languages[name], settings))
+        show(name, checkup.language_readiness(languages[name], settings))
     if faults:
         raise BenchError(f"not ready: {', '.join(faults)}.")

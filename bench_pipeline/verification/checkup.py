@@ -15,34 +15,34 @@ from bench_pipeline.verification.verdicts import GUEST_PACKAGE
 _CPU_S = 30.0
 
 
-class Finding(NamedTuple):
+class Readiness(NamedTuple):
     status: Literal["ok", "absent", "failed"]
     lines: list[str]
 
 
-def sandbox_finding(name: str, language: Language) -> Finding:
+def sandbox_readiness(name: str, language: Language) -> Readiness:
     try:
         backend = backends.backend(name, language, Sandbox())
         backend.start(GUEST_PACKAGE).close()
     except SandboxError as error:
-        return Finding("absent", [f"{error}", f"Fix: {backends.FIXES[name]}."])
-    return Finding("ok", [str(backend.platform)])
+        return Readiness("absent", [f"{error}", f"Fix: {backends.FIXES[name]}."])
+    return Readiness("ok", [str(backend.platform)])
 
 
-def language_finding(language: Language, settings: Sandbox) -> Finding:
+def language_readiness(language: Language, settings: Sandbox) -> Readiness:
     try:
         if not language.settings.image:
             language.toolchain()
     except InputError as error:
-        return Finding("absent", [str(error)])
+        return Readiness("absent", [str(error)])
     try:
         tried = [*probes(language)]
         with open_grader(language, settings) as grader:
             faults = failed_probes(grader, tried)
     except BenchError as error:
-        return Finding("failed", [str(error)])
+        return Readiness("failed", [str(error)])
     summary = f"{grader.platform}: {len(tried) - len(faults)} of {len(tried)} self-tests pass"
-    return Finding("failed" if faults else "ok", [summary, *faults])
+    return Readiness("failed" if faults else "ok", [summary, *faults])
 
 
 def failed_probes(grader: Grader, tried: Iterable[Probe]) -> list[str]:

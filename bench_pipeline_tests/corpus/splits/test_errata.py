@@ -1,6 +1,7 @@
 """What a night's snapshot takes from the history, and what it keeps."""
 
 from datetime import timedelta
+from operator import attrgetter
 
 import pytest
 
@@ -12,6 +13,7 @@ from bench_pipeline.progress import Listener
 from bench_pipeline.project import Project
 from bench_pipeline.tables.corpus import ERRATA, PROBLEMS
 from bench_pipeline.tables.verification import CONTROLS
+from bench_pipeline.warehouse.store import Warehouse
 from bench_pipeline_tests.support.corpora import corpus
 from bench_pipeline_tests.support.projects import (
     BAD,
@@ -42,7 +44,7 @@ def set_for_suite(folder, lines):
 
 
 def rows(folder, table, day):
-    return Project.load(folder).warehouse.dicts(table, day)
+    return Warehouse.of(folder).rows(table, day)
 
 
 def snapshot_warnings(folder, day):
@@ -67,13 +69,13 @@ def test_splits_and_marks_reach_the_snapshot_and_redo_no_work(tmp_path, server):
     assert len(server.requests) == calls == 3
     assert verdicts.run(Night(project, NEXT), project.entry("m")).facts["programs run"] == 0
 
-    columns = "split", "retired_on", "problem_group", "frozen_splits", "is_regression"
-    assert [[row[name] for name in columns] for row in rows(tmp_path, PROBLEMS, NEXT)] == [
+    placed = attrgetter("split", "retired_on", "problem_group", "frozen_splits", "is_regression")
+    assert [[*placed(row)] for row in rows(tmp_path, PROBLEMS, NEXT)] == [
         ["train", today(), None, [], False],
         ["held_out", None, "bees", [], True],
         ["held_out", None, None, ["v1"], False],
     ]
-    before, after = (load_snapshot(project.warehouse, day)["tiny"] for day in (DAY, NEXT))
+    before, after = (load_snapshot(Warehouse.of(project), day)["tiny"] for day in (DAY, NEXT))
     assert [each.digest for each in before] == [each.digest for each in after]
     assert after == project.problems(project.config.suites[0])
     assert [each.split for each in before] == [None] * 3
@@ -84,14 +86,14 @@ def test_a_disputed_problem_is_unscored_until_it_is_corrected(folder):
     for name in "bc":  # far more than max_withheld allows
         corpus(folder, "erratum", name, "--disputed", "--reason", "Ambiguous.")
     assert run_stages(folder, NEXT)["x"]["pass_at_1"] == 1
-    assert [row["status"] for row in rows(folder, CONTROLS, NEXT)] == ["ok", "disputed", "disputed"]
+    assert [row.status for row in rows(folder, CONTROLS, NEXT)] == ["ok", "disputed", "disputed"]
 
     write_jsonl(folder / "tasks.jsonl", [task("a"), task("b", 4), task("c")])
     corpus(folder, "erratum", "b", "--reason", "It expected 12.")
     score = run_stages(folder, last := NEXT + timedelta(1))["x"]
     assert (score["n_problems"], score["n_passed"]) == (2, 2)
     errata = rows(folder, ERRATA, last)
-    assert [(row["problem_id"], row["version"], row["kind"], row["reason"]) for row in errata] == [
+    assert [(row.problem_id, row.version, row.kind, row.reason) for row in errata] == [
         ("b", 2, "disputed", "Ambiguous."),
         ("b", 3, "corrected", "It expected 12."),
         ("c", 2, "disputed", "Ambiguous."),

@@ -10,20 +10,15 @@ from typing import TYPE_CHECKING
 from bench_pipeline.errors import BenchError, InputError
 
 if TYPE_CHECKING:
-    from bench_pipeline.routing.cascade import Step
-    from bench_pipeline.routing.policies import Choice
-    from bench_pipeline.routing.router import Router
-    from bench_pipeline.routing.selector import NoChoiceError
+    from bench_pipeline.api import Choice, NoChoiceError, Router, Step
 
 __version__ = "0.1.0"
 
 __all__ = ["BenchError", "Choice", "InputError", "NoChoiceError", "Router", "Step", "__version__"]
 
-# Imported when first used, because they bring NumPy and Arrow with them.
-_LAZY = {"Choice": "policies", "NoChoiceError": "selector", "Router": "router", "Step": "cascade"}
-
 
 def __getattr__(name: str) -> object:
-    if name not in _LAZY:
+    """The rest is imported when first used, because it brings NumPy and Arrow with it."""
+    if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.routing.{_LAZY[name]}"), name)
+    return getattr(import_module(f"{__name__}.api"), name)

@@ -1,19 +1,15 @@
 """`route`: training, evaluating and asking the router."""
 
 import sys
+from dataclasses import replace
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from bench_pipeline.cli.console import complain, listening, say
 from bench_pipeline.cli.options import HERE, JsonOption, NightOption, ProjectOption, SandboxOption
 from bench_pipeline.errors import BenchError, counted
-
-if TYPE_CHECKING:
-    from datetime import date
-
-    from bench_pipeline.project import Project
 
 app = typer.Typer(help="Train, evaluate and ask the router.", no_args_is_help=True)
 
@@ -61,20 +57,21 @@ def train(
     sandbox: SandboxOption = None,
 ) -> None:
     """Train every policy on a night's results, and print where each suite's are kept."""
+    from bench_pipeline.night import router_training as training
+    from bench_pipeline.progress import Listener
     from bench_pipeline.project import Project
-    from bench_pipeline.routing import training
-    from bench_pipeline.routing.stored_answers import candidates, suite_of
+    from bench_pipeline.routing.candidates import candidates, suite_of
 
     project = Project.load(folder, sandbox)
-    day = _night(project, night)
+    scored = training.scored_night(project, night or None, Listener())
     wanted = ["cascade", "learned"] if _can_learn() else ["cascade"]
-    answered = [each for each in project.config.suites if candidates(project, each)]
-    for each in [suite_of(project, suite)] if suite else answered:
+    answered = [each for each in project.config.suites if candidates(project.config, each)]
+    for each in [suite_of(project.config, suite)] if suite else answered:
         with listening() as listener:
-            measured = training.measure_candidates(project, day, each, listener)
-        training.train(project, each, measured, wanted)
-        say(f"{each.id}: trained on {counted(len(measured.problems), 'problem')} of {day}.")
-        print(training.policy_path(project, day, each))
+            measured = training.measure_candidates(replace(scored, listener=listener), each)
+        training.train(scored, each, measured, wanted)
+        say(f"{each.id}: trained on {counted(len(measured.problems), 'problem')} of {scored.day}.")
+        print(training.policy_path(scored, each))
 
 
 @app.command()
@@ -99,18 +96,19 @@ def evaluate(
     Constraints and weights replace those of [router] in bench.toml.
     """
     from bench_pipeline.cli.route_output import print_evaluation
+    from bench_pipeline.night.router_training import measure_candidates, scored_night
     from bench_pipeline.project import Project
     from bench_pipeline.routing import evaluation
-    from bench_pipeline.routing.router import with_settings
-    from bench_pipeline.routing.stored_answers import suite_of
-    from bench_pipeline.routing.training import measure_candidates
+    from bench_pipeline.routing.candidates import suite_of
+    from bench_pipeline.routing.selector import with_settings
 
     project = Project.load(folder, sandbox)
     goal = with_settings(project.config.router, _settings(context))
-    day, chosen = _night(project, night), suite_of(project, suite)
-    kinds = [kind for kind in evaluation.POLICIES if kind != "learned" or _can_learn()]
     with listening() as listener:
-        measured = measure_candidates(project, day, chosen, listener)
+        scored = scored_night(project, night or None, listener)
+        chosen = suite_of(project.config, suite)
+        kinds = [kind for kind in evaluation.POLICIES if kind != "learned" or _can_learn()]
+        measured = measure_candidates(scored, chosen)
     found = evaluation.evaluate(measured, goal, project.config.benchmark, kinds)
     if not found.policies:
         raise BenchError(f"{chosen.id} cannot be evaluated. {' '.join(found.notes)}")
@@ -143,16 +141,18 @@ def pick(
 
     The policy, constraints and weights replace those of [router] in bench.toml.
     """
+    from bench_pipeline.api import Router
     from bench_pipeline.cli.route_output import print_choice
+    from bench_pipeline.night.router_training import scored_night
     from bench_pipeline.project import Project
-    from bench_pipeline.routing.router import Router
-    from bench_pipeline.routing.stored_answers import suite_of
+    from bench_pipeline.routing.candidates import suite_of
 
     if request == "-":
         request = sys.stdin.buffer.read(_MOST_REQUEST_BYTES).decode(errors="replace")
     project = Project.load(folder)
     with listening() as listener:
-        router = Router(project, _night(project, night), suite_of(project, suite), None, listener)
+        scored = scored_night(project, night or None, listener)
+        router = Router(scored, suite_of(project.config, suite))
         choice = router.pick(request, **_settings(context))
     print_choice(router, choice, as_json)
 
@@ -169,11 +169,11 @@ def report(
 ) -> None:
     """Say whether an entry's answer was right. The bandit reads it."""
     from bench_pipeline.project import Project
-    from bench_pipeline.routing.router import Reports
-    from bench_pipeline.routing.stored_answers import suite_of
+    from bench_pipeline.routing.candidates import suite_of
+    from bench_pipeline.routing.reports import Reports
 
     project = Project.load(folder)
-    Reports(project, suite_of(project, suite)).add(entry, outcome == Outcome.PASS)
+    Reports(project, suite_of(project.config, suite)).add(entry, outcome == Outcome.PASS)
 
 
 def _settings(context: typer.Context) -> dict[str, Any]:
@@ -182,13 +182,6 @@ def _settings(context: typer.Context) -> dict[str, Any]:
 
     given = {name: context.params.get(name) for name in RouterSettings.model_fields}
     return {name: value for name, value in given.items() if value is not None}
-
-
-def _night(project: "Project", text: str | None) -> "date":
-    from bench_pipeline.project import parse_date
-    from bench_pipeline.routing.stored_answers import night_of
-
-    return night_of(project, parse_date(text) if text else None)
 
 
 def _can_learn() -> bool:

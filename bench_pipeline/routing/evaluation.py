@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from statistics import fmean, median
 
@@ -13,15 +13,18 @@ from bench_pipeline.config.benchmark import Method
 from bench_pipeline.config.router import RouterSettings
 from bench_pipeline.errors import abbreviated, counted
 from bench_pipeline.routing.baselines import best_of, equal_cost_mix, every_answer
+from bench_pipeline.routing.learned import can_learn
 from bench_pipeline.routing.measurements import FOLDS, Floats, Measurements
 from bench_pipeline.routing.replay import REPEATS, Replayed, cross_validate
 from bench_pipeline.routing.selector import known
 from bench_pipeline.stats.intervals import ALPHA, clopper_pearson
 from bench_pipeline.stats.paired import FINEST_STEP, compare, holm
-from bench_pipeline.tables.routing import ROUTER_POLICIES
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.tables.routing import RouterPolicyRow
+from bench_pipeline.tables.scoring import ScoreboardRow
 
 POLICIES = ("best", "bandit", "learned", "cascade")
+# On fewer, the predictor is not worth the time that scikit-learn takes to import.
+FEWEST_TO_LEARN_FROM = 100
 _MOST_NAMED = 3
 _MIX_FOR = "mix for "
 
@@ -35,9 +38,20 @@ class Evaluation:
     n_problems: int = 0
     n_folds: int = 0
     n_repeats: int = 0
-    # Rows of `router_policies`. Empty if there was nothing to evaluate, and a note says why.
-    policies: list[Row] = field(default_factory=list)
+    # Empty if there was nothing to evaluate, and a note says why.
+    policies: list[RouterPolicyRow] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+
+def left_out(scores: Sequence[ScoreboardRow], configured: str) -> dict[str, str]:
+    """Policies that would slow a night for nothing, and what each lacks."""
+    needs = {}
+    if all(row.cost_usd is None for row in scores):  # it would run every answer again
+        needs["cascade"] = "an entry of known cost"
+    if all(row.n_problems < FEWEST_TO_LEARN_FROM for row in scores):
+        needs["learned"] = f"at least {FEWEST_TO_LEARN_FROM} problems"
+    needs.pop(configured, None)
+    return needs if can_learn() else needs | {"learned": "scikit-learn"}
 
 
 def evaluate(
@@ -55,77 +69,86 @@ def evaluate(
         notes.append("There are too few answered problems to train on some and test on others.")
         return Evaluation(offered.run_date, offered.suite, names, notes=notes)
     singles = {name: each.outcomes() for name, each in measured.samples.items()}
-    rows = [_row(name, "single", name, each[None]) for name, each in singles.items()]
-    rows.sort(key=lambda row: -row["pass_at_1"])
+    rows = [_row(measured, name, "single", name, each[None]) for name, each in singles.items()]
+    rows.sort(key=lambda row: -row.pass_at_1)
     replayed = cross_validate(measured, goal, kinds, method.seed, repeats)
-    rows += _judged(replayed, singles, rows[0]["name"])
+    rows += _judged(measured, replayed, singles, rows[0].name)
     for noun, options in (
         ("entry", np.array([*singles.values()])),
         ("answer", every_answer(measured.samples)),
     ):
         plan = f"the best {noun} for each problem"
-        rows.append(_row(f"hindsight {noun}", "oracle", plan, best_of(options)[None]))
+        rows.append(_row(measured, f"hindsight {noun}", "oracle", plan, best_of(options)[None]))
     if unpriced := [name for name, each in singles.items() if np.isnan(each[1]).any()]:
         notes.append(f"Of unknown cost, so in no mix and no budget: {abbreviated(unpriced)}.")
     if unmet := [kind for kind in kinds if f"{kind} policy" not in replayed]:
         notes.append(f"Left out, for meeting the constraints in too few folds: {', '.join(unmet)}.")
     if (n_problems := len(measured.problems)) < len(offered.problems):
         notes.append(f"These are the {counted(n_problems, 'problem')} that every entry answered.")
-    key = {"run_date": offered.run_date, "suite": offered.suite}
-    rows = [dict.fromkeys(ROUTER_POLICIES.schema.names) | key | row for row in rows]
     n_folds = min(FOLDS, measured.n_families)
     return Evaluation(
         offered.run_date, offered.suite, names, n_problems, n_folds, repeats, rows, notes
     )
 
 
-def verdict_on(row: Row) -> str:
+def verdict_on(row: RouterPolicyRow) -> str:
     """For a policy's row."""
-    baseline = "the mix" if row["baseline"].startswith(_MIX_FOR) else "the best entry"
-    return f"{'beats' if row['beats_baseline'] else 'does not beat'} {baseline}"
+    baseline = "the mix" if row.baseline == _MIX_FOR + row.name else "the best entry"
+    return f"{'beats' if row.beats_baseline else 'does not beat'} {baseline}"
 
 
-def _row(name: str, kind: str, plan: str, outcomes: Floats) -> Row:
+def _row(
+    measured: Measurements, name: str, kind: str, plan: str, outcomes: Floats
+) -> RouterPolicyRow:
     """An interval is the mean of each repeat's own, so that repeating narrows nothing."""
     passes, costs, latencies = outcomes.transpose(1, 0, 2)
     n = passes.shape[1]
     ends = [clopper_pearson(min(n, round(total, 9)), n) for total in passes.sum(axis=1)]
     cost = costs.sum(axis=1).mean()
     margin = stdtrit(n - 1, 1 - ALPHA / 2) * np.sqrt(n) * costs.std(axis=1, ddof=1).mean()
-    return {
-        "name": name,
-        "kind": kind,
-        "plan": plan,
-        "n_problems": n,
-        "pass_at_1": float(passes.mean()),
-        "ci_low": fmean(each.low for each in ends),
-        "ci_high": fmean(each.high for each in ends),
-        "cost_usd": known(cost),
-        "cost_usd_ci_low": known(np.maximum(0, cost - margin)),
-        "cost_usd_ci_high": known(cost + margin),
-        "mean_latency_s": known(latencies.mean()),
-    }
+    return RouterPolicyRow(
+        run_date=measured.run_date,
+        suite=measured.suite,
+        name=name,
+        kind=kind,
+        plan=plan,
+        n_problems=n,
+        pass_at_1=float(passes.mean()),
+        ci_low=fmean(each.low for each in ends),
+        ci_high=fmean(each.high for each in ends),
+        cost_usd=known(cost),
+        cost_usd_ci_low=known(np.maximum(0, cost - margin)),
+        cost_usd_ci_high=known(cost + margin),
+        mean_latency_s=known(latencies.mean()),
+        baseline=None,
+        delta=None,
+        delta_ci_low=None,
+        delta_ci_high=None,
+        p_adjusted=None,
+        beats_baseline=None,
+    )
 
 
-def _judged(replayed: dict[str, Replayed], singles: dict[str, Floats], best: str) -> Iterator[Row]:
+def _judged(
+    measured: Measurements, replayed: dict[str, Replayed], singles: dict[str, Floats], best: str
+) -> Iterator[RouterPolicyRow]:
     """Each policy against its baseline, and then the mixes that were those baselines."""
     rows, mixes, p_values = [], [], []
     is_priced = any(not np.isnan(each[1]).any() for each in singles.values())
     for name, own in replayed.items():
-        row = _row(name, own.kind, _usual(own), own.outcomes)
-        baseline, row["baseline"] = singles[best], best
-        if row["cost_usd"] is not None and is_priced:
-            shares = equal_cost_mix(singles, row["cost_usd"] / row["n_problems"])
+        row = _row(measured, name, own.kind, _usual(own), own.outcomes)
+        rival, baseline = best, singles[best]
+        if row.cost_usd is not None and is_priced:
+            shares = equal_cost_mix(singles, row.cost_usd / row.n_problems)
             baseline = np.sum([share * singles[each] for each, share in shares.items()], axis=0)
-            row["baseline"] = _MIX_FOR + name
-            mixes.append(_row(row["baseline"], "mix", _shares(shares), baseline[None]))
+            rival = _MIX_FOR + name
+            mixes.append(_row(measured, rival, "mix", _shares(shares), baseline[None]))
         paired = [compare(each[0], baseline[0], [FINEST_STEP]) for each in own.outcomes]
-        for place, column in enumerate(("delta", "delta_ci_low", "delta_ci_high")):
-            row[column] = round(fmean(each[place] for each in paired), 12) + 0.0
+        delta, low, high = (round(fmean(each[n] for each in paired), 12) + 0.0 for n in range(3))
         p_values.append(median(each.p_value for each in paired))
-        rows.append(row)
+        rows.append(replace(row, baseline=rival, delta=delta, delta_ci_low=low, delta_ci_high=high))
     for row, p in zip(rows, holm(p_values), strict=True):
-        yield row | {"p_adjusted": p, "beats_baseline": p < ALPHA and row["delta"] > 0}
+        yield replace(row, p_adjusted=p, beats_baseline=p < ALPHA and (row.delta or 0) > 0)
     yield from mixes
 
 

@@ -1,7 +1,7 @@
 """What a night measured of each entry on each problem of a suite."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import NamedTuple, Self
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.digests import digest
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.tables.generation import GenerationRow
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -20,6 +20,14 @@ Indices = NDArray[np.intp]
 FOLDS = 5
 # A cascade sees only an entry's first few samples, which bounds the work of checking them.
 MOST_CHECKED = 5
+
+
+@dataclass
+class GradedAnswer:
+    row: GenerationRow
+    passed: bool
+    # Unknown until it is checked.
+    looks_right: bool | None = None
 
 
 class Samples(NamedTuple):
@@ -34,16 +42,13 @@ class Samples(NamedTuple):
     latency_s: Floats
 
     @classmethod
-    def of(cls, answers: Sequence[Sequence[Row]]) -> "Samples":
-        width = max([1, *map(len, answers)])
-
-        def column(name: str) -> Floats:
-            padded = [
-                [row.get(name) for row in own] + [None] * (width - len(own)) for own in answers
-            ]
-            return np.array(padded, dtype=float).reshape(-1, width)
-
-        return cls(*map(column, cls._fields))
+    def of(cls, answers: Sequence[Sequence[GradedAnswer]]) -> "Samples":
+        values = np.full((len(cls._fields), len(answers), max([1, *map(len, answers)])), np.nan)
+        for problem, own in enumerate(answers):
+            for sample, each in enumerate(own):
+                stated = each.row.confidence, each.row.cost_usd, each.row.latency_s
+                values[:, problem, sample] = each.passed, each.looks_right, *stated
+        return cls(*values)
 
     @property
     def counts(self) -> Indices:
@@ -67,8 +72,27 @@ class Measurements:
     entries: list[Entry]
     problems: list[Problem]
     samples: dict[str, Samples]
-    # Rows of `generations`, by entry and problem, in the order of `samples`.
-    answers: dict[tuple[str, str], list[Row]]
+    # By entry and problem, in the order of `samples`.
+    answers: Mapping[tuple[str, str], list[GradedAnswer]]
+
+    @classmethod
+    def of(
+        cls,
+        day: date,
+        suite: str,
+        entries: Sequence[Entry],
+        problems: list[Problem],
+        answers: Mapping[tuple[str, str], list[GradedAnswer]],
+    ) -> Self:
+        samples = {
+            entry.id: Samples.of([answers.get((entry.id, each.id), []) for each in problems])
+            for entry in entries
+        }
+        return cls(day, suite, [*entries], problems, samples, answers)
+
+    def among(self, names: Collection[str]) -> Self:
+        entries = [each for each in self.entries if each.id in names]
+        return replace(self, entries=entries, samples={e.id: self.samples[e.id] for e in entries})
 
     def take(self, problems: Indices) -> Self:
         return replace(
@@ -80,12 +104,9 @@ class Measurements:
     def shared(self, min_coverage: float) -> Self:
         """The entries that answered enough of the problems, on those that all of them did."""
         answered = {name: each.counts > 0 for name, each in self.samples.items()}
-        entries = [each for each in self.entries if answered[each.id].mean() >= min_coverage]
-        kept = replace(
-            self, entries=entries, samples={each.id: self.samples[each.id] for each in entries}
-        )
-        by_all = np.all([answered[each.id] for each in entries], axis=0) if entries else []
-        return kept.take(np.flatnonzero(by_all))
+        kept = [each.id for each in self.entries if answered[each.id].mean() >= min_coverage]
+        by_all = np.all([answered[name] for name in kept], axis=0) if kept else []
+        return self.among(kept).take(np.flatnonzero(by_all))
 
     @property
     def n_families(self) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -21,13 +21,27 @@ from bench_pipeline.routing.selector import (
     scores,
 )
 from bench_pipeline.stats.intervals import clopper_pearson
-from bench_pipeline.warehouse.store import Row
 
 _BELIEFS = {
     "best": "its measured quality, less a margin for doubt",
     "bandit": "a draw from the benchmark's and callers' outcomes",
     "learned": "the prediction for this request",
 }
+
+
+class Candidate(TypedDict):
+    """An entry's figures, and its score or why it was ruled out. Callers index it by key."""
+
+    entry: str
+    is_local: bool
+    quality: float | None
+    cost_usd: float | None
+    latency_s: float | None
+    ci_low: float | None
+    ci_high: float | None
+    believed_quality: float | None
+    score: float | None
+    ruled_out: str | None
 
 
 @dataclass(frozen=True)
@@ -40,8 +54,7 @@ class Choice:
     quality: float | None
     cost_usd: float | None
     latency_s: float | None
-    # Each entry's figures, and its score or why it was ruled out.
-    candidates: list[Row] = field(repr=False)
+    candidates: list[Candidate] = field(repr=False)
 
     @property
     def entry(self) -> str:
@@ -126,8 +139,8 @@ class Policies:
         winner = self.profiles[self.winners(beliefs[None], goal)[0]]
         score = scores(self.options, beliefs, goal, self.options)
         for row, belief, points in zip(rows, beliefs.tolist(), score.tolist(), strict=True):
-            row |= {"believed_quality": belief, "score": None if row["ruled_out"] else points}
-        rows.sort(key=lambda row: np.inf if row["ruled_out"] else -row["score"])
+            row["believed_quality"], row["score"] = belief, None if row["ruled_out"] else points
+        rows.sort(key=lambda row: np.inf if row["score"] is None else -row["score"])
         return Choice(
             goal.policy,
             (Step(winner.entry),),
@@ -135,16 +148,25 @@ class Policies:
             *(winner.quality, winner.cost_usd, winner.latency_s, rows),
         )
 
-    def _candidates(self, goal: RouterSettings) -> list[Row]:
+    def _candidates(self, goal: RouterSettings) -> list[Candidate]:
         # An entry that cannot meet a floor or a ceiling alone may still be part of a cascade.
         found, rows = objections(self.options, goal), []
         for index, profile in enumerate(self.profiles):
             low, high = clopper_pearson((profile.quality or 0) * profile.trials, profile.trials)
             reasons = [reason for reason, is_out in found.items() if is_out[index]]
             rows.append(
-                {name: each for name, each in profile._asdict().items() if name != "trials"}
-                | {"ci_low": low, "ci_high": high, "believed_quality": None, "score": None}
-                | {"ruled_out": " and ".join(reasons) or None}
+                Candidate(
+                    entry=profile.entry,
+                    is_local=profile.is_local,
+                    quality=profile.quality,
+                    cost_usd=profile.cost_usd,
+                    latency_s=profile.latency_s,
+                    ci_low=low,
+                    ci_high=high,
+                    believed_quality=None,
+                    score=None,
+                    ruled_out=" and ".join(reasons) or None,
+                )
             )
         return rows
 
@@ -187,7 +209,7 @@ def _listed(value: object) -> object:
     return np.where(np.isnan(value), None, value.astype(object)).tolist()  # type: ignore[call-overload]
 
 
-def _reason(goal: RouterSettings, rows: list[Row]) -> str:
+def _reason(goal: RouterSettings, rows: list[Candidate]) -> str:
     first, *others = (row for row in rows if not row["ruled_out"])
     if not others:
         return f"{first['entry']} is the only entry that meets the constraints."

@@ -5,6 +5,7 @@ and in what they believe of an option's quality.
 """
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.router import RouterSettings
 from bench_pipeline.errors import BenchError
+from bench_pipeline.files import validated
 from bench_pipeline.routing.measurements import Floats, Samples
 from bench_pipeline.stats.intervals import effective_size
 
@@ -77,6 +79,12 @@ class Options(NamedTuple):
             for name in cls._fields[:3]
         )
         return cls(quality, cost, latency, np.array([each.is_local for each in profiles], bool))
+
+
+def with_settings(settings: RouterSettings, changes: dict[str, object]) -> RouterSettings:
+    if not changes:
+        return settings
+    return validated(RouterSettings, vars(settings) | changes, Path("router"), None)
 
 
 def known(value: float) -> float | None:

@@ -1,19 +1,14 @@
 """router.html: routing policies beside the entries, and the frontier of quality and cost."""
 
 import math
-from collections.abc import Mapping, Sequence
-from datetime import date
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
-from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from bench_pipeline.board import figures
-from bench_pipeline.board.board import Board, having
-from bench_pipeline.files.atomic import replacing
-from bench_pipeline.night.context import Night
-from bench_pipeline.night.stages.site import page_of
-from bench_pipeline.project import Project
+from bench_pipeline.board.board import Board, having, scored
 from bench_pipeline.routing.baselines import equal_cost_mix
 from bench_pipeline.routing.evaluation import Evaluation, verdict_on
 from bench_pipeline.scoring.windows import ALL
@@ -27,7 +22,7 @@ from bench_pipeline.site.charts import (
     with_labels,
 )
 from bench_pipeline.site.pages import page
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.tables.routing import RouterPolicyRow
 
 _LINE_POINTS = 60
 _MARGIN = 1.25
@@ -35,13 +30,13 @@ _MARGIN = 1.25
 
 def shown_on(board: Board) -> set[tuple[str, str]]:
     """Suites and entries. The answers under an id that was not run as registered are not public."""
-    scores = having(board.rows, window_id=ALL)
-    return {(row["suite"], row["entry"]) for row in scores if row["config"]}
+    scores = scored(having(board.rows, window_id=ALL))
+    return {(row.suite, row.entry) for row in scores if row.config}
 
 
 def router_page(board: Board, evaluation: Mapping[str, Evaluation]) -> tuple[str, str]:
     """The page's path and text. `evaluation` is by suite, and of the board's entries alone."""
-    sections = [evaluation[row["suite"]] for row in board.suites if row["suite"] in evaluation]
+    sections = [evaluation[row.suite] for row in board.suites if row.suite in evaluation]
     for section in sections:
         if {(section.suite, entry) for entry in section.entries} - shown_on(board):
             raise ValueError(
@@ -51,62 +46,65 @@ def router_page(board: Board, evaluation: Mapping[str, Evaluation]) -> tuple[str
     return page("router.html", "router.html", board, False, sections=sections, **helpers)
 
 
-def write_router_page(
-    project: Project, day: date, board: Board, evaluation: Mapping[str, Evaluation]
-) -> Path | None:
-    """Only the latest night has one."""
-    name, text = router_page(board, evaluation)
-    with project.warehouse.lock("site"):
-        if page_of(Night(project, day)).parent != project.site:
-            return None
-        with replacing(project.site / name) as draft:
-            draft.write_text(text, "utf-8", "replace", newline="")
-    return project.site / name
+class _Point(NamedTuple):
+    """A row whose cost is known."""
+
+    name: str
+    cost_usd: float
+    pass_at_1: float
+    ci_low: float
+    ci_high: float
 
 
-def frontier_chart(rows: Sequence[Row]) -> Scatter | None:
+def _points(rows: Iterable[RouterPolicyRow]) -> list[_Point]:
+    return [
+        _Point(row.name, row.cost_usd, row.pass_at_1, row.ci_low, row.ci_high)
+        for row in rows
+        if row.cost_usd is not None
+    ]
+
+
+def frontier_chart(rows: Sequence[RouterPolicyRow]) -> Scatter | None:
     """Entries and policies by their cost, with a line for the best mix at each cost."""
-    priced = [row for row in rows if row["cost_usd"] is not None]
-    singles = having(priced, kind="single")
-    if not any(row["cost_usd"] for row in singles):
+    singles = _points(having(rows, kind="single"))
+    if not any(row.cost_usd for row in singles):
         return None
     # The best policy would hide its entry, and one point of hindsight is enough.
-    policies = [row for row in priced if row["baseline"] and row["kind"] != "best"]
-    drawn = [*singles, *having(priced, kind="oracle")[:1], *policies]
-    x, y = _zoomed_costs([row["cost_usd"] for row in drawn]), _zoomed_rates(drawn)
+    policies = _points(row for row in rows if row.baseline and row.kind != "best")
+    drawn = [*singles, *_points(having(rows, kind="oracle"))[:1], *policies]
+    x, y = _zoomed_costs([row.cost_usd for row in drawn]), _zoomed_rates(drawn)
 
-    def place(row: Row) -> tuple[float, float]:
-        return across(x, row["cost_usd"]), 100 - y.at(row["pass_at_1"])
+    def place(row: _Point) -> tuple[float, float]:
+        return across(x, row.cost_usd), 100 - y.at(row.pass_at_1)
 
-    following = {row["name"]: after for row, after in pairwise(_frontier([*singles, *policies]))}
+    following = {row.name: after for row, after in pairwise(_frontier([*singles, *policies]))}
     marks = []
     for row in drawn:
         left, top = place(row)
         lines = [rate_whisker(left, y, row)]
-        if row["name"] in following:
-            right, higher = place(following[row["name"]])
+        if row.name in following:
+            right, higher = place(following[row.name])
             lines.append((left, right, top, higher))
-        title = f"{row['name']}: {row['pass_at_1']:.1%} for {figures.dollars(row['cost_usd'])}"
+        title = f"{row.name}: {row.pass_at_1:.1%} for {figures.dollars(row.cost_usd)}"
         marks.append(Mark(left, top, _label(row, singles), title, row in policies, lines))
     corners = (f"{across(x, cost)},{100 - y.at(rate):.2f}" for cost, rate in _mixes(singles, x))
     return Scatter(x, y, with_labels(marks, marks), f"M{'L'.join(corners)}")
 
 
-def _frontier(rows: Sequence[Row]) -> list[Row]:
+def _frontier(rows: Sequence[_Point]) -> list[_Point]:
     """From cheap to dear, those that nothing is both cheaper and better than."""
-    kept: list[Row] = []
-    for row in sorted(rows, key=lambda row: (row["cost_usd"], -row["pass_at_1"])):
-        if not kept or row["pass_at_1"] > kept[-1]["pass_at_1"]:
+    kept: list[_Point] = []
+    for row in sorted(rows, key=lambda row: (row.cost_usd, -row.pass_at_1)):
+        if not kept or row.pass_at_1 > kept[-1].pass_at_1:
             kept.append(row)
     return kept
 
 
-def _label(row: Row, singles: list[Row]) -> str:
+def _label(row: _Point, singles: list[_Point]) -> str:
     """Short enough for a phone. The page has a key to the entries' numbers."""
     if row in singles:
         return str(singles.index(row) + 1)
-    name: str = row["name"]
-    return name.removeprefix("cascade at ").partition(" ")[0]
+    return row.name.removeprefix("cascade at ").partition(" ")[0]
 
 
 def _zoomed_costs(costs: list[float]) -> Axis:
@@ -118,9 +116,9 @@ def _zoomed_costs(costs: list[float]) -> Axis:
     return Axis(low, high, ticks) if len(ticks) > 1 else whole
 
 
-def _zoomed_rates(rows: Sequence[Row]) -> Axis:
+def _zoomed_rates(rows: Sequence[_Point]) -> Axis:
     """Policies differ by a few points, which an axis from zero would hide."""
-    low, high = min(row["ci_low"] for row in rows), max(row["ci_high"] for row in rows)
+    low, high = min(row.ci_low for row in rows), max(row.ci_high for row in rows)
     step = 0.1 if high - low <= 0.5 else 0.2
     first, last = math.floor(low / step), math.ceil(high / step - 1e-9)
     return Axis(
@@ -128,12 +126,10 @@ def _zoomed_rates(rows: Sequence[Row]) -> Axis:
     )
 
 
-def _mixes(singles: Sequence[Row], x: Axis) -> list[tuple[float, float]]:
+def _mixes(singles: Sequence[_Point], x: Axis) -> list[tuple[float, float]]:
     """A mix is a straight line between two entries, which a log scale bends."""
-    points = {
-        row["name"]: np.array([[row["pass_at_1"]], [row["cost_usd"]], [0]]) for row in singles
-    }
-    own = [row["cost_usd"] for row in singles]
+    points = {row.name: np.array([[row.pass_at_1], [row.cost_usd], [0]]) for row in singles}
+    own = [row.cost_usd for row in singles]
     costs = {*own, *np.logspace(x.low, x.high, _LINE_POINTS).tolist()}
     return [
         (cost, sum(share * points[name][0, 0] for name, share in mix.items()))

@@ -6,8 +6,17 @@ import numpy as np
 
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.corpus.problems import CaseTests, Problem
-from bench_pipeline.routing.measurements import Measurements, Samples
-from bench_pipeline_tests.support.projects import BAD, DAY, GOOD, make_project, task, write_jsonl
+from bench_pipeline.routing.measurements import GradedAnswer, Measurements, Samples
+from bench_pipeline.tables.generation import GENERATIONS
+from bench_pipeline_tests.support.projects import (
+    BAD,
+    DAY,
+    GOOD,
+    make_project,
+    row_of,
+    task,
+    write_jsonl,
+)
 
 # It passes the docstring's example, and fails the hidden test.
 SLY = "def triple(n):\n    return n + 4\n"
@@ -26,6 +35,13 @@ def samples(passed, cost, looks_right=None, confidence=np.nan, latency=1.0):
     )
 
 
+def _answer(entry, sample, passed, looks_right, confidence, cost_usd, latency_s):
+    stated = {"confidence": confidence, "cost_usd": cost_usd, "latency_s": latency_s}
+    return GradedAnswer(
+        row_of(GENERATIONS, entry=entry, sample=sample, **stated), passed, looks_right
+    )
+
+
 def measured(texts=None, groups=None, **entries):
     n = len(next(iter(entries.values())).passed)
     problems = [
@@ -41,8 +57,7 @@ def measured(texts=None, groups=None, **entries):
     ]
     answers = {
         (name, problem.id): [
-            {field: values[index, sample] for field, values in own._asdict().items()}
-            | {"entry": name, "sample": sample}
+            _answer(name, sample, *(values[index, sample] for values in own))
             for sample in range(own.counts[index])
         ]
         for name, own in entries.items()

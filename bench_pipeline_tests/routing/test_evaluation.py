@@ -14,7 +14,9 @@ from bench_pipeline.routing.evaluation import POLICIES, evaluate, verdict_on
 from bench_pipeline.routing.replay import fold_decisions
 from bench_pipeline.site.router_page import frontier_chart
 from bench_pipeline.stats.intervals import clopper_pearson
+from bench_pipeline.tables.routing import ROUTER_POLICIES
 from bench_pipeline_tests.routing.made_up import measured, noisy, samples
+from bench_pipeline_tests.support.projects import row_of
 
 pytest.importorskip("sklearn")
 
@@ -30,7 +32,7 @@ def with_verdicts_flipped(found, problems):
 
 def rows_of(found, repeats=2, kinds=("best", "bandit", "cascade"), **goal):
     evaluation = evaluate(found, RouterSettings(**goal), Method(), kinds, repeats)
-    return {row["name"]: row for row in evaluation.policies}
+    return {row.name: row for row in evaluation.policies}
 
 
 def test_a_folds_own_verdicts_change_none_of_its_choices():
@@ -55,7 +57,7 @@ def test_nor_do_they_change_a_router_entrys_calls(policy):
     def calls(found, is_first_fold):
         entry = Entry.model_construct(router=Routing(policy=policy, entries=[*found.samples]))
         return [
-            [(row["entry"], row["sample"]) for row in called]
+            [(row.entry, row.sample) for row in called]
             for fold, _, called in routes(found, entry)
             if (fold == 0) == is_first_fold
         ]
@@ -81,23 +83,23 @@ def test_neither_samples_nor_repeats_narrow_an_interval_or_raise_the_cost():
         cheap=samples(np.tile(cheap, (5, 1)).T, 0.001), dear=samples(np.tile(dear, (5, 1)).T, 0.1)
     )
     few, many = rows_of(once, 1), rows_of(fivefold, 6)
-    assert (many["dear"]["ci_low"], many["dear"]["ci_high"]) == clopper_pearson(36, 40)
-    assert many["dear"]["cost_usd"] == pytest.approx(4)
+    assert (many["dear"].ci_low, many["dear"].ci_high) == clopper_pearson(36, 40)
+    assert many["dear"].cost_usd == pytest.approx(4)
     for column in ("ci_low", "ci_high", "cost_usd", "cost_usd_ci_high", "delta_ci_low"):
-        assert many["cascade policy"][column] == pytest.approx(few["cascade policy"][column])
+        assert getattr(many["cascade policy"], column) == pytest.approx(
+            getattr(few["cascade policy"], column)
+        )
 
 
 def test_a_cascade_beats_the_mix_only_if_its_check_tells_something():
     passed, dear = [1, 0] * 40, samples([1] * 80, 0.1)
     told = rows_of(measured(cheap=samples(passed, 0.001), dear=dear))
     cascade, mix = told["cascade policy"], told["mix for cascade policy"]
-    assert (cascade["pass_at_1"], verdict_on(cascade)) == (1, "beats the mix")
-    assert cascade["cost_usd"] == pytest.approx(80 * 0.001 + 40 * 0.1) == mix["cost_usd"]
-    assert told["hindsight entry"]["cost_usd"] == pytest.approx(40 * 0.001 + 40 * 0.1)
+    assert (cascade.pass_at_1, verdict_on(cascade)) == (1, "beats the mix")
+    assert cascade.cost_usd == pytest.approx(80 * 0.001 + 40 * 0.1) == mix.cost_usd
+    assert told["hindsight entry"].cost_usd == pytest.approx(40 * 0.001 + 40 * 0.1)
     blind = rows_of(measured(cheap=samples(passed, 0.001, [1, 1, 0, 0] * 20), dear=dear))
-    assert {verdict_on(row) for row in blind.values() if row["baseline"]} == {
-        "does not beat the mix"
-    }
+    assert {verdict_on(row) for row in blind.values() if row.baseline} == {"does not beat the mix"}
 
 
 def test_the_mix_passes_over_an_entry_that_two_others_beat():
@@ -109,14 +111,14 @@ def test_the_mix_passes_over_an_entry_that_two_others_beat():
 
 def test_unknown_cost_stays_unknown_and_is_in_no_budget():
     rows = rows_of(measured(a=samples([1, 0] * 10, np.nan), b=samples([0, 1] * 10, np.nan)))
-    assert {row["cost_usd"] for row in rows.values()} == {None}
+    assert {row.cost_usd for row in rows.values()} == {None}
     assert [name for name in rows if "cascade" in name] == ["cascade policy"]
     assert verdict_on(rows["cascade policy"]) == "beats the best entry"
 
 
 def test_the_verdict_names_the_baseline_that_was_used():
     # A policy may avoid each call of unknown cost, while no entry has a price to mix by.
-    row = {"cost_usd": 1.0, "baseline": "dear", "beats_baseline": False}
+    row = row_of(ROUTER_POLICIES, name="p", cost_usd=1.0, baseline="dear", beats_baseline=False)
     assert verdict_on(row) == "does not beat the best entry"
 
 
@@ -135,6 +137,6 @@ def test_what_is_left_out_is_named():
     found = noisy()
     found = replace(found, samples=found.samples | {"small": samples([1] + [np.nan] * 59, 0)})
     evaluation = evaluate(found, RouterSettings(local_only=True), Method(), ["cascade"], 1)
-    assert {row["kind"] for row in evaluation.policies} == {"single", "oracle"}
+    assert {row.kind for row in evaluation.policies} == {"single", "oracle"}
     first, second = evaluation.notes
     assert first.endswith("too few problems: small.") and second.endswith("folds: cascade.")

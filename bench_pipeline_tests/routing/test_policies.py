@@ -97,10 +97,10 @@ def test_a_cascades_figures_are_the_mean_over_every_order_of_its_samples():
         steps = [Step("small", 0.4)] * 3 + [Step("large")] * 2
         for step, sample in zip(steps[:n_steps], first + second, strict=False):
             answer = found.answers[step.entry, f"p{index}"][sample]
-            expected[1, index] += weight * answer["cost_usd"]
-            if step.accepts(answer["looks_right"], answer["confidence"]):
+            expected[1, index] += weight * answer.row.cost_usd
+            if step.accepts(answer.looks_right, answer.row.confidence):
                 break
-        expected[0, index] += weight * answer["passed"]
+        expected[0, index] += weight * answer.passed
     assert plan.outcomes(found.samples)[:2] == pytest.approx(expected / len(orders))
 
 

@@ -22,17 +22,19 @@ from bench_pipeline.night.context import Night
 from bench_pipeline.night.order import turns
 from bench_pipeline.night.probe import probe_night
 from bench_pipeline.night.registering import register
+from bench_pipeline.night.stages import router as stage
 from bench_pipeline.night.stages.generations import generate
-from bench_pipeline.night.stages.router import refresh_night
+from bench_pipeline.night.stages.router import public_entries, refresh_night
 from bench_pipeline.orchestration.build import build_definitions
 from bench_pipeline.orchestration.in_process import run_in_dagster
 from bench_pipeline.progress import Listener
 from bench_pipeline.project import Project
-from bench_pipeline.routing import learned, stored_answers
+from bench_pipeline.routing import learned, visible_checks
 from bench_pipeline.routing.evaluation import Evaluation
-from bench_pipeline.routing.router import Reports
+from bench_pipeline.routing.reports import Reports
 from bench_pipeline.site.router_page import router_page, shown_on
-from bench_pipeline_tests.generation.nights import rows
+from bench_pipeline.tables.catalog import TABLES
+from bench_pipeline.warehouse.store import Warehouse
 from bench_pipeline_tests.routing.made_up import answers, router, two_entries
 from bench_pipeline_tests.support.projects import BAD, DAY, GOOD, night_of, run_stages, write_jsonl
 from bench_pipeline_tests.support.registered import board_of
@@ -64,8 +66,12 @@ def replay(folder):
     return generate(Night(project, DAY), project.entry("router")).rows
 
 
+def rows(folder, table):
+    return Warehouse.of(folder).rows(TABLES[table])
+
+
 def score(folder, entry="router"):
-    return next(row for row in rows(folder, "scoreboard") if row["entry"] == entry)
+    return next(row for row in rows(folder, "scoreboard") if row.entry == entry)
 
 
 @pytest.fixture(scope="module")
@@ -84,11 +90,11 @@ def folder(night, tmp_path):
 
 def test_a_router_entry_is_graded_like_any_other_and_pays_for_every_call(night):
     row, calls = score(night), rows(night, "router_calls")
-    assert (row["harness"], row["status"], row["n_passed"]) == ("router", "complete", 9)
-    assert row["cost_usd"] == pytest.approx(10 * 0.001 + 3 * 0.1)
-    assert (len(calls), row["output_tokens"]) == (13, 13 * 20)
-    assert {call["problem_id"] for call in calls if call["call"]} == {"t6", "t7", "t8"}
-    assert "router" in {row["entry"] for row in rows(night, "leaderboard") if row["rank_low"]}
+    assert (row.harness, row.status, row.n_passed) == ("router", "complete", 9)
+    assert row.cost_usd == pytest.approx(10 * 0.001 + 3 * 0.1)
+    assert (len(calls), row.output_tokens) == (13, 13 * 20)
+    assert {call.problem_id for call in calls if call.call} == {"t6", "t7", "t8"}
+    assert "router" in {row.entry for row in rows(night, "leaderboard") if row.rank_low}
 
 
 def test_it_runs_again_when_one_of_its_entries_does(folder):
@@ -97,14 +103,14 @@ def test_it_runs_again_when_one_of_its_entries_does(folder):
     ] == ["cheap", "router"]
     answers(folder, "cheap", [GOOD] * 10, 0.001)
     run_stages(folder, entries=["cheap"])
-    assert [row["cost_usd"] for row in replay(folder)] == [0.001] * 10
+    assert [row.cost_usd for row in replay(folder)] == [0.001] * 10
 
 
 def test_it_keeps_no_answers_once_an_entry_has_none(folder):
     edit(folder, "m-dear", "another")
     with pytest.raises(BenchError, match="dear has no graded answers"):
         replay(folder)
-    assert "router" not in {row["entry"] for row in rows(folder, "generations")}
+    assert "router" not in {row.entry for row in rows(folder, "generations")}
 
 
 def test_it_does_not_pass_off_one_answer_as_several_samples(folder):
@@ -199,7 +205,7 @@ def test_the_sensor_runs_a_router_after_its_entries_and_then_publishes(night):
 
 
 def test_evaluate_follows_a_run_with_no_sandbox_and_no_extra(folder, monkeypatch):
-    monkeypatch.delattr(stored_answers, "project_grader")
+    monkeypatch.delattr(visible_checks, "project_grader")
     monkeypatch.setattr(learned, "find_spec", lambda name: None)
     out, err = route(folder, "evaluate", "--json")
     found = {row["name"]: row for row in json.loads(out)["policies"]}
@@ -351,22 +357,29 @@ def test_the_page_shows_only_what_is_registered_and_was_run_so(folder):
     register(Project.load(folder))
     answers(folder, "secret", [BAD] * 10, 0)
     run_stages(folder, entries=["secret"])
-    project, board = Project.load(folder), board_of(folder)
-    assert "secret" in {row["entry"] for row in board.rows}  # as missing
-    _, text = router_page(board, refresh_night(project, DAY, shown_on(board), Listener()))
+    night, board = night_of(folder), board_of(folder)
+    assert public_entries(night) == shown_on(board) == shown("cheap", "dear", "router")
+    assert "secret" in {row.entry for row in board.rows}  # as missing
+    _, text = router_page(board, refresh_night(night, shown_on(board)))
     assert "entries/dear" in text and "entries/secret" not in text
     with pytest.raises(ValueError, match="not on the board"):
         router_page(board, {"tiny": Evaluation(DAY, "tiny", ["cheap", "secret"])})
-    _, text = router_page(board, refresh_night(project, DAY, shown("cheap"), Listener()))
+    _, text = router_page(board, refresh_night(night, shown("cheap")))
     assert "at least two entries" in text
     assert "have not been judged" in router_page(board, {})[1]
+
+
+def test_the_stage_draws_the_same_page_with_no_site_to_read(folder):
+    page = (folder / "site/router.html").read_text()
+    shutil.rmtree(folder / "site")
+    assert stage.run(night_of(folder)).facts["page"].read_text() == page
 
 
 def test_a_router_that_cannot_be_refreshed_does_not_fail_the_night(folder):
     edit(folder, 'format = "humaneval"', 'format = "humaneval"\nexamples = "gone.jsonl"')
     warnings = []
     found = refresh_night(
-        Project.load(folder), DAY, shown("cheap", "dear"), Listener(warn=warnings.append)
+        Night(Project.load(folder), DAY, Listener(warn=warnings.append)), shown("cheap", "dear")
     )
     assert found["tiny"].notes == ["It did not finish."] and "gone.jsonl" in warnings[0]
     assert rows(folder, "router_policies") == []
@@ -377,12 +390,12 @@ def test_with_no_known_cost_a_night_runs_no_check_and_a_cascade_is_trained_when_
     answers(tmp_path, "cheap", [GOOD, BAD] * 5)
     answers(tmp_path, "dear", [BAD, GOOD] * 5, latency=9)
     run_stages(tmp_path)
-    project = Project.load(tmp_path)
-    found = refresh_night(project, DAY, shown("cheap", "dear"), Listener())
-    assert "no frontier" in router_page(operator_board(project.warehouse, DAY), found)[1]
+    night = night_of(tmp_path)
+    found = refresh_night(night, shown("cheap", "dear"))
+    assert "no frontier" in router_page(operator_board(night.warehouse, DAY), found)[1]
     assert rows(tmp_path, "visible_checks") == []
     exported = json.loads((tmp_path / "warehouse/router/model_scoreboard.json").read_text())
     assert (exported[0]["cumulative_cost_usd"], exported[0]["cost_per_success_usd"]) == (0, None)
-    assert rows(tmp_path, "model_scoreboard")[0]["cumulative_cost_usd"] is None
+    assert rows(tmp_path, "model_scoreboard")[0].cumulative_cost_usd is None
     choice = Router.load(tmp_path).pick(policy="cascade")
     assert (choice.quality, choice.cost_usd, len(choice.steps)) == (1, None, 2)

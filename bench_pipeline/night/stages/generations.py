@@ -64,7 +64,7 @@ def _recorded(night: Night, entry: Entry) -> Generated:
 
 
 def _routed(night: Night, entry: Entry) -> Generated:
-    from bench_pipeline.routing.entry import routed_answers  # slow to import
+    from bench_pipeline.night.routed_answers import routed_answers  # slow to import
 
     routed = routed_answers(night, entry)
     night.warehouse.write(ROUTER_CALLS, routed.router_calls, night.day, entry.id)

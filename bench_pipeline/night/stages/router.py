@@ -1,110 +1,114 @@
 """The router's part of a night: fresh policies, their evaluation, and the rows for Vox."""
 
-import json
-from collections.abc import Collection
-from dataclasses import replace
-from datetime import date
+from collections.abc import Collection, Mapping
+from pathlib import Path
 
 from bench_pipeline.board import figures
+from bench_pipeline.board.exports import board_of
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.errors import BenchError
 from bench_pipeline.files.atomic import replacing
-from bench_pipeline.night.boards import public_board
+from bench_pipeline.night.boards import public_board, published_night
 from bench_pipeline.night.context import Night
+from bench_pipeline.night.router_training import measure, train
 from bench_pipeline.night.stage import Summary
-from bench_pipeline.progress import Listener
-from bench_pipeline.project import Project
-from bench_pipeline.routing.evaluation import POLICIES, Evaluation, evaluate, verdict_on
-from bench_pipeline.routing.learned import can_learn
-from bench_pipeline.routing.stored_answers import candidates, measure
-from bench_pipeline.routing.training import train
-from bench_pipeline.routing.vox import as_vox_stores, model_scoreboard
-from bench_pipeline.site.router_page import shown_on, write_router_page
+from bench_pipeline.night.stages.site import page_of
+from bench_pipeline.routing.candidates import candidates
+from bench_pipeline.routing.evaluation import POLICIES, Evaluation, evaluate, left_out, verdict_on
+from bench_pipeline.routing.vox import model_scoreboard, vox_json
+from bench_pipeline.site.router_page import router_page, shown_on
+from bench_pipeline.tables.registry import REGISTRATIONS
 from bench_pipeline.tables.routing import MODEL_SCOREBOARD, ROUTER_POLICIES
 from bench_pipeline.tables.scoring import SCOREBOARD
-
-# On fewer, the predictor is not worth the time that scikit-learn takes to import.
-FEWEST_TO_LEARN_FROM = 100
 
 
 def run(night: Night) -> Summary:
     """The night's routing policies. One row is a policy or a baseline, cross-validated."""
-    project, day = night.project, night.day
-    board = public_board(night)
-    found = refresh_night(project, day, shown_on(board), night.listener)
-    page = write_router_page(project, day, board, found)
+    published_night(night.warehouse, night.day)
+    shown = public_entries(night)
+    found = refresh_night(night, shown)
+    page = _write_page(night, shown, found)
     policies = [
         {
-            "Suite": row["suite"],
-            "Policy": row["name"],
-            "pass@1": figures.percent(row["pass_at_1"]),
+            "Suite": row.suite,
+            "Policy": row.name,
+            "pass@1": figures.percent(row.pass_at_1),
             "95% interval": figures.interval(row),
-            "One pass": figures.dollars(row["cost_usd"]),
-            "Result": verdict_on(row) if row["baseline"] else "",
+            "One pass": figures.dollars(row.cost_usd),
+            "Result": verdict_on(row) if row.baseline else "",
         }
         for each in found.values()
         for row in each.policies
-        if row["kind"] != "mix"
+        if row.kind != "mix"
     ]
     return Summary({"policies": policies, "page": page} if page else {"policies": policies})
 
 
-def refresh_night(
-    project: Project, day: date, shown: Collection[tuple[str, str]], listener: Listener
-) -> dict[str, Evaluation]:
+def public_entries(night: Night) -> set[tuple[str, str]]:
+    """Suites and entries: those that were run as registered, or all if there is no log."""
+    if bound := [row for row in night.rows(REGISTRATIONS) if row.log_head]:
+        return {(r.suite, r.entry) for r in bound if r.is_run and r.status != "exploratory"}
+    return {(row.suite, row.entry) for row in night.rows(SCOREBOARD)}
+
+
+def refresh_night(night: Night, shown: Collection[tuple[str, str]]) -> dict[str, Evaluation]:
     """Trains on every entry, and evaluates each suite's (suite, entry) pairs in `shown`."""
-    _export(project, day)
-    evaluations = {}
-    for suite in project.config.suites:
+    _export(night)
+    found = {}
+    for suite in night.project.config.suites:
         try:
             own = {entry for name, entry in shown if name == suite.id}
-            evaluations[suite.id] = _refresh(project, day, suite, own, listener)
+            found[suite.id] = _refresh(night, suite, own)
         except BenchError as error:  # the night's results stand without a router
-            listener.warn(f"the router for {suite.id} was not refreshed: {error}")
+            night.listener.warn(f"the router for {suite.id} was not refreshed: {error}")
             # The message may quote a held-out problem, and a note is published.
-            evaluations[suite.id] = Evaluation(day, suite.id, [], notes=["It did not finish."])
-    rows = [row for evaluation in evaluations.values() for row in evaluation.policies]
-    project.warehouse.write(ROUTER_POLICIES, rows, day)
-    return evaluations
+            found[suite.id] = Evaluation(night.day, suite.id, [], notes=["It did not finish."])
+    rows = [row for evaluation in found.values() for row in evaluation.policies]
+    night.warehouse.write(ROUTER_POLICIES, rows, night.day)
+    return found
 
 
-def _refresh(
-    project: Project, day: date, suite: Suite, shown: Collection[str], listener: Listener
-) -> Evaluation:
-    lone = Evaluation(day, suite.id, [], notes=["Routing needs at least two entries."])
-    if len(entries := candidates(project, suite)) < 2:
+def _refresh(night: Night, suite: Suite, shown: Collection[str]) -> Evaluation:
+    config = night.project.config
+    lone = Evaluation(night.day, suite.id, [], notes=["Routing needs at least two entries."])
+    if len(entries := candidates(config, suite)) < 2:
         return lone
-    config, left_out = project.config, _left_out(project, day, suite)
-    kinds = [kind for kind in POLICIES if kind not in left_out]
-    measured = measure(project, day, suite, entries, listener, "cascade" in kinds)
-    train(project, suite, measured, kinds)
-    if len(public := [each for each in entries if each.id in shown]) < 2:
+    scores = [row for row in night.rows(SCOREBOARD) if row.suite == suite.id]
+    needs = left_out(scores, config.router.policy)
+    kinds = [kind for kind in POLICIES if kind not in needs]
+    measured = measure(night, suite, entries, "cascade" in kinds)
+    train(night, suite, measured, kinds)
+    if len((offered := measured.among(shown)).entries) < 2:
         return lone
-    samples = {each.id: measured.samples[each.id] for each in public}
-    offered = replace(measured, entries=public, samples=samples)
     evaluation = evaluate(offered, config.router, config.benchmark, kinds)
-    for kind, need in left_out.items() if evaluation.policies else ():
+    for kind, need in needs.items() if evaluation.policies else ():
         evaluation.notes.append(f"The {kind} policy is left out: a night needs {need} for it.")
     return evaluation
 
 
-def _left_out(project: Project, day: date, suite: Suite) -> dict[str, str]:
-    """Policies that would slow the night for nothing, and what each lacks."""
-    scores = project.warehouse.night_dicts(SCOREBOARD, [day], suite=[suite.id])
-    needs = {}
-    if all(row["cost_usd"] is None for row in scores):  # it would run every answer again
-        needs["cascade"] = "an entry of known cost"
-    if all(row["n_problems"] < FEWEST_TO_LEARN_FROM for row in scores):
-        needs["learned"] = f"at least {FEWEST_TO_LEARN_FROM} problems"
-    needs.pop(project.config.router.policy, None)
-    return needs if can_learn() else needs | {"learned": "scikit-learn"}
+def _export(night: Night) -> None:
+    rows = [*model_scoreboard(night.rows(SCOREBOARD), night.day)]
+    with night.project.lock("router"):
+        night.warehouse.write(MODEL_SCOREBOARD, rows, night.day)
+        if night.day == night.warehouse.dates(MODEL_SCOREBOARD)[-1]:
+            path = night.project.warehouse_folder / "router" / "model_scoreboard.json"
+            with replacing(path) as draft:
+                draft.write_text(vox_json(rows))
 
 
-def _export(project: Project, day: date) -> None:
-    warehouse = project.warehouse
-    rows = model_scoreboard(warehouse.dicts(SCOREBOARD, day), day)
-    with warehouse.lock("router"):
-        warehouse.write(MODEL_SCOREBOARD, rows, day)
-        if day == warehouse.dates(MODEL_SCOREBOARD)[-1]:
-            with replacing(warehouse.root / "router" / "model_scoreboard.json") as draft:
-                draft.write_text(json.dumps([*map(as_vox_stores, rows)], indent=2) + "\n")
+def _write_page(
+    night: Night, shown: set[tuple[str, str]], found: Mapping[str, Evaluation]
+) -> Path | None:
+    """Only the latest night has one. Like every page, it is drawn from leaderboard.json."""
+    site = night.project.site
+    with night.project.lock("site"):
+        if page_of(night).parent != site:
+            return None
+        document = site / str(night.day) / "leaderboard.json"
+        board = board_of(document.read_text("utf-8")) if document.exists() else None
+        if not board or shown_on(board) != shown:  # this stage was run without the site's
+            board = public_board(night)
+        name, text = router_page(board, found)
+        with replacing(site / name) as draft:
+            draft.write_text(text, "utf-8", "replace", newline="")
+    return site / name

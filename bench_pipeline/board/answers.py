@@ -10,7 +10,7 @@ MOST_CHARACTERS = 6000
 
 class ShownAnswer(Row):
     sample: int
-    outcome: str
+    outcome: str | None
     # The kinds alone: their evidence may quote a hidden test.
     flags: list[str]
     detail: str | None

@@ -13,7 +13,6 @@ from bench_pipeline.errors import InputError, counted
 if TYPE_CHECKING:
     from bench_pipeline.releases.release import Release, Staged
     from bench_pipeline.releases.targets import Target
-    from bench_pipeline.warehouse.store import Warehouse
 
 app = typer.Typer()
 
@@ -80,11 +79,10 @@ def publish(
         raise InputError("a bundle is of one night. Give --bundle or --date, and not both.")
 
     from bench_pipeline.bundles.bundle import require_outside_bundles
+    from bench_pipeline.night.releasing import bundle_release, night_release
     from bench_pipeline.project import Project, parse_date, project_at
-    from bench_pipeline.releases.sources import bundle_release, night_release
     from bench_pipeline.releases.staging import write_staged
     from bench_pipeline.releases.targets import Target, require_uploadable
-    from bench_pipeline.warehouse.store import Warehouse
 
     require_outside_bundles(out)
     if bundle:
@@ -97,7 +95,7 @@ def publish(
     say(f"Staged version {release.version} in {out}: {counted(len(staged.files), 'file')}.")
     if upload:
         require_uploadable(release, staged)
-        _upload(target, release, staged, Warehouse.of(folder))
+        _upload(target, release, staged, folder)
     else:
         _say_what_is_left(release, staged)
 
@@ -111,19 +109,21 @@ def _say_what_is_left(release: "Release", staged: "Staged") -> None:
     say(f"Nothing was sent.{' Add --upload to send it.' * is_ready}")
 
 
-def _upload(target: "Target", release: "Release", staged: "Staged", warehouse: "Warehouse") -> None:
+def _upload(target: "Target", release: "Release", staged: "Staged", folder: Path) -> None:
+    from bench_pipeline.night.releasing import send_release
     from bench_pipeline.warehouse import database
+    from bench_pipeline.warehouse.store import Warehouse
 
+    warehouse = Warehouse.of(folder)
     try:
-        receipts = target.upload(release, staged, warehouse, say)
+        receipts = send_release(target, release, staged, warehouse, say)
     finally:
         database.rebuild(warehouse)
     for receipt in receipts:
-        concept = receipt["concept_doi"] and f"The concept DOI is {receipt['concept_doi']}."
-        advice = _NEXT.get((target.name, receipt["state"]))
-        say(
-            "\n".join(
-                filter(None, [f"{receipt['state'].title()}: {receipt['url']}", concept, advice])
-            )
-        )
-        print(receipt["identifier"] or receipt["url"])
+        lines = [
+            f"{receipt.state.title()}: {receipt.url}",
+            receipt.concept_doi and f"The concept DOI is {receipt.concept_doi}.",
+            _NEXT.get((target.name, receipt.state)),
+        ]
+        say("\n".join(filter(None, lines)))
+        print(receipt.identifier or receipt.url)

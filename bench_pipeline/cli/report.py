@@ -30,15 +30,15 @@ def report(
     manuscript.md, and run it again.
     """
     from bench_pipeline.files import writing
-    from bench_pipeline.manuscript.writing import write_report
+    from bench_pipeline.night.reporting import report_night
     from bench_pipeline.project import Project, parse_date
 
     day = parse_date(night) if night else None
-    made = write_report(Project.load(folder), day, out, online)
+    made = report_night(Project.load(folder), day, out, online)
     for warning in made.warnings:
         complain("warning", warning)
     say(f"The worthiness gate says: {made.decision.decision.replace('_', ' ')}.")
     for reason in made.decision.reasons:
         say(f"  {reason}")
-    say(f"Wrote the report of {made.record['run_date']}. Its checklist.md says what is left.")
+    say(f"Wrote the report of {made.day}. Its checklist.md says what is left.")
     print(writing.as_json(made.record) if as_json else made.folder)

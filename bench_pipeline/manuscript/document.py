@@ -1,12 +1,11 @@
 """A manuscript before it has a format. Every string in it is plain text, except a slot's."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from urllib.parse import quote
 
 from bench_pipeline.config.publication import Author
-from bench_pipeline.warehouse.store import Row
 
 
 class Heading(NamedTuple):
@@ -25,16 +24,19 @@ class Items(NamedTuple):
 
 class Column(NamedTuple):
     title: str
-    cell: Callable[[Row], object]
-    # number, text or code.
-    kind: str = "number"
+    cells: Sequence[str]
+    kind: Literal["number", "text", "code"] = "number"
 
 
 class Table(NamedTuple):
     number: int
     caption: str
     columns: Sequence[Column]
-    cells: list[list[str]]
+
+    @property
+    def cells(self) -> list[list[str]]:
+        """Row by row."""
+        return [[*row] for row in zip(*(each.cells for each in self.columns), strict=True)]
 
 
 class Drawing(NamedTuple):
@@ -113,9 +115,9 @@ class Document:
         if listed := [*dict.fromkeys(filter(None, items))]:
             self.blocks.append(Items(listed))
 
-    def table(self, caption: str, columns: Sequence[Column], rows: Sequence[Row]) -> None:
-        if cells := [[str(column.cell(row)) for column in columns] for row in rows]:
-            self.blocks.append(Table(self.next_table, caption, columns, cells))
+    def table(self, caption: str, *columns: Column) -> None:
+        if columns[0].cells:
+            self.blocks.append(Table(self.next_table, caption, columns))
 
     def figure(self, caption: str, drawing: Drawing | None) -> None:
         if drawing:

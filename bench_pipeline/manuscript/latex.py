@@ -106,7 +106,9 @@ def _captioned(table: parts.Table) -> str:
     return _table(caption, kinds, plain, [[*map(tex, plain[0])], *cells])
 
 
-def _table(caption: str, kinds: list[str], plain: list[list[str]], cells: list[list[str]]) -> str:
+def _table(
+    caption: str, kinds: Sequence[str], plain: list[list[str]], cells: list[list[str]]
+) -> str:
     """`plain` is the same cells as they will read, to size the columns by."""
     natural = [_LETTER * (1 + max(map(len, column))) for column in zip(*plain, strict=True)]
     widths = _fitted(natural, kinds)
@@ -133,7 +135,7 @@ def _table(caption: str, kinds: list[str], plain: list[list[str]], cells: list[l
     return f"\\bproom{{{10 * _LINE}pt}}\\smallskip{caption}\n{{\\small\n{grid}}}"
 
 
-def _fitted(natural: list[float], kinds: list[str]) -> list[float]:
+def _fitted(natural: list[float], kinds: Sequence[str]) -> list[float]:
     """Numbers keep their width. The widest columns of text share what is left, and wrap."""
     widths = [*natural]
     wrapping = sorted((n for n, k in enumerate(kinds) if k != "number"), key=natural.__getitem__)
@@ -164,7 +166,10 @@ def _references(references: Sequence[parts.Reference]) -> str:
 
 
 def _prose(node: SyntaxTreeNode, numbers: dict[str, int], depth: int = 0) -> str:
-    """A person's Markdown. What is not Markdown, TeX and HTML included, is printed as typed."""
+    """A person's Markdown. What is not Markdown, TeX and HTML included, is printed as typed.
+
+    mistletoe's LaTeX renderer is no substitute: it lets commands through, even from code blocks.
+    """
     depth += node.type in _LISTS
     inner = "".join(_prose(child, numbers, depth) for child in node.children)
     match node.type:

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
+
 from bench_pipeline.board import figures, remarks
 from bench_pipeline.board.board import having
 from bench_pipeline.bundles.contents import DRAFT
 from bench_pipeline.errors import abbreviated
 from bench_pipeline.manuscript.document import Column, Document, sentence
-from bench_pipeline.manuscript.methods import ENTRY
 from bench_pipeline.manuscript.source import Source
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.tables.scoring import WindowRow
 
 _CAUSES = {
     "missing": "Missing",
@@ -47,57 +48,51 @@ def _caveats(source: Source, suite: str) -> Iterator[str]:
     yield from general
     for window in having(board.windows, suite=suite):
         if own := [each for each in remarks.window_caveats(board, window) if each not in general]:
-            yield f"The window {window['window_id']}: {' '.join(own)}"
+            yield f"The window {window.window_id}: {' '.join(own)}"
     if not having(source.problems, suite=suite, split="held_out"):
         yield "No problem is held out, so any entry may have been trained or tuned on them."
     for reason, names in remarks.untestable(having(board.contamination, suite=suite)).items():
         subject = names[0] if len(names) == 1 else f"each of {', '.join(names)}"
         yield f"Contamination could not be tested for {subject}: {sentence(reason)}"
-    if flagged := [
-        f"{r['n_flagged']:,} of {r['entry']}" for r in source.rows(suite) if r["n_flagged"]
-    ]:
+    if flagged := [f"{r.n_flagged:,} of {r.entry}" for r in source.rows(suite) if r.n_flagged]:
         yield f"Answers with an integrity flag: {'; '.join(flagged)}."
-    if errata := sorted({row["problem_id"] for row in having(board.errata, suite=suite)}):
+    if errata := sorted({row.problem_id for row in having(board.errata, suite=suite)}):
         yield f"There are errata for {abbreviated(errata)}."
 
 
-def _power(document: Document, suite: str, windows: list[Row]) -> None:
-    def gap(window: Row) -> str:
-        known = window["detectable_gap"]
-        return f"{known * 100:.1f} points" if known else figures.UNKNOWN
-
+def _power(document: Document, suite: str, windows: list[WindowRow]) -> None:
+    if len(windows) < 2:
+        return
+    gaps = (each.detectable_gap for each in windows)
     document.table(
         f"The gap in pass@1 that each window of {suite} detects four times in five.",
-        [
-            Column("Window", lambda window: window["window_id"], "text"),
-            Column("Problems", lambda window: figures.whole(window["n_problems"])),
-            Column("Ranked entries", lambda window: figures.whole(window["n_ranked"])),
-            Column("Detectable gap", gap),
-        ],
-        windows if len(windows) > 1 else [],
+        Column("Window", [each.window_id for each in windows], "text"),
+        Column("Problems", [figures.whole(each.n_problems) for each in windows]),
+        Column("Ranked entries", [figures.whole(each.n_ranked) for each in windows]),
+        Column("Detectable gap", [f"{g * 100:.1f} points" if g else figures.UNKNOWN for g in gaps]),
     )
 
 
 def _funnel(document: Document, source: Source, suite: str) -> None:
-    steps = having(source.board.funnel, suite=suite, unit="answer")
-    rows = [
-        {"entry": row["entry"], "planned": own[0]["n_left"], "passed": own[-1]["n_left"]}
-        | {step["cause"]: step["n_lost"] for step in own[1:]}
-        for row in source.rows(suite)
-        if (own := sorted(having(steps, entry=row["entry"]), key=lambda step: step["step"]))
-    ]
-    found = {step["cause"] for step in steps if step["cause"]}
-    causes = [*(each for each in _CAUSES if each in found), *sorted(found - _CAUSES.keys())]
+    if not (rows := having(source.board.funnel, suite=suite, unit="answer")):
+        return
+    steps = pd.DataFrame(rows).sort_values("step")
+    left = steps.groupby("entry")["n_left"]
+    planned, passed = left.first(), left.last()
+    entries = [row.entry for row in source.rows(suite) if row.entry in planned]
+    lost = steps.pivot_table("n_lost", "entry", "cause", "sum")
+    causes = [*(each for each in _CAUSES if each in lost), *sorted({*lost.columns} - {*_CAUSES})]
 
-    def count(name: str, title: str) -> Column:
+    def counts(title: str, by_entry: "pd.Series[int]") -> Column:
         # The funnel has a step only for a cause that lost something.
-        return Column(title, lambda row: figures.whole(row.get(name, 0)))
+        return Column(title, [figures.whole(int(n)) for n in by_entry.reindex(entries).fillna(0)])
 
     for start in range(0, max(len(causes), 1), _MOST_CAUSES):
-        losses = [count(c, _CAUSES.get(c, c)) for c in causes[start : start + _MOST_CAUSES]]
         document.table(
             f"From planned answers to passes on {suite}, with the losses by cause"
             f"{', continued' if start else ''}.",
-            [ENTRY, count("planned", "Planned"), *losses, count("passed", "Passed")],
-            rows,
+            Column("Entry", entries, "text"),
+            counts("Planned", planned),
+            *(counts(_CAUSES.get(c, c), lost[c]) for c in causes[start : start + _MOST_CAUSES]),
+            counts("Passed", passed),
         )

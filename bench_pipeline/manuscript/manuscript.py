@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from bench_pipeline.board import figures, remarks
-from bench_pipeline.bundles.audit import faults_of
 from bench_pipeline.config.file import Config
 from bench_pipeline.errors import counted
 from bench_pipeline.manuscript.document import Column, Document, Reference, Slot, sentence
@@ -25,7 +24,7 @@ def manuscript(
 ) -> Document:
     title = config.report.title or f"{source.board.name}: an evaluation of code generation"
     document = Document(
-        title, config.publication.authors, source.day, _abstract(source), references
+        title, config.publication.authors, str(source.day), _abstract(source), references
     )
     document.heading(1, "Introduction")
     document.blocks.append(Slot("introduction", written.get("introduction", "")))
@@ -46,18 +45,17 @@ def manuscript(
 
 
 def _abstract(source: Source) -> str:
-    n_entries = len({row["entry"] for row in source.board.rows})
+    n_entries = len({row.entry for row in source.board.rows})
     entries = "1 entry" if n_entries == 1 else f"{n_entries:,} entries"
     opening = (
         f"We measure how often the code of {entries} passes tests, on "
         f"{counted(len(source.suites), 'suite')} of programming problems."
     )
-    is_registered = source.registration.get("status") == "registered"
+    is_registered = source.registration and source.registration.status == "registered"
     closing = (
         f"The run {'follows a signed registration' if is_registered else 'is exploratory'}, and "
-        f"its figures {'do not follow' if faults_of(source.bundle) else 'can be recomputed'} "
-        "from the "
-        "accompanying data."
+        f"its figures {'do not follow' if source.proof.audit_faults else 'can be recomputed'} "
+        "from the accompanying data."
     )
     said = [opening]
     for suite in source.suites:
@@ -69,20 +67,20 @@ def _abstract(source: Source) -> str:
 
 def _summary(source: Source, suite: str) -> Iterator[str]:
     window, rows = source.whole(suite), source.rows(suite)
-    if not (ranked := [row for row in rows if row["rank_low"]]):
+    if not (ranked := [row for row in rows if row.rank_low]):
         yield f"On {suite}, no entry is ranked."
         return
     best = ranked[0]
     # An entry that is not ranked may score more, and one that is may score the same.
-    is_highest = sum((row["pass_at_1"] or 0) >= best["pass_at_1"] for row in rows) == 1
+    is_highest = sum((row.pass_at_1 or 0) >= (best.pass_at_1 or 0) for row in rows) == 1
     yield (
-        f"On {suite} ({counted(window['n_problems'], 'problem')}), {best['entry']} has "
+        f"On {suite} ({counted(window.n_problems, 'problem')}), {best.entry} has "
         f"{'the highest pass@1,' if ranked[1:] and is_highest else 'a pass@1 of'} "
-        f"{figures.percent(best['pass_at_1'])} (95% interval {figures.interval(best)})."
+        f"{figures.percent(best.pass_at_1)} (95% interval {figures.interval(best)})."
     )
     if ranked[1:]:
         yield remarks.headline(rows)
-    if gap := window["detectable_gap"]:
+    if gap := window.detectable_gap:
         yield f"The suite can detect a gap of {gap * 100:.1f} points."
 
 
@@ -94,25 +92,23 @@ def _statements(document: Document, source: Source, config: Config) -> None:
         "of this paper as ancillary files. It has each sample's outcome, and its script "
         "recompute.py checks the digests and recomputes the results. Of a held-out problem it has "
         "the id, the date and the outcomes, and no text.",
-        "The bundle is a draft." if manifest["is_draft"] else None,
-        "It fails its audit." if faults_of(source.bundle) else None,
+        "The bundle is a draft." if manifest.is_draft else None,
+        "It fails its audit." if source.proof.audit_faults else None,
     )
     facts = [
         ("Bundle", source.bundle.digest),
-        ("Signing key", source.registration.get("signing_key")),
-        ("Head of the log", source.registration.get("log_head")),
-        ("Made by", manifest["generator"]),
+        ("Signing key", source.registration and source.registration.signing_key),
+        ("Head of the log", source.registration and source.registration.log_head),
+        ("Made by", manifest.generator),
         ("Licence of the results", publication.license),
         ("Site", publication.url),
         ("Repository", publication.repository),
     ]
+    known = {item: value for item, value in facts if value}
     document.table(
         "What identifies the evidence.",
-        [
-            Column("Item", lambda row: row["item"], "text"),
-            Column("Value", lambda row: row["value"], "code"),
-        ],
-        [{"item": item, "value": value} for item, value in facts if value],
+        Column("Item", [*known], "text"),
+        Column("Value", [*known.values()], "code"),
     )
     document.heading(1, "Use of AI", is_numbered=False)
     disclosure = (publication.ai_disclosure or "").strip()

@@ -42,11 +42,11 @@ def _block(block: parts.Block) -> str:
             return _line(text)
         case parts.Items(items):
             return "\n".join(f"- {_line(item)}" for item in items)
-        case parts.Table(number, caption, columns, cells):
+        case parts.Table(number, caption, columns):
             rule = "".join("--:|" if each.kind == "number" else "---|" for each in columns)
             head, *body = (
                 f"| {' | '.join(map(markdown_text, row))} |"
-                for row in ([each.title for each in columns], *cells)
+                for row in ([each.title for each in columns], *block.cells)
             )
             title = f"**Table {number}.** {markdown_text(caption)}\n"
             return "\n".join([title, head, f"|{rule}", *body])

@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import matplotlib.style
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from bench_pipeline.manuscript.document import Drawing
 from bench_pipeline.site import charts
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.tables.scoring import LeaderboardRow
 
 # More would not fit a page. The tables have every entry.
 MOST_ENTRIES = 40
@@ -32,7 +33,9 @@ _STYLE: dict[str, Any] = {
 }
 
 
-def drawn(plot: Callable[[Axes, Sequence[Row]], float], rows: Sequence[Row]) -> Drawing:
+def drawn(
+    plot: Callable[[Axes, Sequence[LeaderboardRow]], float], rows: Sequence[LeaderboardRow]
+) -> Drawing:
     """`plot` returns the height that it needs, in inches."""
     # From the defaults, because a user's matplotlibrc would change the bytes.
     with matplotlib.style.context(["default", _STYLE]):
@@ -45,16 +48,16 @@ def drawn(plot: Callable[[Axes, Sequence[Row]], float], rows: Sequence[Row]) -> 
     return Drawing(pdf.getvalue(), svg.getvalue())
 
 
-def rates(axes: Axes, rows: Sequence[Row]) -> float:
+def rates(axes: Axes, rows: Sequence[LeaderboardRow]) -> float:
     for place, row in enumerate(rows):
-        colour = _ACCENT if row["rank_low"] else _SOFT
-        ends = [row["ci_low"], row["ci_high"]]
+        colour = _ACCENT if row.rank_low else _SOFT
+        *ends, rate = np.array([row.ci_low, row.ci_high, row.pass_at_1], float)
         axes.plot(ends, [place, place], color=colour, alpha=0.35, lw=4, solid_capstyle="butt")
-        face = colour if row["rank_low"] else "white"
-        axes.plot(row["pass_at_1"], place, "o", color=colour, mfc=face, ms=4.5, clip_on=False)
-    axes.set_yticks(range(len(rows)), [_label(row["entry"]) for row in rows])
+        face = colour if row.rank_low else "white"
+        axes.plot(rate, place, "o", color=colour, mfc=face, ms=4.5, clip_on=False)
+    axes.set_yticks(range(len(rows)), [_label(row.entry) for row in rows])
     axes.set_ylim(len(rows) - 0.4, -0.6)
-    axis = charts.rate_axis([row["ci_high"] for row in rows])
+    axis = charts.rate_axis([row.ci_high for row in rows])
     axes.set_xticks(*zip(*axis.ticks, strict=True))
     axes.set_xlim(axis.low, axis.high)
     axes.set_xlabel("pass@1")
@@ -63,7 +66,7 @@ def rates(axes: Axes, rows: Sequence[Row]) -> float:
     return 0.55 + 0.17 * len(rows)
 
 
-def costs(axes: Axes, rows: Sequence[Row]) -> float:
+def costs(axes: Axes, rows: Sequence[LeaderboardRow]) -> float:
     """The site's chart, whose places are percentages from the top left."""
     chart = charts.cost_chart(rows)
     assert chart

@@ -14,6 +14,7 @@ import matplotlib
 from fontTools.pens.basePen import BasePen
 from fontTools.ttLib import TTFont
 
+# pylatexenc's table leaves [ ] * and ` bare, turns " into '', and needs fonts for Cyrillic.
 _ESCAPES = {
     **{each: f"\\{each}" for each in "#$%&_{}"},
     # After a line break or an \item, these would be read as its options.

@@ -1,18 +1,17 @@
-"""From a night to a report's folder."""
+"""From a night's public bundle and findings to a report's folder."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from bench_pipeline.bundles.bundle import Bundle, require_outside_bundles
+from bench_pipeline.bundles.bundle import Bundle
 from bench_pipeline.errors import abbreviated
 from bench_pipeline.findings.worthiness import (
     PUBLISH,
     Check,
     Decision,
     Facts,
-    Proof,
     decide,
     joined,
 )
@@ -30,48 +29,42 @@ from bench_pipeline.manuscript.markdown import as_markdown
 from bench_pipeline.manuscript.news import quarters_news
 from bench_pipeline.manuscript.source import Source
 from bench_pipeline.manuscript.tex_text import unprintable
-from bench_pipeline.night.boards import published_night
-from bench_pipeline.night.bundling import night_bundles
-from bench_pipeline.night.findings import stored_findings
 from bench_pipeline.project import Project
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.tables.findings import FindingRow
 
 SCHEMA_VERSION = 1
 _BIBLIOGRAPHY = "references.bib"
 
 
-class Report(NamedTuple):
+class WrittenReport(NamedTuple):
     folder: Path
+    day: date
     decision: Decision
-    record: Row
+    # report.json, without the digests of the folder's files.
+    record: dict[str, object]
     warnings: list[str]
 
 
 def write_report(
-    project: Project, day: date | None = None, out: Path | None = None, is_online: bool = False
-) -> Report:
-    day = published_night(project.warehouse, day)
-    if out:
-        require_outside_bundles(out)
-    with project.warehouse.lock("report"):
-        return _write(
-            project, day, ReportFolder(out or project.root / "report" / str(day)), is_online
-        )
-
-
-def _write(project: Project, day: date, folder: ReportFolder, is_online: bool) -> Report:
+    project: Project,
+    bundle: Bundle,
+    findings: Sequence[FindingRow],
+    folder: ReportFolder,
+    is_online: bool,
+) -> WrittenReport:
+    """`findings` are oldest first."""
     config, cited = project.config, _cited(project, folder.written)
     references = [each for each in cited.values() if each]
-    source = Source(bundle := night_bundles(project, day, None).public)
-    answers = _answers(references, folder.earlier.get("lookups", {}), is_online)
+    source = Source(bundle)
+    answers = _answers(references, folder.earlier.lookups if folder.earlier else {}, is_online)
     citations = [citation(key, reference, answers) for key, reference in cited.items()]
-    news = quarters_news(stored_findings(project.warehouse), source.board, day)
+    news = quarters_news(findings, source.board, source.day)
     document = manuscript(source, config, folder.written, references, news)
     files = _rendered(document, bundle)
     rules = arxiv.package_checks(files[names.PACKAGE])
     own = [*_own_checks(folder.written, rules)]
     claims = [*map(source.claim, source.suites)]
-    decision = decide(Facts(source.day, Proof.of(bundle), claims, citations, own), config)
+    decision = decide(Facts(str(source.day), source.proof, claims, citations, own), config)
     if decision.decision == PUBLISH:
         document.is_draft = False
         files = _rendered(document, bundle)
@@ -81,10 +74,10 @@ def _write(project: Project, day: date, folder: ReportFolder, is_online: bool) -
     files[names.CHECKLIST] = checklist(decision, rules, form, notes, config).encode()
     record = {
         "schema_version": SCHEMA_VERSION,
-        "run_date": source.day,
+        "run_date": str(source.day),
         "bundle_digest": bundle.digest,
-        "settings_digest": names.settings_digest(config, source.day),
-        "is_draft_bundle": bundle.manifest["is_draft"],
+        "settings_digest": names.settings_digest(config, str(source.day)),
+        "is_draft_bundle": bundle.manifest.is_draft,
         **decision.payload(),
         "citations": [each._asdict() for each in citations],
         "lookups": {name: each.titles for name, each in answers.items() if not each.fault},
@@ -94,7 +87,7 @@ def _write(project: Project, day: date, folder: ReportFolder, is_online: bool) -
         f"a file had been changed outside the slots, and was written anew. Yours is now {path}."
         for path in folder.write(files, record)
     ]
-    return Report(folder.path, decision, record, [*notes, *kept])
+    return WrittenReport(folder.path, source.day, decision, record, [*notes, *kept])
 
 
 def _cited(project: Project, written: Mapping[str, str]) -> dict[str, Reference | None]:
@@ -141,7 +134,7 @@ def _own_checks(written: Mapping[str, str], rules: Sequence[Check]) -> Iterator[
 
 def _notes(folder: ReportFolder, bundle: Bundle, latex: str) -> Iterator[str]:
     texts = [*filter(slots.is_written, folder.written.values())]
-    if texts and folder.earlier.get("bundle_digest", bundle.digest) != bundle.digest:
+    if texts and folder.earlier and folder.earlier.bundle_digest not in (None, bundle.digest):
         yield "The evidence has changed since the slots were written. Read them against it."
     if any(node.type == "image" for text in texts for node in slots.parsed(text, ()).walk()):
         yield "The LaTeX has only the description of an image in a slot, and not the image."

@@ -23,10 +23,10 @@ def manuscript(
 ) -> str:
     """Writes report/DATE and returns the gate's decision. It looks nothing up and sends nothing."""
     # Every run loads these definitions, and only this one draws.
-    from bench_pipeline.manuscript.writing import write_report
+    from bench_pipeline.night.reporting import report_night
 
     with errors_explained():
-        made = write_report(project.load(), parse_date(config.date) if config.date else None)
+        made = report_night(project.load(), parse_date(config.date) if config.date else None)
     for warning in made.warnings:
         context.log.warning(warning)
     context.add_output_metadata(

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -16,6 +15,7 @@ from bench_pipeline.bundles.audit import LIMITS
 from bench_pipeline.bundles.contents import DRAFT
 from bench_pipeline.errors import abbreviated, counted
 from bench_pipeline.files.writing import markdown_text
+from bench_pipeline.manuscript.source import provenances
 from bench_pipeline.releases.release import Files, Release, encoded, one_line
 from bench_pipeline.scoring.windows import ALL
 
@@ -30,43 +30,42 @@ _ALWAYS = (
 
 
 def abstract(release: Release) -> str:
-    entries = {row["entry"] for row in release.scores}
-    languages = sorted({row["language"] for row in release.problems})
-    n_held_out = len(release.problems) - len(release.public_problems)
+    entries = {row.entry for row in release.board.scores}
+    languages = sorted({row.language for row in release.bundle.problems})
+    n_held_out = len(release.bundle.problems) - len(release.public_problems)
     return (
         f"{f'{DRAFT} ' * release.is_draft}Results of {release.name}, a benchmark of code "
-        f"generation, on {release.day}: {counted(len(release.observations), 'answer')} by "
+        f"generation, on {release.day}: {counted(len(release.bundle.observations), 'answer')} by "
         f"{len(entries):,} {'entry' if len(entries) == 1 else 'entries'} to "
-        f"{counted(len(release.problems), 'problem')} in {', '.join(languages)}, "
+        f"{counted(len(release.bundle.problems), 'problem')} in {', '.join(languages)}, "
         f"{n_held_out or 'none'} of them held out. Tests decide every verdict, and no model does."
     )
 
 
 def methods(release: Release) -> Iterator[str]:
     for suite in release.board.suites:
-        (window,) = having(release.board.windows, suite=suite["suite"], window_id=ALL)
+        (window,) = having(release.board.windows, suite=suite.suite, window_id=ALL)
         yield (
-            f"{suite['suite']} was graded with {suite['graded_with']}. Its 95% intervals are "
-            f"{window['interval_method']}, over problems."
+            f"{suite.suite} was graded with {suite.graded_with}. Its 95% intervals are "
+            f"{window.interval_method}, over problems."
         )
     yield "A rank is an interval, from paired tests of every pair with Holm's correction."
-    registration = release.board.registration or {}
-    if registration.get("status") == "registered":
-        yield f"The entries and the plan are in a log signed by key {registration['signing_key']}."
+    if (registration := release.board.registration) and registration.status == "registered":
+        yield f"The entries and the plan are in a log signed by key {registration.signing_key}."
 
 
 def limitations(release: Release) -> list[str]:
     found = [f"This is a draft ({blocker})." for blocker in release.blockers]
     for suite in release.board.suites:
-        said = filter(None, _suite_limitations(release, suite["suite"]))
-        found += [f"{suite['suite']}: {each}" for each in said if each != DRAFT]
-    run = [row for row in release.scores if row["config"]]
-    if unknown := sorted({row["entry"] for row in run if not row["training_cutoff"]}):
+        said = filter(None, _suite_limitations(release, suite.suite))
+        found += [f"{suite.suite}: {each}" for each in said if each != DRAFT]
+    run = [row for row in release.board.scores if row.config]
+    if unknown := sorted({row.entry for row in run if not row.training_cutoff}):
         found.append(
             f"The training cutoff of {abbreviated(unknown, 30)} is unknown, so any of the problems "
             "may have been seen in training."
         )
-    if recorded := sorted({row["entry"] for row in having(run, harness="recorded")}):
+    if recorded := sorted({row.entry for row in having(run, harness="recorded")}):
         found.append(
             f"The answers of {abbreviated(recorded, 30)} were recorded elsewhere. The benchmark "
             "graded them, and cannot vouch for the model or the settings that gave them."
@@ -78,7 +77,7 @@ def _suite_limitations(release: Release, name: str) -> Iterator[str]:
     (window,) = having(release.board.windows, suite=name, window_id=ALL)
     yield from remarks.caveats(release.board, window)
     yield remarks.power(window)
-    is_held_out = Counter(row["is_held_out"] for row in having(release.problems, suite=name))
+    is_held_out = Counter(row.is_held_out for row in having(release.bundle.problems, suite=name))
     if is_held_out[False]:
         yield (
             f"This release makes {counted(is_held_out[False], 'problem')} public, with tests. "
@@ -89,7 +88,7 @@ def _suite_limitations(release: Release, name: str) -> Iterator[str]:
             f"Of {counted(is_held_out[True], 'held-out problem')} there are outcomes and no text, "
             "so nobody else can grade those again."
         )
-    controls = having(release.bundle.json("controls.jsonl"), suite=name, is_scored=True)
+    controls = having(release.bundle.controls, suite=name, is_scored=True)
     if n_weak := len(having(controls, assurance="same_program")):
         yield (
             f"The tests of {counted(n_weak, 'problem')} are compiled together with the answer, "
@@ -117,10 +116,8 @@ def terms(release: Release) -> Iterator[str]:
             f"{source}, and stay under {given.license}. They were converted to this release's "
             f"format. Credit them to their makers.{notice}"
         )
-        stated = Counter(
-            row["fields"].get("provenance") for row in having(release.public_problems, suite=suite)
-        )
-        if sources := [f"{name} ({count:,})" for name, count in stated.most_common() if name]:
+        stated = provenances(having(release.public_problems, suite=suite))
+        if sources := [f"{name} ({count:,})" for name, count in stated.most_common()]:
             yield f"The problems of {suite} give their provenance as: {abbreviated(sources)}."
     yield "Answers may also be subject to the terms of the models that wrote them."
 
@@ -138,7 +135,7 @@ def safe_url(url: str) -> str:
     return quote(url, safe=":/%@+~,=")
 
 
-def rendered(template: str, release: Release, **values: Any) -> str:
+def rendered(template: str, release: Release, **values: object) -> str:
     """Every value is escaped: for HTML if the template's name says so, and else for Markdown."""
     return (
         _templates(template.endswith(".html"))

@@ -1,11 +1,12 @@
 """A release's CITATION.cff, in version 1.2.0 of the format."""
 
+from collections.abc import Mapping
+
 import yaml
 
 from bench_pipeline.config.publication import Author
 from bench_pipeline.releases.about import abstract, safe_url
-from bench_pipeline.releases.release import Release, one_line
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.releases.release import Payload, Release, one_line
 
 KEYWORDS = ["benchmark", "code generation", "leaderboard"]
 
@@ -14,7 +15,7 @@ def as_yaml(value: object) -> str:
     return yaml.safe_dump(value, sort_keys=False, allow_unicode=True, width=1 << 30)
 
 
-def known(values: Row) -> Row:
+def known(values: Mapping[str, object]) -> Payload:
     """These formats leave out what is unknown, and refuse a null."""
     return {name: value for name, value in values.items() if value not in (None, "", [], {})}
 
@@ -73,7 +74,7 @@ def citation_cff(release: Release) -> str:
     return as_yaml(known(fields))
 
 
-def _author(author: Author) -> Row:
+def _author(author: Author) -> Payload:
     if not (names := person_names(author)):
         return known({"name": one_line(author.name), "orcid": orcid_url(author)})
     person = {"family-names": names[0], "given-names": names[1], "orcid": orcid_url(author)}

@@ -5,18 +5,19 @@ import re
 import uuid
 from collections.abc import Iterator
 from datetime import UTC, datetime, time
+from typing import Any
 
-from bench_pipeline.board import remarks
-from bench_pipeline.board.board import having
+from bench_pipeline.board import figures, remarks
+from bench_pipeline.board.board import ScoredRow, having
 from bench_pipeline.bundles.contents import DRAFT
 from bench_pipeline.config.providers import SERVICES
 from bench_pipeline.digests import digest
 from bench_pipeline.files.writing import as_json
 from bench_pipeline.releases.citation import known, person_names
-from bench_pipeline.releases.release import Release, Staged, encoded
+from bench_pipeline.releases.release import Payload, Release, Staged, encoded
 from bench_pipeline.scoring.windows import ALL
 from bench_pipeline.site.pages import slug
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.tables.scoring import LeaderboardRow, WindowRow
 
 SCHEMA_VERSION = "0.3.0"
 _RESERVED = re.compile(r"data|unknown|con|prn|aux|nul|(com|lpt)\d")
@@ -29,16 +30,16 @@ def collection_of(release: Release) -> str:
 
 def stage(release: Release) -> Staged:
     """An entry that is not ranked has no record, for its score would travel without the reason."""
-    ranked, records = [row for row in release.scores if row["rank_low"]], {}
+    ranked, records = [row for row in release.board.scores if row.rank_low], {}
     for row in ranked:
         # The datastore wants version 4's form. These bits come from the content, so they repeat.
-        bits = digest([release.bundle.digest, row["suite"], row["entry"]])[:32]
-        folder = f"data/{collection_of(release)}/{release.model_folder(row['model'])}"
+        bits = digest([release.bundle.digest, row.suite, row.entry])[:32]
+        folder = f"data/{collection_of(release)}/{release.model_folder(row.model)}"
         records[f"{folder}/{uuid.UUID(bits, version=4)}.json"] = (
             f"{as_json(_record(release, row))}\n"
         )
     missing = [*release.missing_authors()]
-    for name in dict.fromkeys(row["model"] for row in ranked):
+    for name in dict.fromkeys(row.model for row in ranked):
         facts, table = (
             release.model(name),
             f"[publish.model.{json.dumps(name, ensure_ascii=False)}]",
@@ -52,12 +53,12 @@ def stage(release: Release) -> Staged:
     return Staged(encoded(records), missing)
 
 
-def _record(release: Release, score: Row) -> Row:
-    facts, config = release.model(score["model"]), json.loads(score["config"])
-    model_id = facts.id or score["model"]
+def _record(release: Release, score: ScoredRow) -> Payload:
+    facts, config = release.model(score.model), json.loads(score.config or "{}")
+    model_id = facts.id or score.model
     timestamp = str(int(datetime.combine(release.day, time(), UTC).timestamp()))
-    name = f"{collection_of(release)}.{score['suite']}.{score['entry']}"
-    program, _, version = release.bundle.manifest["generator"].partition(" ")
+    name = f"{collection_of(release)}.{score.suite}.{score.entry}"
+    program, _, version = release.bundle.manifest.generator.partition(" ")
     is_hosted = config.get("provider") in SERVICES.keys() - {"ollama"} and "base_url" not in config
     source = {
         "source_name": release.title,
@@ -68,20 +69,20 @@ def _record(release: Release, score: Row) -> Row:
         "additional_details": _details(
             draft=DRAFT if release.is_draft else None,
             bundle_digest=release.bundle.digest,
-            registration=(release.board.registration or {}).get("status"),
-            conflict_of_interest=score["conflict_of_interest"],
-            submitted_by=score["submitted_by"],
+            registration=release.board.registration and release.board.registration.status,
+            conflict_of_interest=score.conflict_of_interest,
+            submitted_by=score.submitted_by,
         ),
     }
     model = {
-        "name": score["model"],
+        "name": score.model,
         "id": model_id,
         "developer": facts.id and facts.id.partition("/")[0],
         "inference_platform": config["provider"] if is_hosted else None,
         "additional_details": _details(
             deployment_type="externally_managed" if is_hosted else "unknown",
             model_availability=f"{facts.weights}_weights" if facts.weights else "unknown",
-            training_cutoff=score["training_cutoff"],
+            training_cutoff=score.training_cutoff,
         ),
     }
     return {
@@ -106,8 +107,8 @@ def _organization(release: Release) -> str:
     return names[0] if names else "unknown"
 
 
-def _results(release: Release, score: Row, config: Row) -> Iterator[Row]:
-    suite, dataset = score["suite"], release.settings.dataset
+def _results(release: Release, score: ScoredRow, config: dict[str, Any]) -> Iterator[Payload]:
+    suite, dataset = score.suite, release.settings.dataset
     given = release.credits.get(suite)
     source = {
         "dataset_name": suite,
@@ -120,43 +121,52 @@ def _results(release: Release, score: Row, config: Row) -> Iterator[Row]:
             {k: config.get(k) for k in ("temperature", "top_p", "max_tokens")}
         ),
         "additional_details": _details(
-            **{name: score[name] for name in ("entry", "harness", "config_digest", "note")},
-            samples_per_problem=score["samples"],
+            entry=score.entry,
+            harness=score.harness,
+            config_digest=score.config_digest,
+            note=score.note,
+            samples_per_problem=score.samples,
         ),
     }
-    for row in having(release.board.rows, suite=suite, entry=score["entry"]):
-        (window,) = having(release.board.windows, suite=suite, window_id=row["window_id"])
-        name = suite if row["window_id"] == ALL else f"{suite}/{row['window_id']}"
+    for row in having(release.board.rows, suite=suite, entry=score.entry):
+        (window,) = having(release.board.windows, suite=suite, window_id=row.window_id)
+        name = suite if row.window_id == ALL else f"{suite}/{row.window_id}"
         details = _details(
-            **{name: row[name] for name in ("rank_low", "rank_high", "coverage")},
+            rank_low=row.rank_low,
+            rank_high=row.rank_high,
+            coverage=row.coverage,
             caveats=" ".join(remarks.caveats(release.board, window)),
         )
-        for k, rate, low, high in _rates(row) if row["rank_low"] else ():
-            interval = {"lower": low, "upper": high, "confidence_level": 0.95}
+        for k, rate in _rates(row) if row.rank_low else ():
+            interval = {"lower": rate.ci_low, "upper": rate.ci_high, "confidence_level": 0.95}
             uncertainty = {
-                "confidence_interval": interval | {"method": window["interval_method"]},
+                "confidence_interval": interval | {"method": window.interval_method},
                 # Problems are what is sampled. Answers to one problem are not independent.
-                "num_samples": row["n_problems"],
+                "num_samples": row.n_problems,
             }
             yield {
                 "evaluation_result_id": f"{name}/pass@{k}",
                 "evaluation_name": name,
                 "source_data": known(source),
                 "metric_config": _metric(k, window),
-                "score_details": {"score": rate, "details": details, "uncertainty": uncertainty},
+                "score_details": {
+                    "score": rate.pass_at_1,
+                    "details": details,
+                    "uncertainty": uncertainty,
+                },
                 "generation_config": known(generation),
             }
 
 
-def _rates(row: Row) -> Iterator[tuple[int, float, float, float]]:
-    yield 1, row["pass_at_1"], row["ci_low"], row["ci_high"]
-    for k in remarks.known_ks([row]):
-        yield int(k), row["pass_at_k"][k], row["pass_at_k_ci_low"][k], row["pass_at_k_ci_high"][k]
+def _rates(row: LeaderboardRow) -> Iterator[tuple[int, figures.Rate]]:
+    yield 1, figures.Rate(row.pass_at_1, row.ci_low, row.ci_high)
+    if isinstance(row, ScoredRow):
+        yield from ((int(k), figures.pass_at(row, k)) for k in remarks.known_ks([row]))
 
 
-def _metric(k: int, window: Row) -> Row:
+def _metric(k: int, window: WindowRow) -> Payload:
     return {
-        "evaluation_description": window["description"],
+        "evaluation_description": window.description,
         "metric_id": "pass_at_k",
         "metric_name": f"pass@{k}",
         "metric_kind": "pass_rate",

@@ -3,14 +3,13 @@
 import json
 from datetime import datetime, timedelta
 
-from bench_pipeline.board.board import having
 from bench_pipeline.bundles.contents import DRAFT
 from bench_pipeline.errors import BenchError
 from bench_pipeline.files.writing import as_json
-from bench_pipeline.releases.receipts import FAILED, PENDING, PUBLISHED, Receipts, recorded_at
+from bench_pipeline.releases.receipts import Receipts, recorded_at
 from bench_pipeline.releases.release import Files, Release, Staged, encoded
-from bench_pipeline.releases.service import Client, Service
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.releases.service import Client, Reply, Service
+from bench_pipeline.tables.releases import ReceiptRow
 
 REQUEST = "save-request.json"
 _SAVE = "/api/1/origin/save/"
@@ -33,7 +32,7 @@ def stage(release: Release) -> Staged:
     return Staged(encoded(files), missing)
 
 
-def upload(client: Client, receipts: Receipts, files: Files, version: str) -> list[Row]:
+def upload(client: Client, receipts: Receipts, files: Files, version: str) -> list[ReceiptRow]:
     query = json.loads(files[REQUEST])
     request = _earlier(client, receipts, query, version)
     if not request:
@@ -42,35 +41,35 @@ def upload(client: Client, receipts: Receipts, files: Files, version: str) -> li
     for looks_left in reversed(range(_LOOKS + 1)):
         receipt = _noted(client, receipts, request)
         # A request for an unknown host waits for a person, which takes days.
-        if receipt["state"] == PUBLISHED or request["save_request_status"] == "pending":
+        if receipt.state == "published" or request["save_request_status"] == "pending":
             break
         if looks_left:
-            client.wait(_LOOK_EVERY_S, f"Save request {receipt['remote_id']} has not finished")
+            client.wait(_LOOK_EVERY_S, f"Save request {receipt.remote_id} has not finished")
             request = client.call("GET", f"{_SAVE}{int(request['id'])}/")
     return [receipt]
 
 
-def _earlier(client: Client, receipts: Receipts, query: Row, version: str) -> Row | None:
+def _earlier(
+    client: Client, receipts: Receipts, query: dict[str, str], version: str
+) -> Reply | None:
     if unanswered := receipts.unanswered:
-        since, seen = (
-            recorded_at(unanswered[0]) - _CLOCK_SKEW,
-            {r["remote_id"] for r in receipts.rows},
-        )
+        since = recorded_at(unanswered[0]) - _CLOCK_SKEW
+        seen = {row.remote_id for row in receipts.rows}
         for request in client.call("GET", _SAVE, params=query, absent=(404,)) or ():
             is_new = datetime.fromisoformat(request["save_request_date"]) >= since
             if is_new and str(request["id"]) not in seen:
                 return dict(request)
-    own = [row for row in having(receipts.rows, version=version) if row["remote_id"]]
-    if own and own[-1]["state"] != FAILED:
-        return dict(client.call("GET", f"{_SAVE}{int(own[-1]['remote_id'])}/"))
+    own = [row for row in receipts.rows if row.version == version and row.remote_id]
+    if own and own[-1].state != "failed":
+        return dict(client.call("GET", f"{_SAVE}{own[-1].remote_id}/"))
     return None
 
 
-def _noted(client: Client, receipts: Receipts, request: Row) -> Row:
+def _noted(client: Client, receipts: Receipts, request: Reply) -> ReceiptRow:
     service, number = client.service, int(request["id"])
     status, task = request["save_request_status"], request["save_task_status"]
     if status == "rejected" or task == "failed":
-        receipts.add(FAILED, remote_id=number, url=f"{service.url}{_SAVE}{number}/")
+        receipts.add("failed", remote_id=number, url=f"{service.url}{_SAVE}{number}/")
         cause = service.quoted(
             request.get("note") or request.get("visit_status") or "no reason given"
         )
@@ -81,6 +80,6 @@ def _noted(client: Client, receipts: Receipts, request: Row) -> Row:
         )
     if task == "succeeded" and (swhid := request["snapshot_swhid"]):
         return receipts.add(
-            PUBLISHED, remote_id=number, identifier=swhid, url=f"{service.url}/{swhid}"
+            "published", remote_id=number, identifier=swhid, url=f"{service.url}/{swhid}"
         )
-    return receipts.add(PENDING, remote_id=number, url=f"{service.url}{_SAVE}{number}/")
+    return receipts.add("pending", remote_id=number, url=f"{service.url}{_SAVE}{number}/")

@@ -8,11 +8,11 @@ from bench_pipeline.errors import BenchError, InputError, abbreviated
 from bench_pipeline.releases import about, dataset
 from bench_pipeline.releases.every_eval import collection_of
 from bench_pipeline.releases.huggingface import EVAL_RESULTS, SPACE, space_id
-from bench_pipeline.releases.receipts import PENDING, PUBLISHED, Receipts
+from bench_pipeline.releases.receipts import Receipts
 from bench_pipeline.releases.release import Files, Release
 from bench_pipeline.releases.service import Client, Service
 from bench_pipeline.releases.sources import REPORT_FIGURES, REPORT_FILES
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.tables.releases import ReceiptRow, ReceiptState
 
 try:
     import huggingface_hub as hf
@@ -59,7 +59,9 @@ def _api(client: Client) -> Iterator[hf.HfApi]:
         hf.close_session()
 
 
-def upload_dataset(client: Client, receipts: Receipts, files: Files, release: Release) -> list[Row]:
+def upload_dataset(
+    client: Client, receipts: Receipts, files: Files, release: Release
+) -> list[ReceiptRow]:
     space = {n.partition("/")[2]: data for n, data in files.items() if n.startswith(f"{SPACE}/")}
     own = {n: data for n, data in files.items() if n.partition("/")[0] not in (SPACE, EVAL_RESULTS)}
     repositories = ("dataset", release.settings.dataset, own), ("space", space_id(release), space)
@@ -69,7 +71,7 @@ def upload_dataset(client: Client, receipts: Receipts, files: Files, release: Re
             commit = _tagged(api, kind, str(name), content, release)
             place = f"{kind}s/{name}"
             url = f"{client.service.url}/{place}" + f"/tree/{release.version}" * (kind == "dataset")
-            noted.append(receipts.add(PUBLISHED, remote_id=place, identifier=commit, url=url))
+            noted.append(receipts.add("published", remote_id=place, identifier=commit, url=url))
     return noted
 
 
@@ -107,7 +109,7 @@ def _additions(files: Files) -> Sequence[hf.CommitOperationAdd]:
 
 def propose_records(
     client: Client, receipts: Receipts, files: Files, release: Release
-) -> list[Row]:
+) -> list[ReceiptRow]:
     """The title names the bundle, which is how a pull request whose reply was lost is found."""
     title = f"Add {collection_of(release)} of {release.day}, bundle {release.bundle.digest[:12]}"
     with _api(client) as api:
@@ -128,6 +130,6 @@ def propose_records(
                 commit_description=f"Aggregate records of bundle {release.bundle.digest}.",
                 create_pr=True,
             ).pr_num
-    state = PUBLISHED if same and same.status == "merged" else PENDING
+    state: ReceiptState = "published" if same and same.status == "merged" else "pending"
     url = f"{client.service.url}/datasets/{DATASTORE}/discussions/{number}"
     return [receipts.add(state, remote_id=number, url=url)]

@@ -3,7 +3,6 @@
 import json
 import re
 from collections import defaultdict
-from typing import Any
 
 from bench_pipeline.board import figures
 from bench_pipeline.bundles.contents import DRAFT
@@ -11,10 +10,8 @@ from bench_pipeline.errors import InputError
 from bench_pipeline.files.writing import markdown_text
 from bench_pipeline.releases import about, dataset
 from bench_pipeline.releases.citation import as_yaml, citation_cff, known
-from bench_pipeline.releases.release import Files, Release, Staged, encoded, under
+from bench_pipeline.releases.release import Files, Payload, Release, Staged, encoded, under
 from bench_pipeline.releases.space import site_of
-from bench_pipeline.tables.schema import Table
-from bench_pipeline.warehouse.store import Row
 
 SPACE, EVAL_RESULTS = "space", "eval-results"
 
@@ -37,7 +34,7 @@ def stage(release: Release, with_eval_results: bool = False) -> Staged:
     files |= {dataset.table_path(t): dataset.as_parquet(t, rows) for t, rows in tables.items()}
     files |= about.notice_files(release)
     files |= under("evidence", release.bundle.files) | under("report", release.report)
-    files |= under(SPACE, site_of(release) | encoded({"README.md": _space_card(release)}))
+    files |= under(SPACE, site_of(release.bundle) | encoded({"README.md": _space_card(release)}))
     if with_eval_results:
         files |= under(EVAL_RESULTS, _eval_results(release))
     missing = [*release.missing_terms()]
@@ -46,7 +43,7 @@ def stage(release: Release, with_eval_results: bool = False) -> Staged:
     return Staged(files, missing)
 
 
-def _card(release: Release, tables: dict[Table[Any], list[Row]]) -> str:
+def _card(release: Release, tables: dataset.Dataset) -> str:
     n_rows, name = sum(map(len, tables.values())), release.settings.dataset
     front = {
         "pretty_name": release.title,
@@ -81,13 +78,13 @@ def _card(release: Release, tables: dict[Table[Any], list[Row]]) -> str:
     return f"---\n{as_yaml(front)}---\n\n{text}"
 
 
-def _licenses(release: Release) -> Row:
+def _licenses(release: Release) -> Payload:
     """Every one in the dataset, so that the results' own does not seem to cover the problems."""
     stated = [release.publication.license]
     stated += [each.license if each else None for each in release.credits.values()]
     ids = {name: _hub_license(name) for name in stated}
     listed = [*dict.fromkeys(ids.values())]
-    fields: Row = {"license": listed if len(listed) > 1 else listed[0]}
+    fields: Payload = {"license": listed if len(listed) > 1 else listed[0]}
     if others := [name.lower() for name, own in ids.items() if name and own == "other"]:
         fields["license_name"] = re.sub(r"[^a-z0-9.-]", "-", "-and-".join(others))
         fields["license_link"] = "README.md"
@@ -122,16 +119,16 @@ def _eval_results(release: Release) -> Files:
         )
     results = defaultdict(list)
     file_name = f".eval_results/{name.partition('/')[2]}.yaml"
-    for row in (row for row in release.scores if row["rank_low"]):
+    for row in (row for row in release.board.scores if row.rank_low):
         notes = (
             f"{f'{DRAFT} ' * release.is_draft}pass@1 as a fraction, with 95% interval "
-            f"{figures.interval(row)} on {row['n_problems']} problems; entry {row['entry']}, "
-            f"harness {row['harness']}, version {release.version}."
+            f"{figures.interval(row)} on {row.n_problems} problems; entry {row.entry}, "
+            f"harness {row.harness}, version {release.version}."
         )
-        results[f"{release.model_folder(row['model'])}/{file_name}"].append(
+        results[f"{release.model_folder(row.model)}/{file_name}"].append(
             {
-                "dataset": {"id": name, "task_id": row["suite"]},
-                "value": row["pass_at_1"],
+                "dataset": {"id": name, "task_id": row.suite},
+                "value": row.pass_at_1,
                 "date": str(release.day),
                 "source": {"url": f"https://huggingface.co/datasets/{name}", "name": release.name},
                 "notes": notes,

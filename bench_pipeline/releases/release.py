@@ -8,18 +8,17 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
-from bench_pipeline.board.board import Board, having
-from bench_pipeline.board.exports import board_of
+from bench_pipeline.board.board import Board
 from bench_pipeline.bundles.bundle import Bundle
+from bench_pipeline.bundles.rows import BundledProblem
 from bench_pipeline.config.publication import Publication
 from bench_pipeline.config.releases import ModelFacts, PublishSettings, SuiteCredit, is_hub_id
-from bench_pipeline.digests import digest
-from bench_pipeline.recompute.folder import sha256
-from bench_pipeline.scoring.windows import ALL
+from bench_pipeline.digests import bytes_digest, digest
 from bench_pipeline.site.pages import slug
-from bench_pipeline.warehouse.store import Row
 
 Files = dict[str, bytes]
+# A part of another party's format, as it leaves.
+Payload = dict[str, object]
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 
 
@@ -47,16 +46,16 @@ class Release:
     publication: Publication
     settings: PublishSettings
     report: Files = field(default_factory=dict)
-    # What the gate decided of the report, unless that was to publish it.
+    # What was decided of the report, unless that was to publish it.
     report_objection: str | None = None
 
-    @cached_property
+    @property
     def board(self) -> Board:
-        return board_of(self.bundle.files["leaderboard.json"].decode())
+        return self.bundle.board
 
     @property
     def name(self) -> str:
-        return one_line(self.bundle.manifest["name"])
+        return one_line(self.bundle.manifest.name)
 
     @property
     def day(self) -> date:
@@ -64,7 +63,7 @@ class Release:
 
     @property
     def is_draft(self) -> bool:
-        return bool(self.bundle.manifest["is_draft"] or self.report_objection)
+        return bool(self.bundle.manifest.is_draft or self.report_objection)
 
     @property
     def title(self) -> str:
@@ -74,39 +73,26 @@ class Release:
     def version(self) -> str:
         """A published version never changes, so other authors, terms or a report make a new one."""
         credits = {name: each and each.model_dump() for name, each in self.credits.items()}
-        report = {name: sha256(data) for name, data in self.report.items()}
+        report = {name: bytes_digest(data) for name, data in self.report.items()}
         stated = self.publication.model_dump(exclude_defaults=True)
         content = digest([self.bundle.digest, stated, credits, report])
         return f"{self.day}-{content[:8]}{'-draft' * self.is_draft}"
 
     @cached_property
-    def problems(self) -> list[Row]:
-        return list(self.bundle.json("problems.jsonl"))
-
-    @cached_property
-    def public_problems(self) -> list[Row]:
-        shown = having(self.problems, is_held_out=False)
-        return [row | {"fields": json.loads(row["content"])} for row in shown]
-
-    @cached_property
-    def observations(self) -> list[Row]:
-        return list(self.bundle.json("observations.jsonl"))
-
-    @property
-    def scores(self) -> list[Row]:
-        return having(self.board.rows, window_id=ALL)
+    def public_problems(self) -> list[BundledProblem]:
+        return [row for row in self.bundle.problems if not row.is_held_out]
 
     @cached_property
     def credits(self) -> dict[str, SuiteCredit | None]:
         """Of each suite whose problems the release copies."""
-        copied = (*self.public_problems, *self.bundle.json("openings.jsonl"))
-        names = sorted({row["suite"] for row in copied})
-        return {name: self.settings.suites.get(name) for name in names}
+        names = {row.suite for row in self.public_problems}
+        names |= {row.suite for row in self.bundle.openings}
+        return {name: self.settings.suites.get(name) for name in sorted(names)}
 
     @property
     def blockers(self) -> list[str]:
-        failed = having(self.bundle.json("checklist.json"), passed=False)
-        found = [f"not {each['check']}: {each['reason']}" for each in failed]
+        failed = [each for each in self.bundle.checklist if not each.passed]
+        found = [f"not {each.check}: {each.reason}" for each in failed]
         if self.report_objection:
             found.append(f"the gate's decision on the report is: {self.report_objection}")
         return found

@@ -23,6 +23,9 @@ _LOOPBACK = ("127.0.0.1", "::1", "localhost")
 _REPEATABLE = ("GET", "PUT", "DELETE")
 _tls = cache(httpx2.create_ssl_context)
 
+# A JSON object as a service sent it. Read it under `understood`.
+Reply = dict[str, Any]
+
 
 class Unanswered(BenchError):
     """The service may or may not have done what was asked."""

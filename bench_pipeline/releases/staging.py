@@ -4,10 +4,10 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
+from bench_pipeline.digests import bytes_digest
 from bench_pipeline.errors import InputError
 from bench_pipeline.files.atomic import replacing
 from bench_pipeline.files.writing import as_json
-from bench_pipeline.recompute.folder import sha256
 from bench_pipeline.releases.release import Release, Staged
 from bench_pipeline.site.pages import GENERATOR
 
@@ -18,7 +18,7 @@ _Listed = set[tuple[str, str]]
 
 
 def write_staged(folder: Path, target: str, release: Release, staged: Staged) -> None:
-    digests = {name: sha256(data) for name, data in sorted(staged.files.items())}
+    digests = {name: bytes_digest(data) for name, data in sorted(staged.files.items())}
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Name a new or empty folder.")
     earlier = _still_ours(folder)
@@ -82,7 +82,7 @@ def _obstacle(folder: Path, name: str) -> Path | None:
 
 
 def _digest(path: Path) -> str | None:
-    return sha256(path.read_bytes()) if path.exists() else None
+    return bytes_digest(path.read_bytes()) if path.exists() else None
 
 
 def _not_ours(path: Path) -> InputError:

@@ -8,8 +8,8 @@ from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.releases import every_eval, heritage, huggingface
 from bench_pipeline.releases.receipts import Receipts
 from bench_pipeline.releases.release import Release, Staged
-from bench_pipeline.releases.service import Client, Service, understood
-from bench_pipeline.warehouse.store import Row, Warehouse
+from bench_pipeline.releases.service import Client, Service
+from bench_pipeline.tables.releases import ReceiptRow
 
 
 @dataclass(frozen=True)
@@ -31,19 +31,11 @@ class Target:
                 return heritage.stage(release)
         return every_eval.stage(release)
 
-    def upload(
-        self, release: Release, staged: Staged, warehouse: Warehouse, tell: Callable[[str], None]
-    ) -> list[Row]:
-        """Sends the staged bytes, and never what is in their folder. Returns the last receipts."""
-        require_uploadable(release, staged)
-        service, send = self._sender(release, staged)
-        tell(f"Sending it to {service.url}.")
-        with warehouse.lock("uploads"), Client(service, tell) as client, understood(service):
-            return send(client, Receipts(warehouse, self.name, service, release))
-
-    def _sender(
+    def sender(
         self, release: Release, staged: Staged
-    ) -> tuple[Service, Callable[[Client, Receipts], list[Row]]]:
+    ) -> tuple[Service, Callable[[Client, Receipts], list[ReceiptRow]]]:
+        """Where it goes, and what sends the staged bytes: never what is in their folder."""
+        require_uploadable(release, staged)
         files = staged.files
         if self.name == "software-heritage":
             send = partial(heritage.upload, files=files, version=release.version)

@@ -5,13 +5,12 @@ import zipfile
 
 from bench_pipeline.board import figures
 from bench_pipeline.board.exports import board_csv
+from bench_pipeline.digests import bytes_digest
 from bench_pipeline.errors import InputError
 from bench_pipeline.files.writing import as_json
-from bench_pipeline.recompute.folder import sha256
 from bench_pipeline.releases import about, citation
 from bench_pipeline.releases.citation import known
-from bench_pipeline.releases.release import Files, Release, Staged, encoded, one_line
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.releases.release import Files, Payload, Release, Staged, encoded, one_line
 
 try:
     from rocrate.model import ContextEntity
@@ -58,13 +57,13 @@ def _zipped(folder: str, files: Files) -> bytes:
     return buffer.getvalue()
 
 
-def _metadata(release: Release) -> Row:
+def _metadata(release: Release) -> Payload:
     publication = release.publication
     scores = [
-        f"{row['entry']} on {row['suite']}: pass@1 {figures.percent(row['pass_at_1'])} "
+        f"{row.entry} on {row.suite}: pass@1 {figures.percent(row.pass_at_1)} "
         f"(95% interval {figures.interval(row)}), rank {figures.ranks(row)}."
-        for row in release.scores
-        if row["rank_low"]
+        for row in release.board.scores
+        if row.rank_low
     ]
     related = [
         (publication.repository, "isCompiledBy"),
@@ -93,7 +92,7 @@ def _metadata(release: Release) -> Row:
     return known(fields)
 
 
-def _crate(release: Release, files: Files) -> Row:
+def _crate(release: Release, files: Files) -> Payload:
     crate, publication = ROCrate(), release.publication
 
     def entity(identifier: str, kind: str, **properties: object) -> object:
@@ -146,9 +145,9 @@ def _crate(release: Release, files: Files) -> Row:
     for name, data in sorted(files.items()):
         kind, said = FILES[name]
         facts = {"name": name, "description": said, "encodingFormat": kind}
-        facts |= {"contentSize": str(len(data)), "sha256": sha256(data)}
+        facts |= {"contentSize": str(len(data)), "sha256": bytes_digest(data)}
         made[name] = crate.add_file(io.BytesIO(data), name, properties=facts)
-    program, _, version = release.bundle.manifest["generator"].partition(" ")
+    program, _, version = release.bundle.manifest.generator.partition(" ")
     crate.root_dataset["mentions"] = entity(
         "#night",
         "CreateAction",

@@ -1,9 +1,11 @@
 """The tables of releases."""
 
 from datetime import date
-from typing import Annotated
+from typing import Annotated, Literal
 
 from bench_pipeline.tables.schema import Row, Table
+
+ReceiptState = Literal["asking", "failed", "draft", "pending", "published"]
 
 
 class ReceiptRow(Row):
@@ -17,7 +19,7 @@ class ReceiptRow(Row):
     target: Annotated[str, "huggingface, zenodo, software-heritage or every-eval-ever."]
     service: Annotated[str, "The address that it was sent to."]
     state: Annotated[
-        str,
+        ReceiptState,
         "asking (written before a request that must not be made twice), failed, draft, pending "
         "(the service or its maintainers have yet to act) or published.",
     ]

@@ -42,10 +42,13 @@ _KnownCiLow = Annotated[float, "The low end of the 95% interval."]
 _KnownCiHigh = Annotated[float, "The high end of the 95% interval."]
 _WindowId = Annotated[str, "The problems compared; all is every scored problem."]
 _PValue = Annotated[float, "Two-sided, from the paired test."]
+RankLow = Annotated[int | None, "Its best possible rank: 1 plus the entries that beat it."]
+RankHigh = Annotated[int | None, "Its worst possible rank. Both are null if it is unranked."]
+UnrankedReason = Annotated[str | None, "Why it has no rank."]
 
 
-class ScoreboardRow(Row):
-    """An entry on a suite on a night."""
+class PublicScoreboardRow(Row):
+    """The columns of `scoreboard` that a released dataset has too."""
 
     run_date: RunDate
     suite: SuiteId
@@ -102,6 +105,11 @@ class ScoreboardRow(Row):
     calibration_error: Annotated[
         float | None, "Their expected calibration error, over 10 equal bins."
     ]
+
+
+class ScoreboardRow(PublicScoreboardRow):
+    """An entry on a suite on a night."""
+
     public_reason: Annotated[str | None, "status_reason, but never in a failure's own words."]
 
 
@@ -160,9 +168,9 @@ class LeaderboardRow(Row):
     pass_at_1: _PassAt1
     ci_low: _CiLow
     ci_high: _CiHigh
-    rank_low: Annotated[int | None, "Its best possible rank: 1 plus the entries that beat it."]
-    rank_high: Annotated[int | None, "Its worst possible rank. Both are null if it is unranked."]
-    unranked_reason: Annotated[str | None, "Why it has no rank."]
+    rank_low: RankLow
+    rank_high: RankHigh
+    unranked_reason: UnrankedReason
     is_isolated: Annotated[bool | None, "False if it was graded with no sandbox."]
     n_samples: Annotated[int | None, "Graded answers."]
     n_passed: Annotated[int | None, "Answers that passed; null if none was graded or counted."]

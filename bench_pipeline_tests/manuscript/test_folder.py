@@ -1,6 +1,7 @@
 """Writing a report again, by the command and by the schedule."""
 
 import json
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import dagster as dg
@@ -11,7 +12,7 @@ from bench_pipeline.manuscript.folder import ReportFolder
 from bench_pipeline.manuscript.slots import PROMPTS, marked
 from bench_pipeline.orchestration import reporting
 from bench_pipeline.orchestration.resources import ProjectResource
-from bench_pipeline.tables.catalog import TABLES
+from bench_pipeline.tables.scoring import LEADERBOARD
 from bench_pipeline.warehouse.store import Warehouse
 from bench_pipeline_tests.manuscript.writers import configure, contents, fill, report
 from bench_pipeline_tests.support.projects import DAY, cli, make_project
@@ -135,8 +136,9 @@ def test_the_schedule_reports_on_the_quarter_that_ended(folder):
 
 
 def test_a_night_that_fails_its_audit_is_reported_and_abstains(folder):
-    warehouse, table = Warehouse.of(folder), TABLES["leaderboard"]
-    warehouse.write(table, [row | {"pass_at_1": 0.5} for row in warehouse.dicts(table, DAY)], DAY)
+    warehouse = Warehouse.of(folder)
+    rows = [replace(row, pass_at_1=0.5) for row in warehouse.rows(LEADERBOARD, DAY)]
+    warehouse.write(LEADERBOARD, rows, DAY)
     made = report(folder)
     assert (made.record["decision"], made.record["red_lines"]) == (
         "abstain",

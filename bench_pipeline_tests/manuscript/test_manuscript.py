@@ -15,10 +15,11 @@ from bench_pipeline.manuscript.tex_text import unprintable
 from bench_pipeline.night.bundling import night_bundles
 from bench_pipeline.night.registering import register
 from bench_pipeline.project import Project
+from bench_pipeline.tables.scoring import LEADERBOARD
 from bench_pipeline_tests.manuscript.writers import configure, fill, report
 from bench_pipeline_tests.support import reports
 from bench_pipeline_tests.support.boards import made_up_project, write_night
-from bench_pipeline_tests.support.projects import run_stages
+from bench_pipeline_tests.support.projects import row_of, run_stages
 from bench_pipeline_tests.support.reports import MARKER
 
 WINDOWS = """k = [1, 2]
@@ -87,7 +88,7 @@ def test_a_board_of_several_suites_and_windows(tmp_path):
 
 
 def test_a_figure_plots_each_rate_and_interval():
-    rows = [{"entry": "a", "rank_low": 1, "pass_at_1": 0.5, "ci_low": 0.3, "ci_high": 0.8}]
+    rows = [row_of(LEADERBOARD, entry="a", rank_low=1, pass_at_1=0.5, ci_low=0.3, ci_high=0.8)]
     plots.rates(axes := Figure().add_subplot(), rows)
     assert [[*line.get_xdata()] for line in axes.lines] == [[0.3, 0.8], [0.5]]
 

@@ -2,12 +2,12 @@
 
 import re
 
-from bench_pipeline.manuscript.writing import write_report
+from bench_pipeline.night.reporting import report_night
 from bench_pipeline.project import Project
 
 
 def report(folder, **options):
-    return write_report(Project.load(folder), **options)
+    return report_night(Project.load(folder), **options)
 
 
 def configure(folder, text):

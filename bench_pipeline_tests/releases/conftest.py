@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
+from bench_pipeline.night.releasing import night_release
 from bench_pipeline.releases import service
-from bench_pipeline.releases.sources import night_release
 from bench_pipeline.warehouse.store import Warehouse
 from bench_pipeline_tests.releases.nights import registered_project
 from bench_pipeline_tests.releases.services import TOKEN, Heritage, Hub, Zenodo

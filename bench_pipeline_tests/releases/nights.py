@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 
 from bench_pipeline.cli.main import app
 from bench_pipeline.night.registering import register
+from bench_pipeline.night.releasing import send_release
 from bench_pipeline.project import Project
 from bench_pipeline.releases.targets import Target
 from bench_pipeline.tables.releases import RECEIPTS
@@ -101,7 +102,9 @@ def staged_for(name, release):
 
 
 def send(name, release, warehouse, **options):
-    return Target(name, **options).upload(release, staged_for(name, release), warehouse, quietly)
+    return send_release(
+        Target(name, **options), release, staged_for(name, release), warehouse, quietly
+    )
 
 
 def in_process(*arguments):
@@ -109,6 +112,4 @@ def in_process(*arguments):
 
 
 def states(warehouse):
-    return [
-        row["state"] for row in sorted(warehouse.dicts(RECEIPTS), key=lambda r: r["recorded_at"])
-    ]
+    return [row.state for row in sorted(warehouse.rows(RECEIPTS), key=lambda r: r.recorded_at)]

@@ -22,13 +22,14 @@ from bench_pipeline import __version__, releases
 from bench_pipeline.bundles.audit import audited_bundle
 from bench_pipeline.config.releases import PublishSettings, SuiteCredit
 from bench_pipeline.errors import BenchError, InputError
-from bench_pipeline.manuscript.writing import write_report
 from bench_pipeline.night.bundling import night_bundles
+from bench_pipeline.night.releasing import night_release, send_release
+from bench_pipeline.night.reporting import report_night
 from bench_pipeline.releases import staging
 from bench_pipeline.releases.release import Staged
-from bench_pipeline.releases.sources import night_release
 from bench_pipeline.releases.targets import Target
 from bench_pipeline.tables.corpus import PROBLEMS
+from bench_pipeline.warehouse.store import Warehouse
 from bench_pipeline_tests.releases.nights import (
     HOSTILE,
     IDS,
@@ -126,7 +127,14 @@ def test_the_dataset_loads_with_datasets(release, tmp_path):
         [sys.executable, "-c", script, tmp_path / "out"], env=os.environ | offline
     )
     default, scores, observations, problems = json.loads(output)
-    assert default == scores == [{name: row[name] for name in scores[0]} for row in release.scores]
+    assert (
+        default
+        == scores
+        == [
+            {name: getattr(row, name) for name in scores[0]} | {"run_date": str(DAY)}
+            for row in release.board.scores
+        ]
+    )
     assert {row["entry"]: row["pass_at_1"] for row in scores} == pytest.approx(
         {"good": 2 / 3, "bad": 0}
     )
@@ -149,11 +157,8 @@ def test_no_staged_file_has_a_held_out_marker(target, project, tmp_path):
         *["--eval-results"] * (target == "huggingface"),
     )
     text = "".join(readable(*each) for each in contents(tmp_path).items())
-    held_out = {
-        row["problem_id"]
-        for row in project.warehouse.dicts(PROBLEMS, DAY)
-        if row["split"] == "held_out"
-    }
+    rows = Warehouse.of(project).rows(PROBLEMS, DAY)
+    held_out = {row.problem_id for row in rows if row.split == "held_out"}
     found = {name for name in IDS if marker(name) in text}
     assert held_out and found == (set(IDS) - held_out if target in TARGETS[:2] else set())
     assert str(project.root) not in text
@@ -297,7 +302,7 @@ def test_the_space_has_no_dead_link(release, draft, is_registered):
             assert not anchor or f'id="{anchor}"' in pages[path], (name, anchor)
             reached.add(path)
     assert reached > pages.keys() and ("space/openings.jsonl" in reached) == is_registered
-    n_held_out = len(release.problems) - len(release.public_problems)
+    n_held_out = len(release.bundle.problems) - len(release.public_problems)
     said = set(re.findall(r"Not shown: (\d+) held-out", "".join(pages.values())))
     assert said == ({str(n_held_out)} if is_registered else set())
     assert yaml.safe_load(files["space/README.md"].split(b"---\n")[1])["sdk"] == "static"
@@ -392,11 +397,10 @@ def test_a_record_has_the_schema_s_shape_and_the_bundle_s_figures(release):
     results = {
         each["evaluation_result_id"]: each["score_details"] for each in record["evaluation_results"]
     }
-    score = release.scores[0]
-    interval = {"lower": score["ci_low"], "upper": score["ci_high"], "confidence_level": 0.95}
+    score = release.board.scores[0]
+    interval = {"lower": score.ci_low, "upper": score.ci_high, "confidence_level": 0.95}
     assert (
-        results["tiny/pass@1"]["score"] == score["pass_at_1"]
-        and results["tiny/pass@3"]["score"] == 1
+        results["tiny/pass@1"]["score"] == score.pass_at_1 and results["tiny/pass@3"]["score"] == 1
     )
     assert results["tiny/pass@1"]["uncertainty"] == {
         "confidence_interval": interval | {"method": "clopper-pearson"},
@@ -462,7 +466,7 @@ def test_an_old_bundle_cannot_show_what_is_held_out_now(tmp_path):
 
 @pytest.fixture(scope="module")
 def written_report(project, tmp_path_factory):
-    return write_report(project, out=tmp_path_factory.mktemp("report")).folder
+    return report_night(project, out=tmp_path_factory.mktemp("report")).folder
 
 
 @pytest.fixture
@@ -644,7 +648,7 @@ def test_a_missing_extra_gives_the_install_command(module, own, release, warehou
     monkeypatch.delattr(releases, own, raising=False)
     target = Target(own.replace("hub", "huggingface"))
     with pytest.raises(InputError, match=r"pip install 'bench-pipeline\[publish\]'"):
-        target.upload(release, target.stage(release), warehouse, print)
+        send_release(target, release, target.stage(release), warehouse, print)
 
 
 def test_the_project_s_own_citation_is_of_this_version():

@@ -60,12 +60,12 @@ def test_zenodo_gets_a_draft_in_the_sandbox_until_told_otherwise(
     (deposit,) = zenodo.deposits.values()
     assert not deposit["submitted"] and not real_zenodo.requests
     assert deposit["files"] == deposited(release)
-    assert (draft["state"], draft["identifier"]) == ("draft", None)
+    assert (draft.state, draft.identifier) == ("draft", None)
 
     (final,) = send("zenodo", release, warehouse, is_final=True)
     assert len(zenodo.deposits) == 1 and deposit["submitted"]
     assert zenodo.count("PUT /api/files/.*") == len(deposited(release))
-    assert (final["identifier"], final["concept_doi"]) == (
+    assert (final.identifier, final.concept_doi) == (
         "10.5072/zenodo.102",
         "10.5072/zenodo.101",
     )
@@ -84,7 +84,7 @@ def test_final_does_not_publish_another_version_than_the_draft_s(release, wareho
     (deposit,) = zenodo.deposits.values()
     assert not deposit["submitted"] and deposit["files"] == deposited(release)
     send("zenodo", revised(release), warehouse)
-    assert send("zenodo", revised(release), warehouse, is_final=True)[0]["state"] == "published"
+    assert send("zenodo", revised(release), warehouse, is_final=True)[0].state == "published"
 
 
 def test_the_usual_addresses_have_their_own_tokens(monkeypatch):
@@ -104,8 +104,8 @@ def test_new_versions_share_a_concept_and_drop_the_files_that_they_lack(
     zenodo.is_as_manual = is_as_manual
     versions = [replace(release, report=REPORT), release, revised(release)]
     receipts = [send("zenodo", each, warehouse, is_final=True)[0] for each in versions]
-    assert len({each["identifier"] for each in receipts}) == 3
-    assert {each["concept_doi"] for each in receipts} == {"10.5072/zenodo.101"}
+    assert len({each.identifier for each in receipts}) == 3
+    assert {each.concept_doi for each in receipts} == {"10.5072/zenodo.101"}
     assert [each["files"] for each in zenodo.deposits.values()] == [*map(deposited, versions)]
     assert send("zenodo", versions[0], warehouse, is_final=True) == receipts[:1]
 
@@ -131,7 +131,7 @@ def test_zenodo_cut_off_at_any_request_makes_one_deposit(
             all(each["submitted"] for each in deposits)
             and len({d["concept"] for d in deposits}) == 1
         )
-        assert (receipt["state"], receipt["version"]) == ("published", release.version)
+        assert (receipt.state, receipt.version) == ("published", release.version)
         assert states(warehouse).count("published") == len(deposits)
         if zenodo.faults:  # the upload has fewer requests than that
             break
@@ -169,14 +169,14 @@ def test_a_killed_upload_resumes_and_its_receipts_show_in_sql(project, tmp_path,
         ("draft", None),
         ("published", "10.5072/zenodo.102"),
     ]
-    assert TOKEN not in result.stderr + str(Warehouse(folder / "warehouse").dicts(RECEIPTS))
+    assert TOKEN not in result.stderr + str(Warehouse(folder / "warehouse").rows(RECEIPTS))
     assert not [p for p in tmp_path.rglob("*") if p.is_file() and TOKEN.encode() in p.read_bytes()]
 
 
 def test_what_a_person_did_on_zenodo_is_respected(release, warehouse, zenodo):
     send("zenodo", release, warehouse)
     zenodo.deposits.clear()  # discarded, or the sandbox was wiped
-    number = int(send("zenodo", release, warehouse)[0]["remote_id"])
+    number = int(send("zenodo", release, warehouse)[0].remote_id)
     zenodo.deposits[number]["files"]["poster.pdf"] = b"mine"
     send("zenodo", release, warehouse)
     assert zenodo.deposits[number]["files"]["poster.pdf"] == b"mine"
@@ -186,8 +186,8 @@ def test_what_a_person_did_on_zenodo_is_respected(release, warehouse, zenodo):
     with pytest.raises(BenchError, match=f"deposit {begun} .* begun elsewhere"):
         send("zenodo", revised(release), warehouse)
     assert zenodo.deposits[begun]["metadata"] == {"title": "By hand"}
-    (published,) = [row for row in warehouse.dicts(RECEIPTS) if row["state"] == "published"]
-    assert (published["version"], published["remote_id"]) == (release.version, str(number))
+    (published,) = [row for row in warehouse.rows(RECEIPTS) if row.state == "published"]
+    assert (published.version, published.remote_id) == (release.version, str(number))
 
 
 def test_a_new_warehouse_goes_on_with_the_record_that_is_named(release, tmp_path, real_zenodo):
@@ -198,10 +198,10 @@ def test_a_new_warehouse_goes_on_with_the_record_that_is_named(release, tmp_path
 
     real_zenodo.is_as_manual = True
     first = final(release, "a")
-    assert final(release, "b")["identifier"] == first["identifier"]
+    assert final(release, "b").identifier == first.identifier
     for name in "cd":
         later = final(with_settings(revised(release, name), zenodo_record=102), name)
-        assert later["concept_doi"] == first["concept_doi"]
+        assert later.concept_doi == first.concept_doi
     assert len(real_zenodo.deposits) == 3
     with pytest.raises(BenchError, match="not the concept's"):
         final(with_settings(revised(release), zenodo_record=101), "e")
@@ -232,7 +232,7 @@ def test_the_hub_gets_a_tagged_dataset_and_a_static_space(release, warehouse, hu
     sent = hub.files("datasets/lab/bench") | {f"space/{n}": data for n, data in space.items()}
     assert {n: data for n, data in sent.items() if ".gitattributes" not in n} == staged
     assert hub.repos["spaces/lab/bench"]["sdk"] == "static"
-    assert receipts[0]["identifier"] == hub.repos["datasets/lab/bench"]["tags"][first.version]
+    assert receipts[0].identifier == hub.repos["datasets/lab/bench"]["tags"][first.version]
 
     hub.files("datasets/lab/bench")["report/mine.txt"] = space["entries/gone.html"] = b"x"
     send("huggingface", release, warehouse)
@@ -287,9 +287,9 @@ def test_records_go_in_one_pull_request(release, warehouse, hub):
     (receipt,) = send_twice("every-eval-ever", release, warehouse)
     (pull,) = hub.pulls
     assert pull["files"].items() > staged_for("every-eval-ever", release).files.items()
-    assert receipt["url"] == f"{hub.url}/{hub.DATASTORE}/discussions/1"
+    assert receipt.url == f"{hub.url}/{hub.DATASTORE}/discussions/1"
     pull["status"] = "closed"
-    assert send("every-eval-ever", release, warehouse)[0]["remote_id"] == "2"
+    assert send("every-eval-ever", release, warehouse)[0].remote_id == "2"
     hub.pulls[1]["status"] = "merged"
     send("every-eval-ever", release, warehouse)
     assert states(warehouse) == ["pending", "pending", "published"] and len(hub.pulls) == 2
@@ -300,7 +300,7 @@ def test_software_heritage_gives_an_identifier_with_no_token(
 ):
     monkeypatch.delenv("SWH_TOKEN")
     (receipt,) = send("software-heritage", release, warehouse)
-    assert (receipt["state"], receipt["identifier"]) == ("published", heritage.SWHID)
+    assert (receipt.state, receipt.identifier) == ("published", heritage.SWHID)
     assert send("software-heritage", release, warehouse) == [receipt]
     assert [each["origin_url"] for each in heritage.saves] == [
         "https://example.org/lab/harness.git"
@@ -313,8 +313,8 @@ def test_software_heritage_gives_an_identifier_with_no_token(
 )
 def test_a_slow_or_lost_save_request_is_taken_up_again(release, warehouse, heritage, fault):
     heritage.course, heritage.faults = ["scheduled"] * 15 + ["succeeded"], {"POST .*": fault}
-    assert send_twice("software-heritage", release, warehouse)[0]["identifier"] is None
-    assert send("software-heritage", release, warehouse)[0]["identifier"] == heritage.SWHID
+    assert send_twice("software-heritage", release, warehouse)[0].identifier is None
+    assert send("software-heritage", release, warehouse)[0].identifier == heritage.SWHID
     assert len(heritage.saves) == 1
 
 
@@ -328,7 +328,7 @@ def test_a_save_request_may_be_blocked_rejected_failed_or_held(release, warehous
         with pytest.raises(BenchError, match=said):
             send("software-heritage", release, warehouse)
     heritage.verdict = "pending"
-    assert send("software-heritage", release, warehouse)[0]["state"] == "pending" and not waits
+    assert send("software-heritage", release, warehouse)[0].state == "pending" and not waits
     assert states(warehouse) == ["asking", "failed"] * 3 + ["asking", "pending"]
 
 
@@ -349,7 +349,7 @@ def test_a_passing_outage_is_retried_and_a_lasting_one_is_not(release, warehouse
     zenodo.faults = dict.fromkeys(range(6), BAD_GATEWAY)
     with pytest.raises(BenchError, match=r"502.*Run the same command again"):
         send("zenodo", release, warehouse)
-    assert send("zenodo", release, warehouse)[0]["state"] == "draft" and waits == [2, 4, 8, 2, 4]
+    assert send("zenodo", release, warehouse)[0].state == "draft" and waits == [2, 4, 8, 2, 4]
 
 
 @pytest.mark.parametrize("target", TARGETS)

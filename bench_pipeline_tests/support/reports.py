@@ -282,9 +282,9 @@ class _Expected:
             return {title: f"{ends[name]:,}" for title, name in titles.items()} | {
                 "Planned": f"{ends.total():,}"
             }
-        return self._standing(_one(board["rows"], suite=suite, window_id=window, entry=entry))
+        return self._ranked(_one(board["rows"], suite=suite, window_id=window, entry=entry))
 
-    def _standing(self, row):
+    def _ranked(self, row):
         cells = {
             "Rank": "\u2013".join(dict.fromkeys([str(row["rank_low"]), str(row["rank_high"])])),
             "95% interval": _interval(row["ci_low"], row["ci_high"]),

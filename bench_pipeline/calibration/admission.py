@@ -1,15 +1,15 @@
-"""The admission gate: a threshold on confidence, chosen on one partition and tried on another."""
+"""Admission: a threshold on confidence, chosen on one partition and tried on another."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from itertools import groupby
+from itertools import groupby, islice
 from statistics import fmean
 from typing import NamedTuple
 
 from bench_pipeline.stats.calibration import brier_score, calibration_error, reliability
 from bench_pipeline.stats.intervals import clopper_pearson, effective_size
-from bench_pipeline.warehouse.store import Row
 
 PARTITIONS = ("gate", "test")
 # What is promised at the top level of `calibrate --json`.
@@ -35,12 +35,14 @@ class Case(NamedTuple):
         return self.confidence >= threshold
 
 
-class Policy(NamedTuple):
+class Requirement(NamedTuple):
     precision: float
     min_accepted: int
 
 
-class Gate(NamedTuple):
+class OperatingPoint(NamedTuple):
+    """A threshold, with what it admits."""
+
     threshold: float
     accepted: int
     correct: int
@@ -50,7 +52,87 @@ class Gate(NamedTuple):
         return Fraction(self.correct, self.accepted)
 
 
-def gates(cases: Iterable[Case]) -> list[Gate]:
+@dataclass(frozen=True)
+class Proportion:
+    count: int
+    total: int
+    rate: float | None = None
+    ci_low: float | None = None
+    ci_high: float | None = None
+
+
+@dataclass(frozen=True)
+class MeasuredPoint:
+    threshold: float
+    accepted: int
+    correct: int
+    precision: Proportion
+
+
+# The fields of these, in order, are the keys of `calibrate --json`.
+@dataclass(frozen=True)
+class Outcomes:
+    cases: int
+    correct: int
+    accepted: int
+    accepted_precision: float | None
+    wrong_admissions: int
+    accuracy: Proportion
+    precision: Proportion
+    coverage: Proportion
+
+
+@dataclass(frozen=True)
+class PairOutcomes(Outcomes):
+    failed: list[str]
+    incomplete: list[str]
+
+
+@dataclass(frozen=True)
+class _OfSlice:
+    slice: str | None
+
+
+@dataclass(frozen=True)
+class SliceOutcomes(Outcomes, _OfSlice):
+    abstained: int
+
+
+@dataclass(frozen=True)
+class ConfidenceBin:
+    low: float
+    high: float
+    mean_confidence: float
+    accuracy: Proportion
+
+
+@dataclass(frozen=True)
+class Calibration:
+    partition: str
+    cases: int
+    brier_score: float
+    calibration_error: float
+    bins: list[ConfidenceBin]
+
+
+@dataclass(frozen=True)
+class Diagnosis(Outcomes):
+    """Its own outcomes are those of the test partition."""
+
+    abstained: int
+    threshold: float | None
+    chosen_gate: MeasuredPoint | None
+    best_sized_gate: MeasuredPoint | None
+    largest_error_free_gate: MeasuredPoint | None
+    gate_cases: int
+    gate_candidates: int
+    slices: list[SliceOutcomes]
+    pairs: PairOutcomes | None
+    calibration: Calibration | None
+    entry: str | None
+
+
+def operating_points(cases: Iterable[Case]) -> list[OperatingPoint]:
     """One for each distinct confidence, strictest first. No threshold can part a tie."""
     ranked = sorted(
         ((case.confidence or 0.0, case.passed) for case in cases if case.is_admitted(0)),
@@ -60,16 +142,16 @@ def gates(cases: Iterable[Case]) -> list[Gate]:
     for threshold, tied in groupby(ranked, key=lambda case: case[0]):
         passes = [passed for _, passed in tied]
         accepted, correct = accepted + len(passes), correct + sum(passes)
-        found.append(Gate(threshold, accepted, correct))
+        found.append(OperatingPoint(threshold, accepted, correct))
     return found
 
 
-def diagnose(cases: Sequence[Case], policy: Policy) -> Row:
-    """One entry's report. Nothing in the test partition can move a threshold."""
+def diagnose(cases: Sequence[Case], required: Requirement, entry: str | None = None) -> Diagnosis:
+    """Nothing in the test partition can move a threshold."""
     gate, test = ([case for case in cases if case.partition == name] for name in PARTITIONS)
-    candidates = gates(gate)
-    sized = [each for each in candidates if each.accepted >= policy.min_accepted]
-    wanted = Fraction(str(policy.precision))  # as it was typed, so that 49 of 50 is 0.98
+    candidates = operating_points(gate)
+    sized = [each for each in candidates if each.accepted >= required.min_accepted]
+    wanted = Fraction(str(required.precision))  # as it was typed, so that 49 of 50 is 0.98
     chosen = max((each for each in sized if each.precision >= wanted), key=_size, default=None)
     best = max(sized, key=lambda each: (each.precision, each.accepted), default=None)
     clean = max((each for each in candidates if each.precision == 1), key=_size, default=None)
@@ -77,28 +159,31 @@ def diagnose(cases: Sequence[Case], policy: Policy) -> Row:
     slices = defaultdict(list)
     for case in test:
         slices[case.slice].append(case)
-    return _outcomes(test, threshold) | {
-        "threshold": threshold,
-        "chosen_gate": _described(chosen, gate),
-        "best_sized_gate": _described(best, gate),
-        "largest_error_free_gate": _described(clean, gate),
-        "gate_cases": len(gate),
-        "gate_candidates": candidates[-1].accepted if candidates else 0,
-        "slices": [
-            {"slice": name} | _outcomes(slices[name], threshold)
+    return Diagnosis(
+        **vars(_outcomes(test, threshold)),
+        abstained=sum(case.abstained for case in test),
+        threshold=threshold,
+        chosen_gate=chosen and _measured(chosen, gate),
+        best_sized_gate=best and _measured(best, gate),
+        largest_error_free_gate=clean and _measured(clean, gate),
+        gate_cases=len(gate),
+        gate_candidates=candidates[-1].accepted if candidates else 0,
+        slices=[
+            _of_slice(name, slices[name], threshold)
             for name in sorted(slices, key=lambda name: (name is None, name))
             if any(slices)
         ],
-        "pairs": _pairs(test, threshold),
-        "calibration": _calibration(test or gate),
-    }
+        pairs=_pairs(test, threshold),
+        calibration=_calibration(test or gate),
+        entry=entry,
+    )
 
 
-def _size(gate: Gate) -> int:
-    return gate.accepted
+def _size(point: OperatingPoint) -> int:
+    return point.accepted
 
 
-def _rate(trials: Iterable[tuple[str, bool]]) -> Row:
+def _rate(trials: Iterable[tuple[str, bool]]) -> Proportion:
     """From each trial's problem and success. With one trial a problem, it is Clopper-Pearson's."""
     problems = defaultdict(list)
     for problem, success in trials:
@@ -106,47 +191,49 @@ def _rate(trials: Iterable[tuple[str, bool]]) -> Row:
     sizes = [*map(len, problems.values())]
     count, total = sum(map(sum, problems.values())), sum(sizes)
     if not total:
-        return {"count": 0, "total": 0, "rate": None, "ci_low": None, "ci_high": None}
+        return Proportion(0, 0)
     worth = effective_size([*map(fmean, problems.values())], sizes)
     # A rate over cases leans on the problems that have the most (Kish).
     worth *= total**2 / sum(size**2 for size in sizes) / len(sizes)
     low, high = clopper_pearson(count / total * worth, worth)
-    return {"count": count, "total": total, "rate": count / total, "ci_low": low, "ci_high": high}
+    return Proportion(count, total, count / total, low, high)
 
 
-def _precision(admitted: Iterable[Case]) -> Row:
+def _precision(admitted: Iterable[Case]) -> Proportion:
     return _rate((case.problem_id, case.passed) for case in admitted)
 
 
-def _described(gate: Gate | None, cases: Sequence[Case]) -> Row | None:
-    if gate is None:
-        return None
-    admitted = (case for case in cases if case.is_admitted(gate.threshold))
-    return gate._asdict() | {"precision": _precision(admitted)}
+def _measured(point: OperatingPoint, cases: Sequence[Case]) -> MeasuredPoint:
+    return MeasuredPoint(*point, _precision(c for c in cases if c.is_admitted(point.threshold)))
 
 
-def _outcomes(cases: Sequence[Case], threshold: float | None) -> Row:
+def _of_slice(name: str | None, cases: Sequence[Case], threshold: float | None) -> SliceOutcomes:
+    abstained = sum(case.abstained for case in cases)
+    return SliceOutcomes(name, **vars(_outcomes(cases, threshold)), abstained=abstained)
+
+
+def _outcomes(cases: Sequence[Case], threshold: float | None) -> Outcomes:
     return _together(
         _precision(cases),
         _precision(case for case in cases if case.is_admitted(threshold)),
         _rate((case.problem_id, case.is_admitted(threshold)) for case in cases),
-    ) | {"abstained": sum(case.abstained for case in cases)}
+    )
 
 
-def _together(accuracy: Row, precision: Row, coverage: Row) -> Row:
-    return {
-        "cases": accuracy["total"],
-        "correct": accuracy["count"],
-        "accepted": precision["total"],
-        "accepted_precision": precision["rate"],
-        "wrong_admissions": precision["total"] - precision["count"],
-        "accuracy": accuracy,
-        "precision": precision,
-        "coverage": coverage,
-    }
+def _together(accuracy: Proportion, precision: Proportion, coverage: Proportion) -> Outcomes:
+    return Outcomes(
+        cases=accuracy.total,
+        correct=accuracy.count,
+        accepted=precision.total,
+        accepted_precision=precision.rate,
+        wrong_admissions=precision.total - precision.count,
+        accuracy=accuracy,
+        precision=precision,
+        coverage=coverage,
+    )
 
 
-def _pairs(test: Sequence[Case], threshold: float | None) -> Row | None:
+def _pairs(test: Sequence[Case], threshold: float | None) -> PairOutcomes | None:
     """A pair is right if both halves are. It is admitted if either is: one often has to abstain."""
     members = defaultdict(list)
     for case in test:
@@ -159,17 +246,19 @@ def _pairs(test: Sequence[Case], threshold: float | None) -> Row | None:
         if len({case.problem_id for case in halves}) > 1:
             right[name] = all(case.passed for case in halves)
             admitted[name] = [case.passed for case in halves if case.is_admitted(threshold)]
-    return _together(
+    outcomes = _together(
         _rate(right.items()),
         _rate((name, all(passes)) for name, passes in admitted.items() if passes),
         _rate((name, bool(passes)) for name, passes in admitted.items()),
-    ) | {
-        "failed": sorted(name for name in right if not right[name]),
-        "incomplete": sorted(members.keys() - right.keys()),
-    }
+    )
+    return PairOutcomes(
+        **vars(outcomes),
+        failed=sorted(name for name in right if not right[name]),
+        incomplete=sorted(members.keys() - right.keys()),
+    )
 
 
-def _calibration(cases: Sequence[Case]) -> Row | None:
+def _calibration(cases: Sequence[Case]) -> Calibration | None:
     if not (stated := [case for case in cases if case.confidence is not None]):
         return None
     confidences = [case.confidence or 0.0 for case in stated]
@@ -177,14 +266,14 @@ def _calibration(cases: Sequence[Case]) -> Row | None:
     bins = reliability(confidences, correct)
     # The bins come in order of confidence, so each takes the next of the sorted cases.
     in_order = iter(sorted(stated, key=lambda case: case.confidence or 0.0))
-    return {
-        "partition": cases[0].partition,
-        "cases": len(stated),
-        "brier_score": brier_score(confidences, correct),
-        "calibration_error": calibration_error(bins),
-        "bins": [
-            {"low": each.low, "high": each.high, "mean_confidence": each.mean_confidence}
-            | {"accuracy": _precision(next(in_order) for _ in range(each.n))}
-            for each in bins
+    accuracies = [_precision(islice(in_order, each.n)) for each in bins]
+    return Calibration(
+        partition=cases[0].partition,
+        cases=len(stated),
+        brier_score=brier_score(confidences, correct),
+        calibration_error=calibration_error(bins),
+        bins=[
+            ConfidenceBin(each.low, each.high, each.mean_confidence, accuracy)
+            for each, accuracy in zip(bins, accuracies, strict=True)
         ],
-    }
+    )

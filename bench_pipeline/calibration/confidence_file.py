@@ -1,18 +1,15 @@
-"""A results file with confidences, as each entry's cases for the admission gate."""
+"""A results file with confidences, as each entry's cases."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 from bench_pipeline import limits
 from bench_pipeline.calibration.admission import PARTITIONS, Case
 from bench_pipeline.errors import InputError, abbreviated, counted
 from bench_pipeline.files import read_records
 from bench_pipeline.importers import cells, tables
-
-Value = TypeVar("Value")
 
 _REQUIRED = ("passed", "confidence", "partition")
 _NEEDED = "Name the columns passed, confidence and partition (gate or test)."
@@ -38,17 +35,17 @@ def read_cases(path: Path, warn: Callable[[str], None]) -> dict[str | None, list
     for index, (line, row) in enumerate(rows):
         if has_entries and not row.get(entry):
             raise InputError.at(path, line, f"{entry} is empty. Fill it in, or remove the row.")
-        if (passed := _cell(path, line, row, "passed", _flag)) is None:
+        if (passed := tables.cell(path, line, row, "passed", _flag)) is None:
             n_ungraded += 1
             continue
         entries[name(row, entry) or row.get(entry) or None].append(
             Case(
                 # Not by its line, which every item of a JSON array may share.
                 row.get("problem_id") or row.get("task_id") or f"row {index}",
-                _cell(path, line, row, "partition", _partition),
+                tables.cell(path, line, row, "partition", _partition),
                 passed,
-                _cell(path, line, row, "confidence", _confidence),
-                bool(_cell(path, line, row, "abstained", _flag)),
+                tables.cell(path, line, row, "confidence", _confidence),
+                bool(tables.cell(path, line, row, "abstained", _flag)),
                 name(row, "slice"),
                 name(row, "pair"),
             )
@@ -72,15 +69,6 @@ def _records(path: Path) -> tables.Records:
         case ".xlsx" | ".xls" | ".ods":
             raise InputError.at(path, None, "it is a spreadsheet. Save it as CSV.")
     return tables.delimited_records(path, _REQUIRED, _NEEDED)
-
-
-def _cell(
-    path: Path, line: int, row: Mapping[str, str], name: str, read: Callable[[str], Value]
-) -> Value:
-    try:
-        return read(text := row.get(name, ""))
-    except ValueError as error:
-        raise InputError.at(path, line, f"{name} is {text[:60]!r}. {error}") from None
 
 
 def _is_blank(text: str) -> bool:

@@ -31,22 +31,20 @@ def calibrate(
     as_json: JsonOption = False,
 ) -> None:
     """Say how far an entry's confidence can be trusted, and from what threshold."""
-    from bench_pipeline.calibration.admission import HEADLINE, Policy, diagnose
+    from bench_pipeline.calibration.admission import HEADLINE, Requirement, diagnose
     from bench_pipeline.calibration.confidence_file import read_cases
     from bench_pipeline.files import writing
-    from bench_pipeline.terminal import calibration as admission_report
+    from bench_pipeline.terminal.calibration import print_diagnoses
 
-    policy = Policy(_precision(precision), min_accepted)
+    required = Requirement(_precision(precision), min_accepted)
     entries = read_cases(path, partial(complain, "warning"))
-    reports = [
-        diagnose(entries[name], policy) | {"entry": name} for name in sorted(entries, key=str)
-    ]
+    found = [diagnose(entries[name], required, name) for name in sorted(entries, key=str)]
     if not as_json:
-        admission_report.print_reports(reports, policy)
+        print_diagnoses(found, required)
         return
     # Confidences of different entries share no scale, so they are never pooled.
-    top = dict.fromkeys(HEADLINE) | (reports[0] if len(reports) == 1 else {})
-    print(writing.as_json(top | {"policy": policy._asdict(), "entries": reports}))
+    top = dict.fromkeys(HEADLINE) | (vars(found[0]) if len(found) == 1 else {})
+    print(writing.as_json(top | {"policy": required._asdict(), "entries": found}))
 
 
 def _precision(text: str) -> float:

@@ -54,8 +54,10 @@ def grade(
     from bench_pipeline.config.sandbox import Sandbox
     from bench_pipeline.config.suites import Suite
     from bench_pipeline.corpus.formats.loading import recognise
+    from bench_pipeline.importers.grade_summary import GradeSummary
     from bench_pipeline.importers.graded_file import grade_file
     from bench_pipeline.languages.registry import Languages
+    from bench_pipeline.terminal.grading import summary_lines
 
     ks = _whole_numbers(k)
     if out:
@@ -77,10 +79,10 @@ def grade(
     with listening() as listener:
         graded = grade_file(suite, answers, languages, settings, listener)
     if out:
-        _write_lines(out, graded.rows())
-    summary = graded.summary(ks)
-    print(json.dumps(summary, indent=2) if as_json else graded.in_words(summary))
-    if faults := summary["n_infra_errors"]:
+        _write_lines(out, graded.lines())
+    summary = GradeSummary.of(graded, ks)
+    print(json.dumps(summary.payload(), indent=2) if as_json else "\n".join(summary_lines(summary)))
+    if faults := summary.n_infra_errors:
         raise BenchError(f"the sandbox failed on {counted(faults, 'answer')}. Grade them again.")
 
 

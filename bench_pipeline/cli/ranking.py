@@ -87,7 +87,7 @@ def rank(
         print(exports.board_json(board))
     else:
         terminal.print_board(board, is_detailed=True)
-    if any((row["unranked_reason"] or "").startswith("partial") for row in board.rows):
+    if any((row.unranked_reason or "").startswith("partial") for row in board.rows):
         say("To rank partial entries on the problems that all share, lower --min-coverage.")
     if site:
         say(f"Page: {index}")
@@ -143,17 +143,18 @@ def compare(
         raise InputError("--date, --suite and --window are for a project. Drop them or --results.")
     if results:
         gathered = gather(result_rows(results, metric), None, partial(complain, "warning"))
-        found = [head_to_head.in_results(gathered.results, first, second).cells()]
+        found = {"": head_to_head.in_results(gathered.results, first, second)}
+        payload = [found[""].cells()]
     else:
         warehouse = Warehouse.of(folder)
         day = published_night(warehouse, parse_date(night) if night else None)
-        by_suite = compare_on_night(warehouse, day, first, second, suite, window)
-        found = [
+        found = compare_on_night(warehouse, day, first, second, suite, window)
+        payload = [
             {"run_date": day, "suite": name, "window_id": window, **each.cells()}
-            for name, each in by_suite.items()
+            for name, each in found.items()
         ]
     if as_json:
-        print(writing.as_json(found))
+        print(writing.as_json(payload))
         return
-    for each in found:
-        terminal.print_line((f"{each['suite']}: " if len(found) > 1 else "") + each["sentence"])
+    for name, each in found.items():
+        terminal.print_line((f"{name}: " if len(found) > 1 else "") + each.sentence)

@@ -1,19 +1,19 @@
 """Rows of results, checked against each other and gathered by entry and problem."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from statistics import fmean
 from typing import NamedTuple
 
-import pandas as pd
+import numpy as np
 
 from bench_pipeline import limits
 from bench_pipeline.errors import InputError, abbreviated, counted, suggestion
 from bench_pipeline.importers.rows import ResultRow
 from bench_pipeline.importers.tables import column_name
-from bench_pipeline.scoring.results import ProblemFacts, Results
-from bench_pipeline.warehouse.store import Row
+from bench_pipeline.scoring.results import EntryResults, ProblemFacts, Results
+from bench_pipeline.tables.scoring import USAGE
 
 MOST_SLICE_VALUES = 50
 _LONGEST_SLICE_NAME = 60
@@ -52,9 +52,13 @@ def gather(given: Iterable[ResultRow], by: str | None, warn: Callable[[str], Non
     cutoffs = {name: _cutoff(own) for name, own in by_entry.items()}
     if n_ungraded := sum(row.credit is None for row in rows):
         warn(f"{counted(n_ungraded, 'row')} with no result will lower coverage, and not a score.")
+    for own in by_both.values():
+        _require_one_score(own)
     is_counted = all(not row.is_whole_problem and row.credit in (None, 0, 1) for row in rows)
-    scores = pd.DataFrame([*map(_problem_score, by_both.values())])
-    results = Results.of(problems, cutoffs, scores, is_counted)
+    problems.sort(key=lambda problem: problem.id)
+    places = {problem.id: place for place, problem in enumerate(problems)}
+    entries = [_results(own, cutoffs[name], places, is_counted) for name, own in by_entry.items()]
+    results = Results(problems, entries)
     return Gathered(results, sorted({name for names in slices.values() for name in names}))
 
 
@@ -174,18 +178,29 @@ def _problem_values(rows: Sequence[ResultRow], column: str) -> dict[str, str]:
     return values
 
 
-def _problem_score(rows: Sequence[ResultRow]) -> Row:
-    first, graded = rows[0], [row for row in rows if row.credit is not None]
+def _require_one_score(rows: Sequence[ResultRow]) -> None:
     if len(rows) > 1 and any(row.is_whole_problem for row in rows):
-        fault = (
-            f"{first.entry} already has a score for {first.problem_id} {_where(first, rows[1])}."
-        )
+        first, second, *_ = rows
+        fault = f"{first.entry} already has a score for {first.problem_id} {_where(first, second)}."
         fix = "Give `score` once for each problem, or `passed` once for each sample."
-        raise InputError.at(rows[1].path, rows[1].line, f"{fault} {fix}")
-    score: Row = {"entry": first.entry, "problem_id": first.problem_id, "n_planned": len(rows)}
-    score |= {"n_samples": len(graded), "n_passed": sum(row.credit or 0 for row in graded)}
-    for name in first.usage:
-        known = [amount for row in graded if (amount := row.usage.get(name)) is not None]
-        if known and len(known) == len(graded):
-            score[f"mean_{name}"] = fmean(known)
-    return score
+        raise InputError.at(second.path, second.line, f"{fault} {fix}")
+
+
+def _results(
+    rows: Sequence[ResultRow], cutoff: date | None, places: Mapping[str, int], is_counted: bool
+) -> EntryResults:
+    """Not by `EntryResults.of_answers`, whose means can differ from these in the last digit."""
+    by_place, n = defaultdict(list), len(places)
+    for row in rows:
+        by_place[places[row.problem_id]].append(row)
+    planned, graded, passed = np.ones(n, np.int64), np.zeros(n, np.int64), np.zeros(n)
+    usage = {name: np.full(n, np.nan) for name in USAGE}
+    for place, own in by_place.items():
+        scored = [row for row in own if row.credit is not None]
+        planned[place], graded[place] = len(own), len(scored)
+        passed[place] = sum(row.credit or 0 for row in scored)
+        for name in own[0].usage:
+            known = [amount for row in scored if (amount := row.usage.get(name)) is not None]
+            if known and len(known) == len(scored):
+                usage[name][place] = fmean(known)
+    return EntryResults(rows[0].entry, cutoff, planned, graded, passed, usage, is_counted)

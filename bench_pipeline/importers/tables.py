@@ -63,7 +63,7 @@ def _delimited(path: Path, lines: Iterable[str], separator: str, skipped: int) -
         _require_distinct(names, path, line)
         for row in reader:
             line = skipped + reader.line_num
-            if any(cell.strip() for cell in row[len(names) :]):
+            if any(text.strip() for text in row[len(names) :]):
                 fix = f"Put quotes round a value that holds {separator!r}."
                 raise InputError.at(path, line, f"it has more cells than the header. {fix}")
             if row and row[0].lower().strip() == names[0] and [*map(column_name, row)] == names:
@@ -136,16 +136,16 @@ def table_rows(path: Path, records: Records) -> Iterator[ResultRow]:
             line,
             row[entry],
             row[problem],
-            _cell(path, line, row, credit, read_credit),
+            cell(path, line, row, credit, read_credit),
             credit == "score",
             {
-                name: _cell(
+                name: cell(
                     path, line, row, name, read_count if name.endswith("tokens") else read_amount
                 )
                 for name in used
             },
             {name: row.get(name, "") for name in slices},
-            *(_cell(path, line, row, name, read_day) for name in _DATES),
+            *(cell(path, line, row, name, read_day) for name in _DATES),
         )
 
 
@@ -156,7 +156,7 @@ def _present(path: Path, columns: list[str], names: tuple[str, str]) -> str:
     return found[0]
 
 
-def _cell(
+def cell(
     path: Path, line: int, row: Mapping[str, str], name: str, read: Callable[[str], Value]
 ) -> Value:
     try:

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from bench_pipeline.calibration.admission import HEADLINE, Case, Policy, diagnose
+from bench_pipeline.calibration.admission import HEADLINE, Case, Requirement, diagnose
 from bench_pipeline.cli.main import app
 from bench_pipeline.errors import InputError
 from bench_pipeline.scoring.funnel import funnel
@@ -110,12 +110,12 @@ def test_the_threshold_is_the_lowest_that_qualifies_whatever_the_ties(seed):
         for passes in [[case.passed for case in offered if case.confidence >= each.confidence]]
         if len(passes) >= 15 and 10 * sum(passes) >= 9 * len(passes)
     ]
-    assert diagnose(cases, Policy(0.9, 15))["threshold"] == min(qualifying, default=None)
+    assert diagnose(cases, Requirement(0.9, 15)).threshold == min(qualifying, default=None)
 
 
 def test_more_samples_of_a_problem_do_not_narrow_an_interval_as_more_problems_do():
     cases = [Case(f"p{n % 10}", "test", n % 10 < 7, 0.5) for n in range(200)]
-    assert diagnose(cases, Policy(0.9, 1))["accuracy"]["ci_low"] == pytest.approx(
+    assert diagnose(cases, Requirement(0.9, 1)).accuracy.ci_low == pytest.approx(
         clopper_pearson(7, 10).low
     )
 

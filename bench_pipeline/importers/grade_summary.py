@@ -1,0 +1,89 @@
+"""The figures of one graded answers file."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import pandas as pd
+
+from bench_pipeline.config.benchmark import Method
+from bench_pipeline.importers.graded_file import GradedFile
+from bench_pipeline.sandbox.contract import Platform
+from bench_pipeline.scoring.rates import completeness, pass_rate
+from bench_pipeline.scoring.results import EntryResults
+from bench_pipeline.verification.taxonomy import FailureClass
+from bench_pipeline.verification.verdicts import OUTCOMES
+
+
+@dataclass(frozen=True)
+class GradeSummary:
+    """The fields, in order, are the keys of `grade --json`."""
+
+    n_problems: int
+    n_samples: int
+    n_passed: int
+    n_infra_errors: int
+    n_flagged: int
+    pass_at_1: float | None
+    ci_low: float | None
+    ci_high: float | None
+    pass_at_k: dict[int, float | None]
+    pass_at_k_intervals: dict[int, tuple[float | None, float | None] | None]
+    coverage: float
+    is_partial: bool
+    possible_range: tuple[float, float]
+    outcomes: dict[str, int]
+    missing: Sequence[str]
+    unknown: Sequence[str]
+    withheld: dict[str, str | None]
+    is_controlled: bool
+    assurance: str
+    failure_classes: list[FailureClass]
+    problem_set_hash: str | None
+    platform: Platform
+
+    @classmethod
+    def of(cls, file: GradedFile, ks: Sequence[int]) -> Self:
+        controls, recording = file.controls, file.recording
+        withheld = {name: each.reason for name, each in controls.items() if not each.is_scored}
+        ids = [name for name in [*controls, *recording.missing] if name not in withheld]
+        graded = [
+            (answer.problem_id, verdict)
+            for answer, verdict in zip(recording.answers, file.verdicts, strict=True)
+            if answer.problem_id not in withheld
+        ]
+        outcomes = Counter(verdict.outcome for _, verdict in graded)
+        answers = pd.DataFrame([(n, v.passed) for n, v in graded], columns=["problem_id", "passed"])
+        results = EntryResults.of_answers("", None, ids, answers)
+        rates = {k: pass_rate(results, Method(), k) for k in {1, *ks}}
+        covered = completeness(results)
+        return cls(
+            n_problems=int((results.graded > 0).sum()),
+            n_samples=int(results.graded.sum()),
+            n_passed=outcomes["pass"],
+            n_infra_errors=outcomes["infra_error"],
+            n_flagged=sum(bool(verdict.flags) for verdict in file.verdicts),
+            pass_at_1=rates[1].value,
+            ci_low=rates[1].ci_low,
+            ci_high=rates[1].ci_high,
+            pass_at_k={k: rates[k].value for k in ks},
+            pass_at_k_intervals={k: None if rates[k].value is None else rates[k][1:] for k in ks},
+            coverage=covered.coverage,
+            is_partial=covered.coverage < 1,
+            possible_range=(covered.possible_low, covered.possible_high),
+            outcomes={name: outcomes[name] for name in OUTCOMES if outcomes[name]},
+            missing=recording.missing,
+            unknown=recording.unknown,
+            withheld=withheld,
+            is_controlled=all(each.status != "uncontrolled" for each in controls.values()),
+            assurance=file.assurance,
+            failure_classes=file.failure_classes,
+            problem_set_hash=file.problem_set_hash,
+            platform=file.platform,
+        )
+
+    def payload(self) -> dict[str, Any]:
+        own = {name: each for name, each in vars(self).items() if name != "platform"}
+        classes = [each._asdict() for each in self.failure_classes]
+        return {**own, "failure_classes": classes, **self.platform.columns()}

@@ -6,7 +6,6 @@ from typing import NamedTuple, Self
 
 from bench_pipeline.board import remarks
 from bench_pipeline.board.board import Board, having
-from bench_pipeline.board.exports import board_of
 from bench_pipeline.bundles.bundle import Bundle
 from bench_pipeline.errors import abbreviated
 from bench_pipeline.findings.worthiness import Check, Claim, Facts, Proof
@@ -25,7 +24,7 @@ class Bundled(NamedTuple):
 
     @classmethod
     def of(cls, bundle: Bundle) -> Self:
-        return cls(Proof.of(bundle), board_of(bundle.files["leaderboard.json"].decode()))
+        return cls(Proof.of(bundle), bundle.board)
 
 
 def facts_of(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from bench_pipeline.bundles.audit import faults_of
 from bench_pipeline.bundles.bundle import Bundle
@@ -64,13 +64,12 @@ class Proof(NamedTuple):
     models: Sequence[str]
 
     @classmethod
-    def of(cls, bundle: Bundle) -> "Proof":
-        controls = bundle.json("controls.jsonl")
+    def of(cls, bundle: Bundle) -> Self:
         return cls(
             faults_of(bundle),
-            {each["check"]: each["reason"] for each in bundle.json("checklist.json")},
-            sorted({row["suite"] for row in controls if row["status"] == "uncontrolled"}),
-            [row["model"] for row in bundle.json("configurations.jsonl")],
+            {each.check: each.reason for each in bundle.checklist},
+            sorted({row.suite for row in bundle.controls if row.status == "uncontrolled"}),
+            [row.model for row in bundle.configurations],
         )
 
 

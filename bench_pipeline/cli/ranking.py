@@ -87,7 +87,7 @@ def rank(
         print(exports.board_json(board))
     else:
         terminal.print_board(board, is_detailed=True)
-    if any((row.unranked_reason or "").startswith("partial") for row in board.rows):
+    if any(0 < (row.coverage or 0) < min_coverage - 1e-12 for row in board.rows):
         say("To rank partial entries on the problems that all share, lower --min-coverage.")
     if site:
         say(f"Page: {index}")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-import pandas as pd
+import numpy as np
 
 from bench_pipeline.config.benchmark import Method
 from bench_pipeline.importers.graded_file import GradedFile
@@ -54,8 +54,12 @@ class GradeSummary:
             if answer.problem_id not in withheld
         ]
         outcomes = Counter(verdict.outcome for _, verdict in graded)
-        answers = pd.DataFrame([(n, v.passed) for n, v in graded], columns=["problem_id", "passed"])
-        results = EntryResults.of_answers("", None, ids, answers)
+        planned = Counter(name for name, _ in graded)
+        judged = Counter(name for name, verdict in graded if verdict.passed is not None)
+        passed = Counter(name for name, verdict in graded if verdict.passed)
+        # With no data frame, because pandas takes longer to import than a small file to grade.
+        counts = np.array([[each[name] for name in ids] for each in (planned, judged, passed)], int)
+        results = EntryResults("", None, counts[0].clip(1), counts[1], counts[2].astype(float), {})
         rates = {k: pass_rate(results, Method(), k) for k in {1, *ks}}
         covered = completeness(results)
         return cls(

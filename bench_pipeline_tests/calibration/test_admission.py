@@ -68,7 +68,7 @@ def test_exhibit_as_published_funnel_and_intervals():
     items = [outcomes[item["failure_category"]] for item in report["items"]]
     steps = [row for row in funnel([], len(items), items) if row.unit == "answer"]
     left = {row.cause: row.n_left for row in steps}
-    total, judged, verified = left[None], left.infra_error, steps[-1].n_left
+    total, judged, verified = left[None], left["infra_error"], steps[-1].n_left
     assert (total, judged, verified) == (30, 15, 9)
     for trials, key, rounded in (
         (total, "verified_wilson_95", [16.7, 47.9]),

@@ -1,7 +1,7 @@
 """The tables of registration."""
 
 from datetime import date
-from typing import Annotated
+from typing import Annotated, Literal
 
 from bench_pipeline.tables.columns import (
     AnswersDigest,
@@ -19,7 +19,7 @@ class LogRecordRow(Row):
 
     record_id: Annotated[str, "SHA-256 of the record."]
     sequence: Annotated[int, "Its place in the log, from 0."]
-    kind: Annotated[str, "registration or withdrawal."]
+    kind: Annotated[Literal["registration", "withdrawal"], "registration or withdrawal."]
     signed_at: Annotated[str, "When it was signed, in UTC, by the signer's own clock."]
 
 
@@ -32,7 +32,10 @@ class RegistrationRow(Row):
     model: Annotated[str, "The model that the entry names."]
     config_digest: ConfigDigest
     answers_digest: AnswersDigest
-    status: Annotated[str, "registered, withdrawn, or exploratory if it is not registered."]
+    status: Annotated[
+        Literal["registered", "withdrawn", "exploratory"],
+        "registered, withdrawn, or exploratory if it is not registered.",
+    ]
     is_run: Annotated[bool, "Whether the night's scoreboard has it."]
     is_late: Annotated[bool | None, "It was registered after it had results."]
     registered_at: Annotated[str | None, "When it was first registered, by the signer's own clock."]

@@ -6,7 +6,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from scipy import stats
 
-from bench_pipeline.bundles.audit import faults_of
+from bench_pipeline.bundles.audit import audit_of, faults_of
 from bench_pipeline.recompute import estimates, numerics, script
 from bench_pipeline.recompute.signatures import is_signed
 from bench_pipeline_tests.support.projects import recompute
@@ -69,8 +69,8 @@ def test_signatures_agree_with_the_library_that_makes_them():
 @pytest.mark.parametrize("seed", range(2, 10))
 def test_two_implementations_agree_on_random_nights(tmp_path, seed):
     random_night(tmp_path, seed)
-    faults, n_figures = bundle_of(tmp_path, is_draft=True).recomputation
-    assert faults == [] and n_figures > 300
+    audit = audit_of(bundle_of(tmp_path, is_draft=True))
+    assert audit.failures == [] and audit.n_figures > 300
 
 
 @pytest.fixture(scope="module")

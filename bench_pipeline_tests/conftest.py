@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from contextlib import closing
@@ -38,6 +39,10 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     config.pluginmanager.register(Speed(config))
     needs.is_fast_run = config.option.fast
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection would walk all that the tests import
 
 
 @pytest.fixture(scope="session")

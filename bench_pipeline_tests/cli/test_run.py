@@ -143,7 +143,7 @@ def test_two_nights_and_a_repeat_at_once_with_a_shell_open(tmp_path, server):
             start_cli("run", "--project", tmp_path, "--date", f"2026-05-0{day}") for day in "334"
         ]
         while any(run.poll() is None for run in runs):
-            assert len(Warehouse.of(tmp_path).dicts(TABLES["verdicts"])) % 2 == 0
+            assert len(Warehouse.of(tmp_path).rows(TABLES["verdicts"])) % 2 == 0
             time.sleep(0.2)
         assert shell.sql("SELECT count(*) FROM verdicts").fetchall() == [(0,)]
     assert [run.returncode for run in runs] == [0, 0, 0]

@@ -1,6 +1,5 @@
 """A language from outside the package, by following its page in the docs."""
 
-import os
 import re
 import shlex
 
@@ -86,12 +85,11 @@ def test_a_toolchain_that_cannot_work_is_not_a_column_of_failures(project):
         run_stages(project)
 
 
-def test_a_missing_toolchain_is_a_message_before_any_spend(project, server):
+def test_a_missing_toolchain_is_a_message_before_any_spend(project, server, monkeypatch):
     with (project / "bench.toml").open("a") as config:
         config.write(live("paid", server))
-    result = cli(
-        "run", cwd=project, env=os.environ | {"BENCH_PIPELINE_CPP": "no-such-g++"}, status=2
-    )
+    monkeypatch.setenv("BENCH_PIPELINE_CPP", "no-such-g++")
+    result = cli("run", cwd=project, status=2)
     assert "no program no-such-g++" in result.stderr and "[language.cpp]" in result.stderr
     assert server.requests == []
 

@@ -46,10 +46,10 @@ def test_every_row_reads_as_it_was_stored(stored):
 
 
 def test_a_new_night_reuses_the_paid_replies_and_can_be_bundled(stored):
-    calls = Warehouse.of(stored).dicts(LEDGER)
+    calls = Warehouse.of(stored).rows(LEDGER)
     scores = run_stages(stored, date(2026, 5, 3))  # the live entry's server is long gone
     assert [scores[name]["n_passed"] for name in ("good", "poor", "live")] == [6, 0, 21]
-    assert Warehouse.of(stored).dicts(LEDGER) == calls
+    assert Warehouse.of(stored).rows(LEDGER) == calls
     board = bundle_of(stored, is_draft=None).json("leaderboard.json")
     assert [row["n_variants"] for row in board["registrations"]] == [1, 1, 1]
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bench_pipeline_tests.support.needs import ISOLATED, need_sandbox, public_data
-from bench_pipeline_tests.support.projects import cli, read_jsonl, recompute, sql
+from bench_pipeline_tests.support.projects import cli, read_jsonl, recompute, run_stages, sql
 
 
 @pytest.mark.parametrize("sandbox", ISOLATED)
@@ -49,7 +49,10 @@ def test_a_project_of_nine_models_reproduces_their_verdicts(tmp_path, sandbox):
             for name, path in answers.items()
         )
     )
-    cli("run", "--project", tmp_path, "--sandbox", need_sandbox(sandbox))
+    if need_sandbox(sandbox) == "docker":
+        cli("run", "--project", tmp_path, "--sandbox", sandbox)
+    else:  # once is enough for Dagster, the site and the router
+        run_stages(tmp_path, sandbox=sandbox)
 
     expected = {
         (name, row["task_id"], row["sample"]): row["passed"]

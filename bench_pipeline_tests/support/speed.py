@@ -28,7 +28,9 @@ def listed():
 
 class Speed:
     def __init__(self, config):
-        self._is_fast, self._is_measuring = config.option.fast, config.option.measure
+        self._is_fast = config.option.fast
+        # A worker sees only its own share of the tests.
+        self._is_measuring = config.option.measure and not hasattr(config, "workerinput")
         self._users = Counter()
         self._setup_s = {}
         self._shared_s = 0

@@ -21,7 +21,7 @@ class ReportConfig(dg.Config):
 def manuscript(
     context: dg.OpExecutionContext, config: ReportConfig, project: ProjectResource
 ) -> str:
-    """Writes report/DATE and returns the gate's decision. It looks nothing up and sends nothing."""
+    """Writes report/DATE and returns the decision on it. It looks nothing up and sends nothing."""
     # Every run loads these definitions, and only this one draws.
     from bench_pipeline.night.reporting import report_night
 

@@ -507,7 +507,7 @@ def test_a_report_goes_with_its_figures_and_no_other_file(with_report, report, t
         ("project/bench.toml", b"[publish]", DOUBT + b"\n[publish]", "bench.toml changed"),
     ],
 )
-def test_a_report_is_refused_unless_it_is_what_the_gate_saw(
+def test_a_report_is_refused_unless_it_is_what_was_decided_on(
     name, old, new, said, with_report, tmp_path
 ):
     data = (path := tmp_path / name).read_bytes()
@@ -517,7 +517,7 @@ def test_a_report_is_refused_unless_it_is_what_the_gate_saw(
     assert not (tmp_path / "zenodo").exists()
 
 
-def test_a_report_that_the_gate_has_not_passed_makes_a_draft(
+def test_a_report_that_is_not_cleared_makes_a_draft(
     with_report, own_project, report, tmp_path, zenodo
 ):
     with pytest.raises(BenchError, match=r"(?s)draft is never uploaded.*is: ask_for_evidence"):

@@ -1,6 +1,7 @@
 """Writing a registration or a withdrawal into the log, with what the warehouse knows by then."""
 
 import json
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -52,7 +53,8 @@ def register(project: Project, key_file: Path | None = None, dry_run: bool = Fal
             for each in held_out
         )
         warehouse.add(PROBLEM_VERSIONS, versions)
-    return Registered(log.registrations[-1], True, new_key)
+    # For printing: the log has sorted the keys of each window.
+    return Registered(replace(log.registrations[-1], plan=terms.plan), True, new_key)
 
 
 def withdraw(project: Project, entry: str, reason: str, key_file: Path | None = None) -> Record:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.file import CONFIG_FILE, Config
@@ -19,9 +18,6 @@ from bench_pipeline.errors import InputError, suggestion
 from bench_pipeline.files import read_text, read_toml, toml_line
 from bench_pipeline.files.atomic import locked
 from bench_pipeline.languages.registry import Languages
-
-if TYPE_CHECKING:  # TRANSITION
-    from bench_pipeline.warehouse.store import Warehouse
 
 WAREHOUSE_FOLDER = "warehouse"
 
@@ -72,12 +68,6 @@ class Project:
         project = cls(root, config.model_copy(update={"entries": tuple(entries)}))
         project._check_names()
         return project
-
-    @cached_property
-    def warehouse(self) -> "Warehouse":  # TRANSITION
-        from bench_pipeline.warehouse.store import Warehouse
-
-        return Warehouse.of(self)
 
     @property
     def warehouse_folder(self) -> Path:

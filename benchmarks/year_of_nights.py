@@ -29,7 +29,10 @@ from bench_pipeline.night.stages.snapshot import take_snapshot
 from bench_pipeline.project import Project
 from bench_pipeline.sandbox.contract import Platform
 from bench_pipeline.tables.catalog import TABLES
+from bench_pipeline.tables.generation import TEXTS, TextRow
 from bench_pipeline.warehouse.database import database_path, query, rebuild
+from bench_pipeline.warehouse.store import Warehouse
+from bench_pipeline_tests.support.boards import write_cells
 
 NIGHTS, ENTRIES, PROBLEMS, SAMPLES, FRESH_EVERY = 365, 20, 500, 5, 30
 START = date(2025, 1, 1)
@@ -77,7 +80,7 @@ def write_corpus(project: Project, day: date) -> list[Problem]:
         | PLATFORM
         for each in problems
     ]
-    project.warehouse.write(TABLES["controls"], controls, day)
+    write_cells(Warehouse.of(project), "controls", controls, day)
     return problems
 
 
@@ -113,13 +116,15 @@ def write_answers(project: Project, day: date) -> None:
                     | {"grading_digest": digest(problem.digest)}
                     | PLATFORM
                 )
-        project.warehouse.add(TABLES["texts"], texts)
-        project.warehouse.write(TABLES["generations"], generations, day, entry.id)
-        project.warehouse.write(TABLES["verdicts"], verdicts, day, entry.id)
+        Warehouse.of(project).add(TEXTS, [*map(TextRow.of, texts)])
+        write_cells(Warehouse.of(project), "generations", generations, day, entry.id)
+        write_cells(Warehouse.of(project), "verdicts", verdicts, day, entry.id)
 
 
 def repeat_night(project: Project, source: date, days: list[date], names: list[str]) -> None:
-    for path in (each for name in names for each in project.warehouse.files(TABLES[name], source)):
+    for path in (
+        each for name in names for each in Warehouse.of(project).files(TABLES[name], source)
+    ):
         table = pq.read_table(path)
         for day in days:
             target = Path(str(path).replace(str(source), str(day)))
@@ -140,16 +145,16 @@ def build(folder: Path) -> None:
         scoreboard.run(Night(project, days[first]))
         leaderboard.run(Night(project, days[first]))
         repeat_night(project, days[first], days[first + 1 : first + FRESH_EVERY], nightly)
-    timed("the database from nothing", partial(rebuild, project.warehouse))
+    timed("the database from nothing", partial(rebuild, Warehouse.of(project)))
 
 
 def measure(folder: Path) -> None:
     project = Project.load(folder)
-    warehouse, day = project.warehouse, START + timedelta(NIGHTS - 1)
+    warehouse, day = Warehouse.of(project), START + timedelta(NIGHTS - 1)
     inputs = ["problems", "controls", "generations", "verdicts"]
     repeat_night(project, day - timedelta(1), [day], inputs)
     erratum = {"problem_id": "problem-000", "version": 2, "kind": "corrected", "noted_on": day}
-    warehouse.write(TABLES["errata"], [erratum | {"suite": "year", "reason": "A slip."}], day)
+    write_cells(warehouse, "errata", [erratum | {"suite": "year", "reason": "A slip."}], day)
     seconds = [
         timed("scoreboard", partial(scoreboard.run, Night(project, day))),
         timed("leaderboard", partial(leaderboard.run, Night(project, day))),

@@ -166,8 +166,6 @@ _W = TypeVar("_W", bound=_InWindow)
 
 
 def having(rows: Iterable[_T], **values: object) -> list[_T]:
-    if (rows := list(rows)) and isinstance(rows[0], dict):  # TRANSITION
-        return [row for row in rows if all(row[k] == v for k, v in values.items())]  # type: ignore[index]
     return [row for row in rows if all(getattr(row, name) == each for name, each in values.items())]
 
 

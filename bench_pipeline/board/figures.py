@@ -1,8 +1,7 @@
 """How figures are written for people. An unknown one is a dash, never a zero."""
 
 from decimal import Decimal
-from types import SimpleNamespace
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from bench_pipeline.board.board import ScoredRow
 from bench_pipeline.tables.scoring import LeaderboardRow
@@ -40,23 +39,17 @@ class Rate(NamedTuple):
     n_problems: int | None = None
 
 
-def _typed(row: Any) -> Any:  # TRANSITION
-    return SimpleNamespace(**row) if isinstance(row, dict) else row
-
-
 def percent(rate: float | None) -> str:
     return UNKNOWN if rate is None else f"{rate:.1%}"
 
 
 def interval(row: Interval) -> str:
-    row = _typed(row)  # TRANSITION
     if row.ci_low is None or row.ci_high is None:
         return UNKNOWN
     return f"{row.ci_low * 100:.1f}\N{EN DASH}{row.ci_high:.1%}"
 
 
 def ranks(row: LeaderboardRow) -> str:
-    row = _typed(row)  # TRANSITION
     low, high = row.rank_low, row.rank_high
     if low is None:
         return UNKNOWN
@@ -64,13 +57,11 @@ def ranks(row: LeaderboardRow) -> str:
 
 
 def passed(row: Counts) -> str:
-    row = _typed(row)  # TRANSITION
     return "missing" if row.n_passed is None else f"{row.n_passed:,}/{row.n_samples:,}"
 
 
 def entry_digest(row: Pinned) -> str:
     """Shortened. A recorded entry is told apart by its answers, and not by its configuration."""
-    row = _typed(row)  # TRANSITION
     return (row.answers_digest or row.config_digest or "")[:12]
 
 
@@ -101,7 +92,6 @@ def points(difference: float | None) -> str:
 
 
 def points_interval(row: Interval) -> str:
-    row = _typed(row)  # TRANSITION
     return UNKNOWN if row.ci_low is None else f"{points(row.ci_low)} to {points(row.ci_high)}"
 
 

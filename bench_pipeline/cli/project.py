@@ -72,10 +72,11 @@ def run(
     from bench_pipeline.night.preflight import check_inputs
     from bench_pipeline.project import Project
     from bench_pipeline.tables.scoring import LEADERBOARD
+    from bench_pipeline.warehouse.store import Warehouse
 
     project = Project.load(folder, sandbox)
-    day = project.run_date(date)
-    if day in project.warehouse.dates(LEADERBOARD)[:-1]:
+    day, warehouse = project.run_date(date), Warehouse.of(project)
+    if day in warehouse.dates(LEADERBOARD)[:-1]:
         complain("warning", f"{day} is published. It is scored again with today's {CONFIG_FILE}.")
     entries = [*map(project.entry, entry)] if entry else project.config.entries
     try:
@@ -91,9 +92,9 @@ def run(
     from bench_pipeline.night.findings import stored_findings
     from bench_pipeline.night.stages.site import page_of
 
-    show_board(project.warehouse, day, output)
+    show_board(warehouse, day, output)
     (print if output == Format.TABLE else say)(f"\nPage: {page_of(Night(project, day))}")
-    if news := stored_findings(project.warehouse, day):
+    if news := stored_findings(warehouse, day):
         say(f"{counted(len(news), 'new finding')}: see `bench-pipeline findings`.")
     if faults:
         raise BenchError("\n".join(map(str, faults)))

@@ -85,10 +85,11 @@ def _settle(project: "Project") -> None:
     from bench_pipeline.night.context import Night
     from bench_pipeline.night.stages.site import write_site
     from bench_pipeline.warehouse.database import rebuild
+    from bench_pipeline.warehouse.store import Warehouse
 
     if day := bind_latest_if_settled(project):
         write_site(Night(project, day))
-        rebuild(project.warehouse)
+        rebuild(Warehouse.of(project))
         say(f"The night of {day} is now as registered, and its site says so.")
 
 

@@ -7,7 +7,7 @@ from bench_pipeline.config.benchmark import WindowSettings
 from bench_pipeline.config.file import Config
 from bench_pipeline.registry.records import Limits, Plan, Retries
 from bench_pipeline.scoring.windows import stored_settings, window_on
-from bench_pipeline.stats.intervals import ALPHA
+from bench_pipeline.stats.level import ALPHA
 from bench_pipeline.tables.scoring import WindowRow
 
 

@@ -17,7 +17,8 @@ from bench_pipeline.routing.learned import can_learn
 from bench_pipeline.routing.measurements import FOLDS, Floats, Measurements
 from bench_pipeline.routing.replay import REPEATS, Replayed, cross_validate
 from bench_pipeline.routing.selector import known
-from bench_pipeline.stats.intervals import ALPHA, clopper_pearson
+from bench_pipeline.stats.intervals import clopper_pearson
+from bench_pipeline.stats.level import ALPHA
 from bench_pipeline.stats.paired import FINEST_STEP, compare, holm
 from bench_pipeline.tables.routing import RouterPolicyRow
 from bench_pipeline.tables.scoring import ScoreboardRow

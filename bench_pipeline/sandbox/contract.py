@@ -5,7 +5,7 @@ import queue
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from functools import cache
 from importlib import resources
 from typing import TYPE_CHECKING, Any, TypedDict
@@ -85,7 +85,7 @@ class Platform:
 
     @classmethod
     def of(cls, row: "ControlRow") -> "Platform":
-        return cls(*(row[each.name] for each in fields(cls)))  # TRANSITION: use attributes
+        return cls(row.sandbox, row.image_id, row.toolchain_version, row.os, row.arch)
 
     def __str__(self) -> str:
         image = f", image {self.image_id.removeprefix('sha256:')[:12]}" if self.image_id else ""

@@ -8,7 +8,7 @@ import numpy as np
 
 from bench_pipeline.scoring.results import EntryResults, Mask, ProblemFacts, Results, Values
 from bench_pipeline.stats.cliff import cliff
-from bench_pipeline.stats.intervals import ALPHA
+from bench_pipeline.stats.level import ALPHA
 from bench_pipeline.stats.paired import holm
 from bench_pipeline.tables.scoring import ContaminationRow
 

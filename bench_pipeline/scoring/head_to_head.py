@@ -8,7 +8,7 @@ from bench_pipeline.errors import InputError, counted, suggestion
 from bench_pipeline.scoring.ranking import Ranking, rank_window
 from bench_pipeline.scoring.results import Results
 from bench_pipeline.scoring.windows import ALL, Window
-from bench_pipeline.stats.intervals import ALPHA
+from bench_pipeline.stats.level import ALPHA
 from bench_pipeline.tables.schema import Row
 from bench_pipeline.tables.scoring import ComparisonRow, WindowRow
 

@@ -6,7 +6,7 @@ from statistics import fmean, median, median_low
 from typing import NamedTuple
 
 from bench_pipeline.scoring.results import EntryResults, Mask, Results
-from bench_pipeline.stats.intervals import ALPHA
+from bench_pipeline.stats.level import ALPHA
 from bench_pipeline.stats.paired import compare, holm, padded_spread, rank_intervals, steps_of
 from bench_pipeline.stats.power import Sensitivity
 from bench_pipeline.tables.scoring import ComparisonRow

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from bench_pipeline.stats.paired import FINEST_STEP
 from bench_pipeline.tables.corpus import ProblemRow
 from bench_pipeline.tables.scoring import USAGE, ProblemScoreRow
+
+if TYPE_CHECKING:  # `grade` does without it
+    import pandas as pd
 
 Mask = NDArray[np.bool_]
 Values = NDArray[np.float64]
@@ -63,7 +65,7 @@ class EntryResults:
         name: str,
         cutoff: date | None,
         problem_ids: Sequence[str],
-        scores: pd.DataFrame,
+        scores: "pd.DataFrame",
         is_counted: bool = True,
     ) -> Self:
         """`scores` has the figures of `problem_scores`, indexed by problem. It may lack some."""
@@ -86,7 +88,7 @@ class EntryResults:
         name: str,
         cutoff: date | None,
         problem_ids: Sequence[str],
-        answers: pd.DataFrame,
+        answers: "pd.DataFrame",
         samples: int = 1,
     ) -> Self:
         """`answers` has `problem_id`, USAGE and `passed`, which is null if it was not graded. Each
@@ -153,7 +155,7 @@ class Results:
         cls,
         problems: Iterable[ProblemFacts],
         cutoffs: Mapping[str, date | None],
-        scores: pd.DataFrame,
+        scores: "pd.DataFrame",
         is_counted: bool = True,
     ) -> Self:
         """`cutoffs` names the entries, and `scores` has the columns of `problem_scores`."""
@@ -161,9 +163,7 @@ class Results:
         ids = [problem.id for problem in in_order]
         by_entry = {name: own.set_index("problem_id") for name, own in scores.groupby("entry")}
         entries = [
-            EntryResults.of_scores(
-                name, cutoff, ids, by_entry.get(name, pd.DataFrame()), is_counted
-            )
+            EntryResults.of_scores(name, cutoff, ids, by_entry.get(name, scores[:0]), is_counted)
             for name, cutoff in cutoffs.items()
         ]
         return cls(in_order, entries)

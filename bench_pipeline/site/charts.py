@@ -68,7 +68,6 @@ def across(axis: Axis, cost: float) -> float:
 
 
 def rate_whisker(left: float, y: Axis, row: figures.Interval) -> Segment:
-    row = figures._typed(row)  # TRANSITION
     assert row.ci_low is not None and row.ci_high is not None
     return left, left, 100 - y.at(row.ci_low), 100 - y.at(row.ci_high)
 

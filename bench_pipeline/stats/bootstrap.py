@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bench_pipeline.stats.intervals import ALPHA, Interval
+from bench_pipeline.stats.level import ALPHA, Interval
 
 RESAMPLES = 2000
 _MOST_DRAWS_HELD = 4_000_000

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtr, stdtrit
 
-from bench_pipeline.stats.intervals import ALPHA
+from bench_pipeline.stats.level import ALPHA
 
 Scores = NDArray[np.float64]
 

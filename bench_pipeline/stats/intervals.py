@@ -3,16 +3,11 @@
 import math
 from collections.abc import Sequence
 from statistics import NormalDist, fmean
-from typing import Literal, NamedTuple
+from typing import Literal
 
-ALPHA = 0.05
+from bench_pipeline.stats.level import ALPHA, Interval
 
 IntervalMethod = Literal["clopper-pearson", "wilson", "bootstrap"]
-
-
-class Interval(NamedTuple):
-    low: float
-    high: float
 
 
 def clopper_pearson(successes: float, trials: float) -> Interval:

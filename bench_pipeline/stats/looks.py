@@ -7,7 +7,7 @@ to one. That is Bonferroni's bound, so it holds however much the looks overlap.
 import numpy as np
 from numpy.typing import NDArray
 
-from bench_pipeline.stats.intervals import ALPHA
+from bench_pipeline.stats.level import ALPHA
 from bench_pipeline.stats.paired import Difference, compare, padded_t, sign_flip_p, steps_of
 
 # This many looks spend half of the error rate.

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import bdtr, stdtr, stdtrit
 
-from bench_pipeline.stats.intervals import ALPHA
+from bench_pipeline.stats.level import ALPHA
 
 # Differences are counted in steps of at most this fraction of a problem. Rounding their sizes
 # keeps the sign-flip test exact, because it leaves their signs alone.

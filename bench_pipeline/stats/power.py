@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from scipy.special import stdtrit
 
-from bench_pipeline.stats.intervals import ALPHA
+from bench_pipeline.stats.level import ALPHA
 
 POWER = 0.8
 

@@ -6,6 +6,7 @@ from datetime import date, datetime
 from functools import cache, cached_property
 from types import NoneType, UnionType
 from typing import (
+    TYPE_CHECKING,
     Annotated,
     Any,
     Generic,
@@ -20,18 +21,10 @@ from typing import (
     get_type_hints,
 )
 
-import pyarrow as pa
+if TYPE_CHECKING:  # `grade` uses rows, and does without Arrow
+    import pyarrow as pa
 
 FORMAT_VERSION = 1
-
-_ARROW_TYPES = {
-    str: pa.string(),
-    int: pa.int64(),
-    float: pa.float64(),
-    bool: pa.bool_(),
-    date: pa.date32(),
-    datetime: pa.timestamp("ms"),
-}
 
 
 class Column(NamedTuple):
@@ -65,30 +58,6 @@ class Row:
             cells[name] = cells[name] and [each.cells() for each in cells[name]]
         return cells
 
-    # TRANSITION: for code that still treats rows as dictionaries.
-    def __getitem__(self, name: str) -> Any:
-        return self.cells()[name] if name in _nested_rows(type(self)) else vars(self)[name]
-
-    def get(self, name: str, default: Any = None) -> Any:
-        return self[name] if name in vars(self) else default
-
-    def keys(self) -> Any:
-        return vars(self).keys()
-
-    def items(self) -> Any:
-        return self.cells().items()
-
-    def __contains__(self, name: str) -> bool:
-        return name in vars(self)
-
-    def __or__(self, other: Any) -> dict[str, Any]:
-        return self.cells() | dict(other)
-
-    def __ror__(self, other: Any) -> dict[str, Any]:
-        return dict(other) | self.cells()
-
-    # END TRANSITION
-
 
 R = TypeVar("R", bound=Row)
 
@@ -112,16 +81,20 @@ class Table(Generic[R]):
         return columns_of(self.row_type)
 
     @cached_property
-    def schema(self) -> pa.Schema:
+    def schema(self) -> "pa.Schema":
+        import pyarrow as pa
+
         return pa.schema(
             [pa.field(name, kind, metadata={"comment": text}) for name, kind, text in self.columns],
             metadata={"comment": self.comment, "format_version": str(FORMAT_VERSION)},
         )
 
-    def to_arrow(self, rows: Iterable[R]) -> pa.Table:
+    def to_arrow(self, rows: Iterable[R]) -> "pa.Table":
+        import pyarrow as pa
+
         return pa.Table.from_pylist([row.cells() for row in rows], self.schema)
 
-    def from_arrow(self, data: pa.Table) -> list[R]:
+    def from_arrow(self, data: "pa.Table") -> list[R]:
         return [*map(self.row_type.of, data.to_pylist())]
 
 
@@ -134,6 +107,8 @@ def columns_of(row_type: type[Row]) -> list[Column]:
 
 
 def _arrow_type(hint: Any) -> Any:
+    import pyarrow as pa
+
     hint = _without_none(hint)
     if get_origin(hint) is Literal:
         return pa.string()
@@ -141,7 +116,15 @@ def _arrow_type(hint: Any) -> Any:
         return pa.list_(_arrow_type(*get_args(hint)))
     if issubclass(hint, Row):
         return pa.struct([(each.name, each.type) for each in columns_of(hint)])
-    return _ARROW_TYPES[hint]
+    plain = {
+        str: pa.string(),
+        int: pa.int64(),
+        float: pa.float64(),
+        bool: pa.bool_(),
+        date: pa.date32(),
+        datetime: pa.timestamp("ms"),
+    }
+    return plain[hint]
 
 
 def _without_none(hint: Any) -> Any:

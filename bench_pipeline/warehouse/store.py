@@ -26,9 +26,6 @@ from bench_pipeline.project import WAREHOUSE_FOLDER, Project, project_root
 from bench_pipeline.tables.schema import FORMAT_VERSION, R, Table
 from bench_pipeline.warehouse.parquet import read_file
 
-Row = dict[str, Any]  # TRANSITION
-
-
 _FILES_AT_ONCE = 20
 
 
@@ -52,8 +49,6 @@ class Warehouse:
         self, table: Table[R], rows: Iterable[R], day: date, entry: str | None = None
     ) -> None:
         """Replace a night's rows, or an entry's part of them."""
-        key = {"run_date": day, **({"entry": entry} if entry else {})}
-        rows = [_typed(table, row, key) for row in rows]  # TRANSITION
         path = self.root / table.name / (f"{day}/{entry}.parquet" if entry else f"{day}.parquet")
         self._write(table.to_arrow(rows), path)
 
@@ -64,7 +59,6 @@ class Warehouse:
 
     def add(self, table: Table[R], rows: Iterable[R]) -> int:
         """Store the rows whose first column is new to the table. Returns how many those are."""
-        rows = [_typed(table, row, {}) for row in rows]  # TRANSITION
         new = {getattr(row, table.columns[0].name): row for row in rows}
         with self.lock(table.name):
             for known in self.known(table, new):
@@ -126,21 +120,6 @@ class Warehouse:
         patterns = [f"{day}.parquet", f"{day}/{entry or '*'}.parquet"] if day else ["**/*.parquet"]
         return sorted(path for each in patterns for path in (self.root / table.name).glob(each))
 
-    # TRANSITION: for code that still treats rows as dictionaries.
-    def dicts(self, table: Any, day: date | None = None, entry: str | None = None) -> list[Row]:
-        return [row.cells() for row in self.rows(table, day, entry)]
-
-    def night_dicts(self, table: Any, days: Iterable[date], **among: Collection[str]) -> list[Row]:
-        return [row.cells() for row in self.nights(table, days, **among)]
-
-    def find_dicts(self, table: Any, keys: Collection[str], _: Any = None) -> dict[str, Row]:
-        return {key: row.cells() for key, row in self.find(table, keys).items()}
-
-    def find_all_dicts(self, table: Any, keys: Collection[str]) -> dict[str, Row]:
-        return {key: row.cells() for key, row in self.find_all(table, keys).items()}
-
-    # END TRANSITION
-
     def _search(
         self, table: Table[R], keys: Collection[str], columns: list[str] | None
     ) -> pa.Table:
@@ -185,9 +164,3 @@ class Warehouse:
 
 def _is_among(column: str, values: Collection[str]) -> Any:
     return pc.field(column).isin(pa.array(list(values), pa.string()))
-
-
-def _typed(table: Table[R], row: Any, key: Row) -> R:  # TRANSITION
-    if not isinstance(row, dict):
-        return row  # type: ignore[no-any-return]
-    return table.row_type.of(dict.fromkeys(table.schema.names) | row | key)

@@ -16,6 +16,7 @@ from bench_pipeline.night.stages.generations import generate
 from bench_pipeline.progress import Listener
 from bench_pipeline.project import Project
 from bench_pipeline.warehouse.database import query, rebuild
+from bench_pipeline.warehouse.store import Warehouse
 from bench_pipeline_tests.generation.nights import controlled
 from bench_pipeline_tests.support.needs import CHECKOUT, lacking, need_program
 from bench_pipeline_tests.support.projects import DAY, GOOD, live, make_project
@@ -57,9 +58,9 @@ def new_project(folder, server):
 
 def assert_each_reply_is_paid_for_and_stored_once(project, server):
     assert [*Counter(server.prompts).values()] == [4, 4, 4]
-    rebuild(project.warehouse)
+    rebuild(Warehouse.of(project))
     for table in ("replies", "generations", "ledger", "ledger WHERE status = 'ok'"):
-        assert query(project.warehouse, f"SELECT count(*) FROM {table}")[1] == [(12,)], table
+        assert query(Warehouse.of(project), f"SELECT count(*) FROM {table}")[1] == [(12,)], table
 
 
 def fills_at_each_stage_of_a_night(disk, server):
@@ -80,14 +81,16 @@ def fills_at_each_stage_of_a_night(disk, server):
         with stopped_by_a_full_disk(disk):
             night(stage)
     night("never")
-    assert query(project.warehouse, "SELECT n_samples, n_passed FROM scoreboard")[1] == [(12, 12)]
+    assert query(Warehouse.of(project), "SELECT n_samples, n_passed FROM scoreboard")[1] == [
+        (12, 12)
+    ]
     assert_each_reply_is_paid_for_and_stored_once(project, server)
     return project
 
 
 def is_full_when_a_stage_writes_again(disk, project):
     def stored():
-        folders = (project.warehouse.root, project.site)
+        folders = (Warehouse.of(project).root, project.site)
         paths = (path for folder in folders for path in folder.rglob("*") if path.is_file())
         return {path: path.read_bytes() for path in paths if ".cache" not in path.parts}
 

@@ -83,7 +83,7 @@ def write_night(project, answers, day=DAY, problems=None, batch="", **tables):
         for row in night.rows(TABLES["problems"])
     ]
     for name in ("problems", "controls"):
-        _write(warehouse, name, listed, day)
+        write_cells(warehouse, name, listed, day)
     for level, (name, own) in enumerate(words.items(), start=1):
         rows = [
             _answer(row, name, sample, letter, batch, level, project.entry(name))
@@ -92,9 +92,9 @@ def write_night(project, answers, day=DAY, problems=None, batch="", **tables):
         ]
         warehouse.add(TABLES["texts"], [row_of(TABLES["texts"], **row) for row in rows])
         for table in ("generations", "verdicts"):
-            _write(warehouse, table, rows, day, name)
+            write_cells(warehouse, table, rows, day, name)
     for name, rows in tables.items():
-        _write(warehouse, name, rows, day)
+        write_cells(warehouse, name, rows, day)
     scoreboard.run(night)
     leaderboard.run(night)
     return {(row.window_id, row.entry): row for row in night.rows(TABLES["leaderboard"])}
@@ -140,6 +140,6 @@ def _stated(key, letter):
     return {"confidence": confidence, "latency_s": noise.random(), "input_tokens": 20}
 
 
-def _write(warehouse, name, rows, day, entry=None):
+def write_cells(warehouse, name, rows, day, entry=None):
     key = {"run_date": day, **({"entry": entry} if entry else {})}
     warehouse.write(TABLES[name], [row_of(TABLES[name], **row | key) for row in rows], day, entry)

@@ -8,11 +8,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from bench_pipeline.errors import BenchError, InputError
+from bench_pipeline.version import __version__
 
 if TYPE_CHECKING:
     from bench_pipeline.api import Choice, NoChoiceError, Router, Step
 
-__version__ = "0.1.0"
 
 __all__ = ["BenchError", "Choice", "InputError", "NoChoiceError", "Router", "Step", "__version__"]
 

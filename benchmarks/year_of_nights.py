@@ -19,6 +19,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
 from bench_pipeline.corpus.problems import Problem, PythonTests
 from bench_pipeline.digests import digest, text_digest
 from bench_pipeline.generation.identity import config_digest

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from bench_pipeline import __version__
 from bench_pipeline.board.board import Board, ScoredRow
 from bench_pipeline.board.exports import board_json
 from bench_pipeline.bundles.audit import LIMITS, script
@@ -14,6 +13,7 @@ from bench_pipeline.bundles.rows import Configuration, Label, ReleaseCheck
 from bench_pipeline.files.writing import as_json, as_jsonl, markdown_text
 from bench_pipeline.registry.binding import Binding
 from bench_pipeline.tables.registry import OpeningRow
+from bench_pipeline.version import __version__
 
 DRAFT = "DRAFT: this is not a release."
 

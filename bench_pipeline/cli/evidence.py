@@ -36,7 +36,7 @@ def bundle(
 ) -> None:
     """Write a night's evidence, for anyone to recompute, and print its digest."""
     from bench_pipeline.bundles.audit import require_sound
-    from bench_pipeline.night.bundling import night_bundles
+    from bench_pipeline.night.commands.bundling import night_bundles
     from bench_pipeline.project import Project, parse_date
 
     project = Project.load(folder)

@@ -31,7 +31,7 @@ def findings(
     from bench_pipeline.files import writing
     from bench_pipeline.findings.records import Decided, write_candidates
     from bench_pipeline.night.boards import published_night
-    from bench_pipeline.night.decisions import decisions
+    from bench_pipeline.night.commands.decisions import decisions
     from bench_pipeline.night.findings import stored_findings
     from bench_pipeline.project import Project, parse_date
     from bench_pipeline.redactor import Redactor

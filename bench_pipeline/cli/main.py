@@ -4,7 +4,6 @@ import sys
 
 import typer
 
-from bench_pipeline import __version__
 from bench_pipeline.cli import (
     calibrate,
     corpus,
@@ -25,6 +24,7 @@ from bench_pipeline.cli import (
 from bench_pipeline.cli.console import complain
 from bench_pipeline.cli.help import ByJob, add_examples
 from bench_pipeline.errors import BenchError
+from bench_pipeline.version import __version__
 
 app = typer.Typer(
     cls=ByJob,

@@ -18,7 +18,7 @@ from bench_pipeline.cli.query import show_rows
 
 if TYPE_CHECKING:
     from bench_pipeline.generation.estimates import Estimate
-    from bench_pipeline.night.probe import Probe
+    from bench_pipeline.night.commands.probe import Probe
 
 app = typer.Typer()
 
@@ -41,7 +41,7 @@ def probe(
     It runs the controls, and checks keys, settings, prices and toolchains. What fails here also
     stops `run` before it spends anything.
     """
-    from bench_pipeline.night.probe import probe_night
+    from bench_pipeline.night.commands.probe import probe_night
     from bench_pipeline.project import Project
 
     project = Project.load(folder, sandbox)

@@ -79,7 +79,7 @@ def publish(
         raise InputError("a bundle is of one night. Give --bundle or --date, and not both.")
 
     from bench_pipeline.bundles.bundle import require_outside_bundles
-    from bench_pipeline.night.releasing import bundle_release, night_release
+    from bench_pipeline.night.commands.releasing import bundle_release, night_release
     from bench_pipeline.project import Project, parse_date, project_at
     from bench_pipeline.releases.staging import write_staged
     from bench_pipeline.releases.targets import Target, require_uploadable
@@ -110,7 +110,7 @@ def _say_what_is_left(release: "Release", staged: "Staged") -> None:
 
 
 def _upload(target: "Target", release: "Release", staged: "Staged", folder: Path) -> None:
-    from bench_pipeline.night.releasing import send_release
+    from bench_pipeline.night.commands.releasing import send_release
     from bench_pipeline.warehouse import database
     from bench_pipeline.warehouse.store import Warehouse
 

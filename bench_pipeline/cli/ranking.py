@@ -133,7 +133,7 @@ def compare(
     from bench_pipeline.importers.gathering import gather
     from bench_pipeline.importers.sources import result_rows
     from bench_pipeline.night.boards import published_night
-    from bench_pipeline.night.comparisons import compare_on_night
+    from bench_pipeline.night.commands.comparisons import compare_on_night
     from bench_pipeline.project import parse_date
     from bench_pipeline.scoring import head_to_head
     from bench_pipeline.terminal import tables as terminal

@@ -38,7 +38,7 @@ def register(
     """
     from bench_pipeline.board import figures
     from bench_pipeline.files import writing
-    from bench_pipeline.night import registering
+    from bench_pipeline.night.commands import registering
     from bench_pipeline.project import Project
     from bench_pipeline.registry.log import LOG_FILE
     from bench_pipeline.registry.records import Registration

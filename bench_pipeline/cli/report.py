@@ -30,7 +30,7 @@ def report(
     manuscript.md, and run it again.
     """
     from bench_pipeline.files import writing
-    from bench_pipeline.night.reporting import report_night
+    from bench_pipeline.night.commands.reporting import report_night
     from bench_pipeline.project import Project, parse_date
 
     day = parse_date(night) if night else None

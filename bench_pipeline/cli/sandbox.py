@@ -69,7 +69,7 @@ def replay(
     """
     from bench_pipeline.cli.query import show_rows
     from bench_pipeline.config.sandbox import LanguageSettings
-    from bench_pipeline.night.replay import Disagreement, replay_night
+    from bench_pipeline.night.commands.replay import Disagreement, replay_night
     from bench_pipeline.project import Project, parse_date
 
     if image and toolchain:
@@ -89,7 +89,7 @@ def replay(
     if replayed.disagreements or output != Format.TABLE:
         show_rows(Disagreement._fields, replayed.disagreements, output)
     if record:
-        from bench_pipeline.night.replay import record_replay
+        from bench_pipeline.night.commands.replay import record_replay
         from bench_pipeline.warehouse.database import rebuild
         from bench_pipeline.warehouse.store import Warehouse
 

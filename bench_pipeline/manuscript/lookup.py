@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 
 import httpx2
 
-from bench_pipeline import __version__
+from bench_pipeline.version import __version__
 
 DOI_VARIABLE, ARXIV_VARIABLE = "BENCH_PIPELINE_DOI_URL", "BENCH_PIPELINE_ARXIV_URL"
 DOI, ARXIV = "doi:", "arXiv:"

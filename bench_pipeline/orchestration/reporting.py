@@ -23,7 +23,7 @@ def manuscript(
 ) -> str:
     """Writes report/DATE and returns the decision on it. It looks nothing up and sends nothing."""
     # Every run loads these definitions, and only this one draws.
-    from bench_pipeline.night.reporting import report_night
+    from bench_pipeline.night.commands.reporting import report_night
 
     with errors_explained():
         made = report_night(project.load(), parse_date(config.date) if config.date else None)

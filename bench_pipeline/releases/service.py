@@ -11,9 +11,9 @@ from typing import Any, Self
 
 import httpx2
 
-from bench_pipeline import __version__
 from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.releases.release import one_line
+from bench_pipeline.version import __version__
 
 # The Hub's window is five minutes, and Zenodo's is one. An hour is not waited for.
 MOST_WAIT_S = 310

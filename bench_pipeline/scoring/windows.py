@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import Literal
 
 from bench_pipeline.config.benchmark import Benchmark, WindowSettings, is_built_in
 from bench_pipeline.errors import BenchError
@@ -18,7 +19,7 @@ class Window:
     id: str
     from_date: date | None = None
     to_date: date | None = None
-    split: str | None = None
+    split: Literal["train", "held_out"] | None = None
     frozen_split: str | None = None
     slice: str | None = None
     nights: int = 1
@@ -61,7 +62,7 @@ class Window:
 
 def windows_of(results: Results, settings: Sequence[WindowSettings], day: date) -> Iterator[Window]:
     """The built-in windows that have a problem, then those of bench.toml."""
-    built_in = [Window(name, split=name) for name in ("held_out", "train")]
+    built_in = [Window("held_out", split="held_out"), Window("train", split="train")]
     if cutoffs := [entry.training_cutoff for entry in results.entries if entry.training_cutoff]:
         start = min(max(cutoffs), date.max - timedelta(1)) + timedelta(1)
         built_in.append(Window("post_cutoff", from_date=start))

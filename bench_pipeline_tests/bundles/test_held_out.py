@@ -8,8 +8,8 @@ import pytest
 
 from bench_pipeline.bundles.audit import audited_bundle
 from bench_pipeline.errors import InputError
+from bench_pipeline.night.commands.registering import register
 from bench_pipeline.night.context import Night
-from bench_pipeline.night.registering import register
 from bench_pipeline.night.stages.site import write_site
 from bench_pipeline.project import Project
 from bench_pipeline_tests.support.corpora import corpus

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from bench_pipeline.bundles.audit import faults_of, read_bundle
 from bench_pipeline.bundles.bundle import Bundle
 from bench_pipeline.errors import BenchError
-from bench_pipeline.night.registering import register
+from bench_pipeline.night.commands.registering import register
 from bench_pipeline.project import Project
 from bench_pipeline_tests.support.projects import cli, run_stages
 from bench_pipeline_tests.support.registered import bundle_of, edit, resealed, three_entries

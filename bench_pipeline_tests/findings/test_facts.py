@@ -6,10 +6,10 @@ from typer.testing import CliRunner
 
 from bench_pipeline.cli.main import app
 from bench_pipeline.manuscript.news import quarters_news
+from bench_pipeline.night.commands.decisions import decisions
+from bench_pipeline.night.commands.registering import register
 from bench_pipeline.night.context import Night
-from bench_pipeline.night.decisions import decisions
 from bench_pipeline.night.findings import record_findings, stored_findings
-from bench_pipeline.night.registering import register
 from bench_pipeline.project import Project
 from bench_pipeline.warehouse.store import Warehouse
 from bench_pipeline_tests.findings.test_findings import GOOD as STRONG

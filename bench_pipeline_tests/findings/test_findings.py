@@ -11,9 +11,9 @@ from typer.testing import CliRunner
 from bench_pipeline.cli.main import app
 from bench_pipeline.digests import canonical, digest
 from bench_pipeline.errors import BenchError
+from bench_pipeline.night.commands.replay import Disagreement, Replayed, record_replay
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.findings import record_findings, stored_findings
-from bench_pipeline.night.replay import Disagreement, Replayed, record_replay
 from bench_pipeline.sandbox.contract import Platform
 from bench_pipeline.stats.looks import from_start_threshold, watch_threshold
 from bench_pipeline.tables.findings import ANSWER_SETS

@@ -4,7 +4,7 @@ import pytest
 
 from bench_pipeline.digests import digest
 from bench_pipeline.manuscript import plots
-from bench_pipeline.night.registering import register
+from bench_pipeline.night.commands.registering import register
 from bench_pipeline.project import Project
 from bench_pipeline_tests.support.projects import BAD, GOOD, make_project, recorded, run_stages
 

@@ -12,8 +12,8 @@ from bench_pipeline.manuscript import plots
 from bench_pipeline.manuscript.manuscript import _abstract
 from bench_pipeline.manuscript.source import Source
 from bench_pipeline.manuscript.tex_text import unprintable
-from bench_pipeline.night.bundling import night_bundles
-from bench_pipeline.night.registering import register
+from bench_pipeline.night.commands.bundling import night_bundles
+from bench_pipeline.night.commands.registering import register
 from bench_pipeline.project import Project
 from bench_pipeline.tables.scoring import LEADERBOARD
 from bench_pipeline_tests.manuscript.writers import configure, fill, report

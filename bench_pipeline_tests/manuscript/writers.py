@@ -2,7 +2,7 @@
 
 import re
 
-from bench_pipeline.night.reporting import report_night
+from bench_pipeline.night.commands.reporting import report_night
 from bench_pipeline.project import Project
 
 

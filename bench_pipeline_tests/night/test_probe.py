@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from bench_pipeline.night.probe import probe_night
+from bench_pipeline.night.commands.probe import probe_night
 from bench_pipeline.progress import Listener
 from bench_pipeline.project import Project
 from bench_pipeline_tests.generation import wire

@@ -12,8 +12,8 @@ from bench_pipeline.board.public_board import EXPLORATORY
 from bench_pipeline.bundles.audit import audit_of
 from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.night.binding import bind_latest_if_settled, stored_log
+from bench_pipeline.night.commands.registering import register, withdraw
 from bench_pipeline.night.context import Night
-from bench_pipeline.night.registering import register, withdraw
 from bench_pipeline.night.stages.site import write_site
 from bench_pipeline.project import Project
 from bench_pipeline.registry import secrets

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from bench_pipeline.errors import InputError
-from bench_pipeline.night.registering import register, withdraw
+from bench_pipeline.night.commands.registering import register, withdraw
 from bench_pipeline.night.submissions import check_submission, require_admitted
 from bench_pipeline.project import Project
 from bench_pipeline_tests.support.projects import (

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from bench_pipeline.night.releasing import night_release
+from bench_pipeline.night.commands.releasing import night_release
 from bench_pipeline.releases import service
 from bench_pipeline.warehouse.store import Warehouse
 from bench_pipeline_tests.releases.nights import registered_project

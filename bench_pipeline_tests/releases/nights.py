@@ -6,8 +6,8 @@ from dataclasses import replace
 from typer.testing import CliRunner
 
 from bench_pipeline.cli.main import app
-from bench_pipeline.night.registering import register
-from bench_pipeline.night.releasing import send_release
+from bench_pipeline.night.commands.registering import register
+from bench_pipeline.night.commands.releasing import send_release
 from bench_pipeline.project import Project
 from bench_pipeline.releases.targets import Target
 from bench_pipeline.tables.releases import RECEIPTS

@@ -22,9 +22,9 @@ from bench_pipeline import __version__, releases
 from bench_pipeline.bundles.audit import audited_bundle
 from bench_pipeline.config.releases import PublishSettings, SuiteCredit
 from bench_pipeline.errors import BenchError, InputError
-from bench_pipeline.night.bundling import night_bundles
-from bench_pipeline.night.releasing import night_release, send_release
-from bench_pipeline.night.reporting import report_night
+from bench_pipeline.night.commands.bundling import night_bundles
+from bench_pipeline.night.commands.releasing import night_release, send_release
+from bench_pipeline.night.commands.reporting import report_night
 from bench_pipeline.releases import staging
 from bench_pipeline.releases.release import Staged
 from bench_pipeline.releases.targets import Target

@@ -18,10 +18,10 @@ from bench_pipeline.errors import BenchError
 from bench_pipeline.generation.identity import config_digest
 from bench_pipeline.night.binding import stored_log
 from bench_pipeline.night.boards import operator_board
+from bench_pipeline.night.commands.probe import probe_night
+from bench_pipeline.night.commands.registering import register
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.order import turns
-from bench_pipeline.night.probe import probe_night
-from bench_pipeline.night.registering import register
 from bench_pipeline.night.stages import router as stage
 from bench_pipeline.night.stages.generations import generate
 from bench_pipeline.night.stages.router import public_entries, refresh_night

@@ -4,7 +4,7 @@ import pytest
 
 from bench_pipeline.config.benchmark import Method
 from bench_pipeline.errors import InputError
-from bench_pipeline.night.comparisons import compare_on_night
+from bench_pipeline.night.commands.comparisons import compare_on_night
 from bench_pipeline.scoring.contamination import contamination_checks
 from bench_pipeline.scoring.ranking import rank_window
 from bench_pipeline.scoring.windows import Window

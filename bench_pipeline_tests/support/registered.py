@@ -8,7 +8,7 @@ from datetime import timedelta
 from bench_pipeline.bundles.audit import require_sound
 from bench_pipeline.bundles.bundle import Bundle
 from bench_pipeline.night.boards import public_board
-from bench_pipeline.night.bundling import night_bundles
+from bench_pipeline.night.commands.bundling import night_bundles
 from bench_pipeline.night.context import Night
 from bench_pipeline.project import Project
 from bench_pipeline_tests.support.boards import DAY, made_up_project, write_night

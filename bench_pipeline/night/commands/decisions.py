@@ -8,7 +8,7 @@ from bench_pipeline.errors import BenchError
 from bench_pipeline.findings.evidence import rows_digest
 from bench_pipeline.findings.facts import Bundled, facts_of
 from bench_pipeline.findings.worthiness import Decision, decide
-from bench_pipeline.night.bundling import night_bundles
+from bench_pipeline.night.commands.bundling import night_bundles
 from bench_pipeline.project import Project
 from bench_pipeline.tables.catalog import TABLES
 from bench_pipeline.tables.findings import FINDINGS, EvidenceLink, FindingRow

@@ -7,7 +7,7 @@ from pathlib import Path
 from bench_pipeline.bundles.audit import audited_bundle, require_sound
 from bench_pipeline.errors import InputError, abbreviated
 from bench_pipeline.night.boards import held_out_ids
-from bench_pipeline.night.bundling import night_bundles
+from bench_pipeline.night.commands.bundling import night_bundles
 from bench_pipeline.project import Project
 from bench_pipeline.releases.receipts import Receipts
 from bench_pipeline.releases.release import Release, Staged

@@ -7,7 +7,7 @@ from bench_pipeline.bundles.bundle import require_outside_bundles
 from bench_pipeline.manuscript.folder import ReportFolder
 from bench_pipeline.manuscript.writing import WrittenReport, write_report
 from bench_pipeline.night.boards import published_night
-from bench_pipeline.night.bundling import night_bundles
+from bench_pipeline.night.commands.bundling import night_bundles
 from bench_pipeline.night.findings import stored_findings
 from bench_pipeline.project import Project
 from bench_pipeline.warehouse.store import Warehouse

@@ -1,0 +1,1 @@
+"""What commands other than `run` read and write of the nights."""

@@ -9,7 +9,6 @@ from typing import (
     TYPE_CHECKING,
     Annotated,
     Any,
-    ClassVar,
     Generic,
     Literal,
     NamedTuple,
@@ -28,6 +27,10 @@ if TYPE_CHECKING:  # `grade` uses rows, and does without Arrow
 FORMAT_VERSION = 1
 
 
+# For each kind of row, its fields that are lists of rows.
+_NESTED: dict[type, dict[str, type["Row"]]] = {}
+
+
 class Column(NamedTuple):
     name: str
     type: Any
@@ -39,18 +42,16 @@ class Row:
     """A frozen dataclass. Each field is `Annotated[type, comment]`, and none has a default, so
     that a column cannot be left unknown by being forgotten."""
 
-    _nested: ClassVar[dict[str, type["Row"]]]
-
     def __init_subclass__(cls) -> None:
         dataclass(frozen=True, kw_only=True)(cls)
-        cls._nested = _lists_of_rows(cls)
+        _NESTED[cls] = _lists_of_rows(cls)
 
     @classmethod
     def of(cls, cells: Mapping[str, Any]) -> Self:
         """The reverse of `cells`."""
         nested = {
             name: [*map(row_type.of, cells[name])]
-            for name, row_type in cls._nested.items()
+            for name, row_type in _NESTED[cls].items()
             if cells[name]
         }
         return cls(**{**cells, **nested})
@@ -58,7 +59,7 @@ class Row:
     def cells(self) -> dict[str, Any]:
         """Plain values by column, for where a row leaves Python: Arrow, JSON and CSV."""
         cells = dict(vars(self))
-        for name in self._nested:
+        for name in _NESTED[type(self)]:
             cells[name] = cells[name] and [each.cells() for each in cells[name]]
         return cells
 
@@ -104,15 +105,10 @@ class Table(Generic[R]):
 
 def columns_of(row_type: type[Row]) -> list[Column]:
     columns = []
-    for name, hint in _hints(row_type, include_extras=True).items():
+    for name, hint in get_type_hints(row_type, include_extras=True).items():
         kind, comment = get_args(hint) if get_origin(hint) is Annotated else (hint, "")
         columns.append(Column(name, _arrow_type(kind), comment))
     return columns
-
-
-def _hints(row_type: type[Row], include_extras: bool = False) -> dict[str, Any]:
-    hints = get_type_hints(row_type, include_extras=include_extras)
-    return {name: hint for name, hint in hints.items() if get_origin(hint) is not ClassVar}
 
 
 def _arrow_type(hint: Any) -> Any:
@@ -144,7 +140,7 @@ def _without_none(hint: Any) -> Any:
 
 
 def _lists_of_rows(row_type: type[Row]) -> dict[str, type[Row]]:
-    hints = {name: _without_none(hint) for name, hint in _hints(row_type).items()}
+    hints = {name: _without_none(hint) for name, hint in get_type_hints(row_type).items()}
     items = {name: get_args(hint)[0] for name, hint in hints.items() if get_origin(hint) is list}
     return {
         name: item

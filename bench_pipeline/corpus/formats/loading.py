@@ -8,6 +8,7 @@ from typing import Protocol
 from bench_pipeline import limits
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.corpus.formats import (
+    bigcodebench,
     evalplus,
     humaneval,
     humaneval_vox,
@@ -25,6 +26,7 @@ _TELLING_KEYS = {
     "base_input": "evalplus",
     "test_list": "mbpp",
     "question_id": "livecodebench",
+    "complete_prompt": "bigcodebench",
     "entry_point": "humaneval",
     "language": "multipl-e",
 }
@@ -98,6 +100,8 @@ def _read(suite: Suite, languages: KnownLanguages) -> list[Problem]:
             return list(native.read(path, language, languages.extension_of(language)))
         case "evalplus":
             numbered = evalplus.read(path, with_plus=suite.tests != "base")
+        case "bigcodebench":
+            numbered = bigcodebench.read(path)
         case "mbpp":
             numbered = mbpp.read(path)
         case "multipl-e":

@@ -74,7 +74,9 @@ class SourceCheck(FunctionCheck):
         exec(self._prelude, names)
         names[self._entry_point] = function
         exec(self._tests, names)
-        names["check"](function)
+        # The function may itself be called `check`, and be called by that name in the tests.
+        check, names[self._entry_point] = names["check"], function
+        check(function)
 
     def _explained(self, error: BaseException, function: StandIn) -> str:
         line, step = "", error.__traceback__

@@ -109,6 +109,29 @@ def test_mbpp_in_both_layouts_and_with_both_kinds_of_id(tmp_path):
     assert "1 pass, 1 wrong_answer" in cli("grade", tmp_path / "sanitized.json", answers).stdout
 
 
+def test_an_mbpp_function_may_be_called_check(grader, tmp_path):
+    code = "def check(n): return n > 2"
+    tests = ["assert check(3) == True", "assert check(1) == False"]
+    record = {"task_id": 1, "text": "Is it large?", "code": code, "test_list": tests}
+    (problem,) = load(write_jsonl(tmp_path / "mbpp.jsonl", [record]))
+    assert graded(grader, problem, code).outcome == "pass"
+    assert graded(grader, problem, "def check(n): return True").outcome == "wrong_answer"
+
+
+def test_bigcodebench_keeps_its_unittest_source_and_its_libraries(tmp_path):
+    record = {
+        "task_id": "BigCodeBench/0",
+        "complete_prompt": "def task_func(n):\n",
+        "canonical_solution": "    return 3 * n",
+        "test": "import unittest\nclass TestCases(unittest.TestCase): ...",
+        "entry_point": "task_func",
+        "libs": "['pandas', 'math']",
+    }
+    (problem,) = load(write_jsonl(tmp_path / "p.jsonl", [record]))
+    assert problem.reference == "def task_func(n):\n    return 3 * n"
+    assert (problem.tests.source, problem.tags) == (record["test"], ["math", "pandas"])
+
+
 def test_livecodebench_by_standard_input_and_by_method(grader, tmp_path):
     records = [
         contest("abc_a", [("5\n9\n", "14\n")], [("1\n2\n", "3.0\n")]),

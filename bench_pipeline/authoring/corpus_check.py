@@ -165,9 +165,8 @@ def _run_references(
     listener: Listener,
 ) -> None:
     suite = corpus.suite.id
-    has_references = any(each.reference for each in corpus.written)
     task = listener.progress(f"controls: {suite}")
-    controls = run_controls(grader, problems, task, has_references)
+    controls = run_controls(grader, problems, task)
     for problem in problems:
         if (control := controls[problem.id]).status == "withheld":
             checked.add("controls", True, Listed(corpus, problem), str(control.reason))

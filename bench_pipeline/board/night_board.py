@@ -25,6 +25,7 @@ from bench_pipeline.tables.scoring import (
     WindowRow,
 )
 from bench_pipeline.tables.verification import ControlRow, FailureClassRow
+from bench_pipeline.verification.controls import uncontrolled_in_words
 
 _EXCLUSIONS = {
     "withheld": "failed controls",
@@ -186,8 +187,8 @@ def _caveats(
         yield "Unisolated: answers ran with no sandbox."
     if any(row.is_subset for row in rows):
         yield "Partial: these are a chosen subset of the suite's problems."
-    if having(controls, status="uncontrolled"):
-        yield "Uncontrolled: the suite has no references to prove its tests with."
+    if unproved := uncontrolled_in_words({row.problem_id: row.status for row in controls}):
+        yield f"Uncontrolled: {unproved}"
     if weaker := having(controls, assurance="same_program", is_scored=True):
         yield (
             f"Weaker assurance: on {counted(len(weaker), 'problem')} the tests ran in the same "

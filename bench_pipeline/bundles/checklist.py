@@ -28,7 +28,7 @@ def release_checklist(
         "registered": binding.departures if binding.log else [unregistered],
         "controlled": [
             *_said(failed, "controls failed on {}; mend or dispute each"),
-            *_said(unproved, "{} has no references"),
+            *_said(unproved, "{} has problems with no reference"),
         ],
         "isolated": _said(bare, "{} was graded with no sandbox"),
         "covered": _said(lacking, "answers are missing for {}; run or withdraw each"),

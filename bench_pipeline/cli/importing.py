@@ -74,5 +74,5 @@ def import_corpus(
     for name, value in hashes.items():
         if value:
             say(f"problem_set_hash, {name}: {value}")
-    if not any(problem.reference for problem in problems):
-        say("It has no references, so its results will be marked as uncontrolled.")
+    if n_bare := sum(not problem.reference for problem in problems):
+        say(f"With no reference for {counted(n_bare, 'problem')}, it is marked as uncontrolled.")

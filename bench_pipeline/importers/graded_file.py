@@ -60,11 +60,9 @@ def grade_file(
         for each in recording.answers
     ]
     answered = {answer.problem.id: answer.problem for answer in answers}
-    first, has_references = answers[0].problem, any(each.reference for each in problems.values())
+    first = answers[0].problem
     with open_grader(languages[first.language], settings) as grader:
-        controls = run_controls(
-            grader, [*answered.values()], listener.progress("controls"), has_references
-        )
+        controls = run_controls(grader, [*answered.values()], listener.progress("controls"))
         require_enough(str(suite.path), controls, Benchmark.model_fields["max_withheld"].default)
         for name, control in controls.items():
             if not control.is_scored:

@@ -36,7 +36,11 @@ class ControlRow(Row):
     run_date: RunDate
     suite: SuiteId
     problem_id: ProblemId
-    status: Annotated[str, "ok, withheld, disputed, no_reference, unsupported or uncontrolled."]
+    status: Annotated[
+        str,
+        "ok, withheld, disputed, unsupported, or uncontrolled if it is scored with no reference. "
+        "Release 0.1.0 left some of those unscored, as no_reference.",
+    ]
     reason: Annotated[str | None, "Why the status is not ok."]
     is_scored: Annotated[bool, "Whether entries are scored on the problem."]
     cpu_limit_s: Annotated[float, "CPU seconds that an answer may use."]

@@ -29,7 +29,7 @@ def summary_lines(summary: GradeSummary) -> Iterator[str]:
         covered = f"Partial: {summary.coverage:.1%} of the suite is covered"
         yield f"{covered}; on all of it, pass@1 would be {low:.1%} to {high:.1%}"
     if not summary.is_controlled:
-        yield "Uncontrolled: the suite has no references"
+        yield "Uncontrolled: problems with no reference were scored"
     if summary.assurance == "same_program":
         yield "Weaker assurance: the tests ran in the answer's program, checked by a canary"
     if summary.problem_set_hash:

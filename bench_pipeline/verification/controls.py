@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from bench_pipeline.corpus.problems import Problem
-from bench_pipeline.errors import BenchError, abbreviated
+from bench_pipeline.errors import BenchError, abbreviated, counted
 from bench_pipeline.languages.self_test import essential_probes
 from bench_pipeline.progress import Progress, no_progress
 from bench_pipeline.verification.checkup import failed_probes
@@ -21,8 +21,7 @@ _REFERENCE_ALLOWANCE = 20
 
 @dataclass(frozen=True)
 class Control:
-    # ok; uncontrolled, where the suite has no references; withheld; disputed; no_reference;
-    # unsupported.
+    # ok; uncontrolled, where the problem has no reference; withheld; disputed; unsupported.
     status: str
     reason: str | None
     cpu_limit_s: float
@@ -38,15 +37,9 @@ class Control:
 
 
 def run_controls(
-    grader: Grader,
-    problems: Sequence[Problem],
-    progress: Progress = no_progress,
-    has_references: bool | None = None,
+    grader: Grader, problems: Sequence[Problem], progress: Progress = no_progress
 ) -> dict[str, Control]:
-    """`has_references` is of the whole suite, where the problems are only some of it."""
     language = grader.language
-    if has_references is None:
-        has_references = any(problem.reference for problem in problems)
     floors = {each.id: max(grader.settings.timeout_s, each.time_limit_s or 0) for each in problems}
     controls, jobs = {}, {}
     for problem in problems:
@@ -55,10 +48,6 @@ def run_controls(
             controls[problem.id] = Control("disputed", "an erratum disputes it", floor_s)
         elif reason := language.unsupported(problem):
             controls[problem.id] = Control("unsupported", reason, floor_s)
-        elif has_references and not problem.reference:
-            controls[problem.id] = Control(
-                "no_reference", f"it has no reference in {language.title}", floor_s
-            )
         else:
             # One limit for them all, so that they share a batch.
             limit_s = floor_s * _REFERENCE_ALLOWANCE if problem.reference else floor_s
@@ -66,8 +55,8 @@ def run_controls(
                 jobs[problem.id, ""] = Job(problem, problem.reference, limit_s)
             for name, code in language.wrong_answers(problem).items():
                 jobs[problem.id, name] = Job(problem, code, limit_s)
-    if not has_references:
-        _require_working_toolchain(grader, {problem.tests.kind for problem in problems})
+    if unproved := {job.problem.tests.kind for job in jobs.values() if not job.problem.reference}:
+        _require_working_toolchain(grader, unproved)
     verdicts: dict[str, dict[str, Verdict]] = defaultdict(dict)
     for (problem_id, name), verdict in zip(
         jobs, grader.grade([*jobs.values()], progress), strict=True
@@ -96,12 +85,23 @@ def _control(verdicts: dict[str, Verdict], floor_s: float) -> Control:
         if verdict.passed:
             return Control("withheld", f"{name} passes its tests", floor_s)
     if reference is None:
-        return Control("uncontrolled", "the suite has no references", floor_s)
+        return Control("uncontrolled", "it has no reference", floor_s)
     if not reference.passed:
         return Control("withheld", f"its reference fails: {reference.detail}", floor_s)
     # Whole doublings, so that noise in the reference's time seldom moves the limit.
     doublings = math.ceil(math.log2(max(1.0, REFERENCE_FACTOR * reference.cpu_s / floor_s)))
     return Control("ok", None, floor_s * 2**doublings)
+
+
+def uncontrolled_in_words(statuses: Mapping[str, str]) -> str | None:
+    """`statuses` is by problem id."""
+    if not (names := [name for name, status in statuses.items() if status == "uncontrolled"]):
+        return None
+    if "ok" not in statuses.values():
+        return "the suite has no references to prove its tests with."
+    return (
+        f"no reference proves the tests of {counted(len(names), 'problem')}: {abbreviated(names)}."
+    )
 
 
 def require_enough(suite: str, controls: Mapping[str, Control], max_withheld: float) -> None:

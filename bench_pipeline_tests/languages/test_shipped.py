@@ -62,8 +62,9 @@ def test_the_profile_passes_its_self_test(grader):
 def test_the_starters_references_pass_and_empty_answers_fail(grader):
     suite = Suite(id="starter", path=CHECKOUT / "corpus/starter", language=grader.language.id)
     problems, needed = load_suite(suite, Languages({})), REFERENCES[grader.language.id]
+    problems = [each for each in problems if each.reference]
     if grader.platform.sandbox == "docker":  # this is about the references, so once is enough
-        problems, needed = [each for each in problems if each.reference][:3], 3
+        problems, needed = problems[:3], 3
     controls = run_controls(grader, problems)
     assert {name: each.reason for name, each in controls.items() if each.status == "withheld"} == {}
     assert sum(each.status == "ok" for each in controls.values()) >= needed

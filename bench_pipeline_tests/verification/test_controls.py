@@ -1,9 +1,18 @@
 import pytest
 
 from bench_pipeline.errors import BenchError
+from bench_pipeline.verification import controls
 from bench_pipeline.verification.controls import Control, require_enough, run_controls
 from bench_pipeline_tests.support.grading import grader_for, problem, verdict
-from bench_pipeline_tests.support.projects import GOOD, make_project, recorded, run_stages, task
+from bench_pipeline_tests.support.projects import (
+    GOOD,
+    cli,
+    make_project,
+    recorded,
+    run_stages,
+    task,
+)
+from bench_pipeline_tests.support.registered import board_of
 
 
 @pytest.mark.parametrize(
@@ -24,13 +33,27 @@ def test_a_problem_that_cannot_tell_right_from_wrong_is_withheld(grader, test, r
     assert control.status == "withheld" and control.reason.startswith(reason)
 
 
-def test_a_missing_reference_withholds_a_problem_unless_the_suite_has_none(grader):
-    bare, full = problem(id="bare"), problem(id="full", reference=GOOD)
-    assert [each.status for each in run_controls(grader, [bare, full]).values()] == [
-        "no_reference",
-        "ok",
-    ]
-    assert run_controls(grader, [bare])["bare"].status == "uncontrolled"
+def test_the_first_reference_does_not_shrink_a_suite(tmp_path):
+    bare = [task(f"p{n}", canonical_solution=None) for n in range(1, 60)]
+    weak = task("weak", canonical_solution=None, test="def check(candidate):\n    candidate(4)\n")
+    answers = recorded(tmp_path, "x", [(f"p{n}", GOOD) for n in range(60)])
+    make_project(tmp_path, ["p0", *bare, weak], answers)
+    caveat = "no reference proves the tests of 59 problems"
+    said = cli("probe", cwd=tmp_path).stderr
+    assert caveat in said and "weak is withheld from every entry: an empty answer passes" in said
+    score = run_stages(tmp_path)["x"]
+    assert (score["n_problems"], score["pass_at_1"]) == (60, 1)
+    assert f"Uncontrolled: {caveat}" in "".join(board_of(tmp_path).suites[0].caveats)
+    refusal = cli("bundle", "--out", "evidence", cwd=tmp_path, status=1).stderr
+    assert "tiny has problems with no reference" in refusal
+
+
+def test_a_problem_with_no_reference_has_the_toolchain_probed(grader, monkeypatch):
+    monkeypatch.setattr(controls, "failed_probes", lambda grader, probes: ["It cannot compile."])
+    full = problem(id="full", reference=GOOD)
+    assert run_controls(grader, [full])["full"].status == "ok"
+    with pytest.raises(BenchError, match="does not work in the sandbox"):
+        run_controls(grader, [full, problem(id="bare")])
 
 
 def test_the_limit_grows_with_the_references_time():

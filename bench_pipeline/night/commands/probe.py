@@ -22,7 +22,7 @@ from bench_pipeline.project import Project
 from bench_pipeline.tables.generation import ATTEMPTS, GENERATIONS, REPLIES, GenerationRow
 from bench_pipeline.tables.schema import Table
 from bench_pipeline.verification.controlled_suites import ControlledSuite, control_rows
-from bench_pipeline.verification.controls import require_enough
+from bench_pipeline.verification.controls import require_enough, uncontrolled_in_words
 from bench_pipeline.verification.grader import project_grader
 from bench_pipeline.warehouse.store import Warehouse
 
@@ -116,6 +116,8 @@ def _probe_suite(
         for name, control in controls.items()
         if control.status == "withheld"
     ]
+    if unproved := uncontrolled_in_words({name: each.status for name, each in controls.items()}):
+        probe.warnings.append(f"{suite.id} is uncontrolled: {unproved}")
 
 
 def _probe_entry(

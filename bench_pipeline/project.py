@@ -14,9 +14,11 @@ from bench_pipeline.config.suites import Suite
 from bench_pipeline.corpus.formats.loading import FORMATS
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.corpus.splits.rolling import Corpus, with_corpus_settings
+from bench_pipeline.environments.locks import locked_pins
 from bench_pipeline.errors import InputError, suggestion
 from bench_pipeline.files import read_text, read_toml, toml_line
 from bench_pipeline.files.atomic import locked
+from bench_pipeline.languages.language import Language
 from bench_pipeline.languages.registry import Languages
 
 WAREHOUSE_FOLDER = "warehouse"
@@ -80,6 +82,12 @@ class Project:
     @cached_property
     def languages(self) -> Languages:
         return Languages(self.config.languages, self.root / "languages")
+
+    def language_of(self, suite: str | None, language: str) -> Language:
+        """With the suite's packages, which are locked if they are new."""
+        named = next((each.packages for each in self.config.suites if each.id == suite), None)
+        found = self.languages[language]
+        return found if named is None else found.having(locked_pins(named, self.root))
 
     @property
     def site(self) -> Path:

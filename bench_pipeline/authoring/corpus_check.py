@@ -89,7 +89,7 @@ def check_corpus(
     if files:
         _find_overlap(checked, listed, files, listener)
     for corpus, problems in chosen:
-        with project_grader(project, problems[0].language) as grader:
+        with project_grader(project, problems[0].language, corpus.suite.id) as grader:
             _run_references(checked, grader, corpus, problems, request, listener)
     checked.warnings = [*dict.fromkeys(checked.warnings), *upkeep_warnings(asked, day)]
     return checked

@@ -72,6 +72,8 @@ class ScoredRow(LeaderboardRow):
     toolchain_version: str | None
     os: str | None
     arch: str | None
+    packages: str | None
+    packages_digest: str | None
     answers_digest: str | None
     samples: int
     refresh: str

@@ -14,6 +14,7 @@ from bench_pipeline.board.exports import board_of, from_json
 from bench_pipeline.bundles.rows import (
     BundledAnswer,
     BundledControl,
+    BundledPlatform,
     BundledProblem,
     Configuration,
     Label,
@@ -90,6 +91,10 @@ class Bundle:
     @cached_property
     def controls(self) -> list[BundledControl]:
         return self._rows(BundledControl, "controls.jsonl")
+
+    @cached_property
+    def platforms(self) -> list[BundledPlatform]:
+        return self._rows(BundledPlatform, "platform.jsonl")
 
     @cached_property
     def observations(self) -> list[Observation]:

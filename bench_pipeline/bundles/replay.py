@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from bench_pipeline.bundles.bundle import Bundle
 from bench_pipeline.config.sandbox import Sandbox
 from bench_pipeline.corpus.problems import Problem
+from bench_pipeline.environments.locks import recorded_pins
 from bench_pipeline.errors import BenchError
 from bench_pipeline.languages.registry import Languages
 from bench_pipeline.progress import Listener
@@ -40,6 +41,7 @@ def replay(bundle: Bundle, languages: Languages, settings: Sandbox, listener: Li
         for row in bundle.configurations
         if row.config
     }
+    packages = {row.suite: row.packages for row in bundle.platforms}
     for suite, own in contents.items():
         problems = {name: _problem(suite, name, content) for name, content in own.items()}
         rows = [
@@ -56,6 +58,7 @@ def replay(bundle: Bundle, languages: Languages, settings: Sandbox, listener: Li
         # The night's own limit, which is the least that any of its problems had.
         timeout_s = min(_MOST_TIMEOUT_S, *(limits[suite, name] for name in problems))
         language = languages[next(iter(problems.values())).language]
+        language = language.having(recorded_pins(packages.get(suite)))
         with open_grader(language, settings.model_copy(update={"timeout_s": timeout_s})) as grader:
             controls = run_controls(
                 grader, [*problems.values()], listener.progress(f"controls: {suite}")

@@ -86,6 +86,13 @@ class PrivateControl(BundledControl):
     reason: str | None
 
 
+class BundledPlatform(Row):
+    """What a replay needs of a line of platform.jsonl."""
+
+    suite: str
+    packages: str | None
+
+
 class SampleKey(NamedTuple):
     suite: str
     entry: str

@@ -42,6 +42,12 @@ def grade(
         ),
     ] = None,
     language: LanguageOption = None,
+    packages: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--package", metavar="NAME", help="A Python package beside NumPy. Repeat for more."
+        ),
+    ] = None,
     project: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Use this project's profiles and toolchains.")
     ] = None,
@@ -54,6 +60,7 @@ def grade(
     from bench_pipeline.config.sandbox import Sandbox
     from bench_pipeline.config.suites import Suite
     from bench_pipeline.corpus.formats.loading import recognise
+    from bench_pipeline.environments.locks import flagged_pins
     from bench_pipeline.importers.grade_summary import GradeSummary
     from bench_pipeline.importers.graded_file import grade_file
     from bench_pipeline.languages.registry import Languages
@@ -76,8 +83,9 @@ def grade(
         from bench_pipeline.project import Project
 
         languages = Project.load(project).languages
+    pins = flagged_pins(packages, project) if packages else None
     with listening() as listener:
-        graded = grade_file(suite, answers, languages, settings, listener)
+        graded = grade_file(suite, answers, languages, settings, listener, pins)
     if out:
         _write_lines(out, graded.lines())
     summary = GradeSummary.of(graded, ks)

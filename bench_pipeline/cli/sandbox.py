@@ -34,13 +34,14 @@ def build(
     from bench_pipeline.config.sandbox import LanguageSettings
     from bench_pipeline.project import languages_at
     from bench_pipeline.sandbox.containers import DockerBackend
+    from bench_pipeline.verification.backends import host_toolchain
     from bench_pipeline.verification.verdicts import GUEST_PACKAGE
 
     languages, language = languages_at(folder), language or "python"
     if toolchain:
         languages = languages.using(language, LanguageSettings(toolchain=toolchain.absolute()))
     chosen = languages[language]
-    backend = DockerBackend(chosen.toolchain(), chosen.version_command, memory_mb=0)
+    backend = DockerBackend(host_toolchain(chosen), chosen.version_command, memory_mb=0)
     backend.start(GUEST_PACKAGE).close()
     print(backend.platform.image_id)
     say(

@@ -1,10 +1,26 @@
 """[[suite]]: a set of problems."""
 
+import re
+from contextlib import suppress
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
 from bench_pipeline.config.values import FilePath, Id, Name, Table, folded
+
+
+def checked_requirement(text: str) -> str:
+    from packaging import requirements
+
+    with suppress(requirements.InvalidRequirement):
+        parsed = requirements.Requirement(text.strip())
+        # uv would take a name with an archive's ending for a file.
+        if not parsed.url and not re.search(r"\.(whl|zip|tar|t?[gbx]z2?|zst)$", parsed.name):
+            return str(parsed)
+    raise ValueError(f"{text!r} is not a package's name. Write it like pandas or sympy>=1.13.")
+
+
+Requirement = Annotated[str, AfterValidator(checked_requirement)]
 
 
 class Suite(Table):
@@ -26,6 +42,8 @@ class Suite(Table):
     """The ids of a subset. The result is labelled as partial."""
     examples: FilePath | None = None
     """A file of visible examples, for [the router](router.md#visible-examples)."""
+    packages: tuple[Requirement, ...] | None = None
+    """[Python packages](sandbox.md#packages) beside NumPy, for answers and tests. `[]` is none."""
 
     # These are the corpus's, so they hold for every suite with the same path.
     held_out: float | None = Field(None, ge=0, le=1)

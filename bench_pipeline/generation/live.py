@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, 
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
 from typing import NamedTuple
 
 from bench_pipeline.config.entries import Entry
@@ -133,7 +134,7 @@ def _chat(
     caller = Caller(entry, client, throttle, spender, saved)
 
     async def attempt(request: Request) -> None:
-        work = await converse(entry, request, caller.reply, check.grade)
+        work = await converse(entry, request, caller.reply, partial(check.grade, request.suite))
         journal.save(ATTEMPTS, work, is_paid=False)
 
     return attempt

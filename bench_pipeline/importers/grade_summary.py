@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from bench_pipeline.config.benchmark import Method
+from bench_pipeline.environments.missing import missing_modules
 from bench_pipeline.importers.graded_file import GradedFile
 from bench_pipeline.sandbox.contract import Platform
 from bench_pipeline.scoring.rates import completeness, pass_rate
@@ -34,6 +35,7 @@ class GradeSummary:
     is_partial: bool
     possible_range: tuple[float, float]
     outcomes: dict[str, int]
+    missing_modules: dict[str, int]
     missing: Sequence[str]
     unknown: Sequence[str]
     withheld: dict[str, str | None]
@@ -77,6 +79,7 @@ class GradeSummary:
             is_partial=covered.coverage < 1,
             possible_range=(covered.possible_low, covered.possible_high),
             outcomes={name: outcomes[name] for name in OUTCOMES if outcomes[name]},
+            missing_modules=missing_modules(verdict.detail for _, verdict in graded),
             missing=recording.missing,
             unknown=recording.unknown,
             withheld=withheld,

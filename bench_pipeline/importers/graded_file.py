@@ -1,6 +1,6 @@
 """One answers file, graded without a project."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -49,6 +49,7 @@ def grade_file(
     languages: Languages,
     settings: Sandbox,
     listener: Listener,
+    pins: Sequence[str] | None = None,
 ) -> GradedFile:
     problems = {problem.id: problem for problem in load_suite(suite, languages)}
     extension = languages.extension_of(next(iter(problems.values())).language)
@@ -61,7 +62,8 @@ def grade_file(
     ]
     answered = {answer.problem.id: answer.problem for answer in answers}
     first = answers[0].problem
-    with open_grader(languages[first.language], settings) as grader:
+    language = languages[first.language]
+    with open_grader(language if pins is None else language.having(pins), settings) as grader:
         controls = run_controls(grader, [*answered.values()], listener.progress("controls"))
         require_enough(str(suite.path), controls, Benchmark.model_fields["max_withheld"].default)
         for name, control in controls.items():

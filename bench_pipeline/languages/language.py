@@ -2,11 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, get_args
 
 from bench_pipeline.config.sandbox import LanguageSettings
 from bench_pipeline.corpus.problems import Case, Problem
+from bench_pipeline.errors import InputError
 from bench_pipeline.languages import replies
 from bench_pipeline.languages.profile import Description
 from bench_pipeline.sandbox.toolchain import Toolchain
@@ -33,6 +35,9 @@ class Language(ABC):
     exit_early: str
     reserved_mb = 0
     batch_size = 32
+    takes_packages = False
+    # The packages of the suite that is being graded, or None for the default ones.
+    pins: tuple[str, ...] | None = None
 
     def __init__(self, name: str, profile: Description, settings: LanguageSettings) -> None:
         self.id = name
@@ -41,6 +46,13 @@ class Language(ABC):
         self.extension = profile.extension
         self.fence_labels = profile.fence_labels
         self.settings = settings
+
+    def having(self, pins: Sequence[str]) -> "Language":
+        if pins and not self.takes_packages:
+            raise InputError(f"`packages` are for Python, and this suite is in {self.title}.")
+        other = copy(self)
+        other.pins = tuple(pins)
+        return other
 
     @property
     def sample_tests(self) -> str | None:

@@ -24,6 +24,7 @@ class Python(Language):
     exit_early = "raise SystemExit(0)"
     version_command = ("python3", "--version")
     default_image = "python:3.11-slim"
+    takes_packages = True
 
     def toolchain(self) -> Toolchain:
         return python_toolchain(self.settings.toolchain)

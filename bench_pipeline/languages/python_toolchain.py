@@ -2,12 +2,14 @@
 
 import json
 import os
+import platform
 import subprocess
 import sys
 from functools import cache
 from pathlib import Path
 
 from bench_pipeline.errors import InputError
+from bench_pipeline.sandbox.packages import Interpreter
 from bench_pipeline.sandbox.toolchain import Toolchain
 
 VARIABLE = "BENCH_PIPELINE_PYTHON"
@@ -42,3 +44,9 @@ def python_toolchain(setting: Path | None = None) -> Toolchain:
     ]
     name = f"Python {'.'.join(map(str, version))}"
     return Toolchain(name, Path(executable).resolve(), (library,), tuple(hidden))
+
+
+def host_interpreter(toolchain: Toolchain) -> Interpreter:
+    version = toolchain.version.removeprefix("Python ").rpartition(".")[0]
+    libc = "gnu" if platform.libc_ver()[0] == "glibc" else "musl"
+    return Interpreter(version, f"{platform.machine()}-unknown-linux-{libc}", toolchain.python)

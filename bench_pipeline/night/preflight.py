@@ -24,5 +24,6 @@ def check_inputs(project: Project, entries: Sequence[Entry]) -> None:
     # it follows the check that refuses one as wide as a home folder.
     for entry in project.config.entries:
         config_digest(entry)
-    for language in sorted({problems[0].language for problems in suites.values()}):
-        working_backend(project.languages[language], project.config.sandbox)[1].close()
+    languages = [project.language_of(name, each[0].language) for name, each in suites.items()]
+    for language in {(each.id, each.pins): each for each in languages}.values():
+        working_backend(language, project.config.sandbox)[1].close()

@@ -42,7 +42,7 @@ class VisibleChecks(NamedTuple):
             code = language.program(problem, row.form, text, project.entry(row.entry).stop)
             if not isinstance(code, NoCode):
                 jobs[key] = Job(problem, code, suite.controls[problem.id].cpu_limit_s)
-        with project_grader(project, suite.language) as grader:
+        with project_grader(project, suite.language, suite.id) as grader:
             check = VisibleCheck(grader, examples)
             progress = listener.progress(f"visible examples: {settings.id}")
             verdicts = check.grade([*jobs.values()], progress)

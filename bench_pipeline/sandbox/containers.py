@@ -14,8 +14,9 @@ from docker.errors import DockerException
 from docker.types import LogConfig
 from docker.utils.socket import STDOUT, SocketError, frames_iter
 
-from bench_pipeline.sandbox import contract, images, reaper
+from bench_pipeline.sandbox import contract, images, packages, reaper
 from bench_pipeline.sandbox.contract import Backend, Guest, Platform, SandboxError
+from bench_pipeline.sandbox.packages import Interpreter, Packages
 from bench_pipeline.sandbox.toolchain import Toolchain
 
 _MACHINES = {name: machine for machine, name in images.ARCHITECTURES.items()}
@@ -116,9 +117,26 @@ class DockerBackend(Backend):
         version = found.labels.get(images.VERSION_LABEL) or self._first_line(version_command)
         machine = _MACHINES.get(found.attrs["Architecture"], found.attrs["Architecture"])
         self.platform = Platform("docker", self._image_id, version, found.attrs["Os"], machine)
+        self._folders: list[str] = []
+
+    def interpreter(self) -> Interpreter:
+        return Interpreter.in_image(self._first_line([self._python, "-s", "-c", packages.DESCRIBE]))
+
+    def show(self, ours: Packages | None, python: Interpreter) -> None:
+        """Let Python import these packages, and after them the image's own."""
+        if ours:
+            with _docker_errors(f"add packages to {self.image_name}"):
+                labels = {reaper.OWNER_LABEL: _owner()[0]}
+                _tell_reaper(reaper.CREATING)
+                self._image_id = images.with_packages(
+                    self._client, self._image_id, self._python, ours, labels
+                )
+                _tell_reaper(reaper.REMOVED)
+        self._folders = [*[packages.INSIDE] * bool(ours), *python.own_folders]
+        self.platform = self.platform.having(ours, python.own_packages)
 
     def _first_line(self, command: Sequence[str]) -> str:
-        with _docker_errors(f"run `{' '.join(command)}` in {self.image_name}"):
+        with _docker_errors(f"run `{command[0]}` in {self.image_name}"):
             output = self._client.containers.run(
                 self._image_id, entrypoint=list(command), network_mode="none", remove=True
             )
@@ -155,7 +173,7 @@ class DockerBackend(Backend):
         guest = ContainerGuest(self._client, options)
         settings = {
             "sandbox": "docker",
-            "environment": self._environment,
+            **packages.importing(self._folders, self._environment),
             "scratch": contract.SCRATCH_FOLDERS,
             "answer_uid": answer_uid,
             "warden_uid": answer_uid + 1,

@@ -4,14 +4,15 @@ import json
 import queue
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, fields, replace
 from functools import cache
 from importlib import resources
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from bench_pipeline.digests import digest
 from bench_pipeline.errors import BenchError
+from bench_pipeline.sandbox.packages import Packages
 
 if TYPE_CHECKING:
     from bench_pipeline.tables.verification import ControlRow
@@ -52,6 +53,8 @@ class PlatformColumns(TypedDict):
     toolchain_version: str
     os: str
     arch: str
+    packages: str | None
+    packages_digest: str | None
     is_isolated: bool
 
 
@@ -64,6 +67,16 @@ class Platform:
     toolchain_version: str
     os: str
     arch: str
+    packages: str | None = None
+    packages_digest: str | None = None
+
+    def having(self, packages: Packages | None, own: Sequence[str] = ()) -> "Platform":
+        """`own` are an image's, which ours come before."""
+        pins = [*own, *(packages.installed if packages else ())]
+        listed = " ".join(sorted({pin.partition("==")[0]: pin for pin in pins}.values()))
+        return replace(
+            self, packages=listed or None, packages_digest=packages.digest if packages else None
+        )
 
     @property
     def is_isolated(self) -> bool:
@@ -80,16 +93,21 @@ class Platform:
             toolchain_version=self.toolchain_version,
             os=self.os,
             arch=self.arch,
+            packages=self.packages,
+            packages_digest=self.packages_digest,
             is_isolated=self.is_isolated,
         )
 
     @classmethod
     def of(cls, row: "ControlRow") -> "Platform":
-        return cls(row.sandbox, row.image_id, row.toolchain_version, row.os, row.arch)
+        return cls(*(getattr(row, each.name) for each in fields(cls)))
 
     def __str__(self) -> str:
         image = f", image {self.image_id.removeprefix('sha256:')[:12]}" if self.image_id else ""
-        return f"{self.toolchain_version} on {self.os}/{self.arch}, {self.sandbox}{image}"
+        place = f"{self.toolchain_version} on {self.os}/{self.arch}, {self.sandbox}{image}"
+        if len(pins := (self.packages or "").split()) > 3:
+            pins = [f"{len(pins)} packages {(self.packages_digest or '')[:12]}".strip()]
+        return ", ".join([place, *pins])
 
 
 class Guest(ABC):

@@ -6,6 +6,7 @@ import json
 import platform
 import tarfile
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -14,6 +15,7 @@ from docker.errors import ImageNotFound
 from docker.models.images import Image
 
 from bench_pipeline.digests import digest
+from bench_pipeline.sandbox.packages import COMPILE, INSIDE, Packages
 from bench_pipeline.sandbox.toolchain import RootFiles, Toolchain, inside
 
 REPOSITORY = "bench-pipeline-sandbox"
@@ -50,6 +52,35 @@ def host_image(client: docker.DockerClient, toolchain: Toolchain) -> Image:
             archive.seek(0)
             client.images.load(archive)
         return client.images.get(tag)
+
+
+def with_packages(
+    client: docker.DockerClient, base: str, python: str, packages: Packages, labels: dict[str, str]
+) -> str:
+    """The id of an image that adds them. A mount would not reach a daemon on another machine."""
+    tag = digest([base, packages.digest])[:16]
+    with suppress(ImageNotFound):
+        return str(client.images.get(f"{REPOSITORY}:{tag}").id)
+    container = client.containers.create(
+        base, entrypoint=[python, *COMPILE, INSIDE], user="0:0", network_mode="none", labels=labels
+    )
+    try:
+        with tempfile.TemporaryFile() as layer:
+            with tarfile.open(fileobj=layer, mode="w") as tar:
+                tar.add(packages.folder, INSIDE, filter=_owned_by_root)
+            layer.seek(0)
+            container.put_archive("/", layer)
+        if not any(packages.folder.rglob("*.pyc")):  # no interpreter of this host's suits them
+            container.start()
+            container.wait()
+        return str(container.commit(REPOSITORY, tag).id)
+    finally:
+        container.remove(force=True)
+
+
+def _owned_by_root(member: tarfile.TarInfo) -> tarfile.TarInfo:
+    member.uid = member.gid = 0
+    return member
 
 
 def _write_layer(root: RootFiles, layer: IO[bytes]) -> None:

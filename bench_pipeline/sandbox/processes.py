@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from bench_pipeline.sandbox import contract
+from bench_pipeline.sandbox import contract, packages
 from bench_pipeline.sandbox.contract import Backend, Guest, Platform, SandboxError
 from bench_pipeline.sandbox.guest.namespaces import NOBODY
 from bench_pipeline.sandbox.toolchain import RELOCATED, RootFiles, Toolchain
@@ -64,16 +64,18 @@ class LocalBackend(Backend):
         self._toolchain = toolchain
         self._root = RootFiles.of(toolchain)
         image_id = f"sha256:{self._root.content_digest}"
-        self.platform = Platform("local", image_id, toolchain.version, "linux", platform.machine())
+        self.platform = _platform("local", image_id, toolchain)
 
     def start(self, package: str) -> Guest:
+        root, toolchain = self._root.layout(), self._toolchain
+        shown = {packages.INSIDE: str(toolchain.packages.folder)} if toolchain.packages else {}
+        root["mounts"] |= shown
+        variables = toolchain.variables() | {"LD_LIBRARY_PATH": self._root.library_path}
         settings: dict[str, Any] = {
             "sandbox": "local",
-            "root": self._root.layout(),
+            "root": root,
             "relocated": RELOCATED,
-            "environment": contract.GUEST_ENVIRONMENT
-            | self._toolchain.variables()
-            | {"LD_LIBRARY_PATH": self._root.library_path},
+            **packages.importing([*shown], contract.GUEST_ENVIRONMENT | variables),
             "scratch": contract.SCRATCH_FOLDERS,
             "scratch_options": contract.scratch_options(NOBODY),
             **dict.fromkeys(["judge_uid", "warden_uid", "answer_uid"], NOBODY),
@@ -89,7 +91,7 @@ class UnisolatedBackend(Backend):
     def __init__(self, toolchain: Toolchain) -> None:
         _require_linux("none")
         self._toolchain = toolchain
-        self.platform = Platform("none", None, toolchain.version, "linux", platform.machine())
+        self.platform = _platform("none", None, toolchain)
 
     def start(self, package: str) -> Guest:
         # The guest makes and removes the folder, so that it goes even if we are killed.
@@ -98,8 +100,15 @@ class UnisolatedBackend(Backend):
         environment["PATH"] += os.pathsep + os.environ.get("PATH", os.defpath)
         environment |= {"HOME": scratch, "TMPDIR": scratch}
         guest = ProcessGuest(self._toolchain.python)
-        guest.boot(package, {"sandbox": "none", "environment": environment, "scratch": [scratch]})
+        folders = [str(each.folder) for each in [self._toolchain.packages] if each]
+        settings = {"sandbox": "none", "scratch": [scratch]}
+        guest.boot(package, settings | packages.importing(folders, environment))
         return guest
+
+
+def _platform(name: str, image_id: str | None, toolchain: Toolchain) -> Platform:
+    bare = Platform(name, image_id, toolchain.version, "linux", platform.machine())
+    return bare.having(toolchain.packages)
 
 
 def _require_linux(name: str) -> None:

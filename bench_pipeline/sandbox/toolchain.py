@@ -1,18 +1,22 @@
 """A toolchain on this host, and the least set of files that lets it run in a sandbox."""
 
+import atexit
 import json
 import os
 import re
+import shutil
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import lru_cache
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from bench_pipeline.digests import digest, file_digest
+from bench_pipeline.sandbox.packages import Packages
 
 # /tmp is an answer's scratch folder, so a toolchain found there gets another path inside.
 RELOCATED = {"/tmp/": "/host-tmp/"}
@@ -37,6 +41,11 @@ class Toolchain:
     # Folders below `paths` that stay out.
     hidden: tuple[Path, ...] = ()
     programs: tuple[Path, ...] = ()
+    packages: Packages | None = None
+
+    def having(self, packages: Packages | None) -> "Toolchain":
+        linked = packages.libraries if packages else ()
+        return replace(self, paths=(*self.paths, *linked), packages=packages)
 
     def variables(self, place: Callable[[Path], str] = inside) -> dict[str, str]:
         """How the programs are found. The first is the language's own."""
@@ -66,7 +75,7 @@ class RootFiles:
         root = cls(hidden=toolchain.hidden)
         root.add([toolchain.python, *toolchain.programs, *toolchain.paths])
         own_files = list(root._contents())
-        libraries = _remembered("libraries", own_files, _linked_libraries).splitlines()
+        libraries = _remembered("libraries", own_files, linked_libraries).splitlines()
         root.add([Path(library) for library in libraries])
         folders = (inside(Path(library).parent.resolve()) for library in libraries)
         root.library_path = ":".join(dict.fromkeys(folders))
@@ -117,7 +126,7 @@ class RootFiles:
         return real
 
 
-def _linked_libraries(files: list[Path]) -> str:
+def linked_libraries(files: list[Path]) -> str:
     binaries = [file for file in files if ".so" in file.name or os.access(file, os.X_OK)]
     elf = [file for file in binaries if _starts_with(file, b"\x7fELF")]
     listing = subprocess.run(["ldd", *elf], capture_output=True, text=True, check=False).stdout
@@ -138,15 +147,30 @@ def _content_digest(files: list[Path]) -> str:
     return digest([[str(path), file_digest(path)] for path in files])
 
 
+def cache_folder() -> Path:
+    """The user's; or, for one with no home to write in, one that lasts as long as this process."""
+    with suppress(OSError, RuntimeError):
+        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "bench-pipeline")
+        folder.mkdir(parents=True, exist_ok=True)
+        if os.access(folder, os.W_OK):
+            return folder.resolve()
+    return _passing_folder()
+
+
+@cache
+def _passing_folder() -> Path:
+    folder = tempfile.mkdtemp(prefix="bench-pipeline-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
+
+
 def _remembered(kind: str, files: list[Path], compute: Callable[[list[Path]], str]) -> str:
     """`compute(files)`, kept in the user's cache for as long as none of the files changes."""
     stamps = [(str(file), s.st_size, s.st_ctime_ns) for file in files for s in [file.stat()]]
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "bench-pipeline"
-    note = cache / f"{kind}-{digest(stamps)}.json"
+    note = cache_folder() / f"{kind}-{digest(stamps)}.json"
     with suppress(OSError, ValueError):
         return str(json.loads(note.read_text("utf-8")))
     value = compute(files)
     with suppress(OSError):
-        cache.mkdir(parents=True, exist_ok=True)
         note.write_text(json.dumps(value), "utf-8")
     return value

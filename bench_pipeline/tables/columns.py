@@ -24,6 +24,8 @@ ImageId = Annotated[str | None, "The Docker image; for local, a digest of the fi
 ToolchainVersion = Annotated[str, "As the toolchain reports it."]
 OperatingSystem = Annotated[str, "The sandbox's operating system."]
 Architecture = Annotated[str, "The sandbox's processor architecture."]
+Packages = Annotated[str | None, "The Python packages in the sandbox, each as name==version."]
+PackagesDigest = Annotated[str | None, "SHA-256 of the packages' files, but for an image's own."]
 
 
 class FlagRow(Row):

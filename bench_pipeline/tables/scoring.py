@@ -11,6 +11,8 @@ from bench_pipeline.tables.columns import (
     ImageId,
     IsIsolated,
     OperatingSystem,
+    Packages,
+    PackagesDigest,
     ProblemId,
     RunDate,
     SandboxName,
@@ -93,6 +95,8 @@ class PublicScoreboardRow(Row):
     toolchain_version: ToolchainVersion
     os: OperatingSystem
     arch: Architecture
+    packages: Packages
+    packages_digest: PackagesDigest
     answers_digest: AnswersDigest
     samples: Annotated[int, "The least answers planned for a problem."]
     refresh: Annotated[str, "How often it is asked anew: never, nightly or weekly."]

@@ -12,6 +12,8 @@ from bench_pipeline.tables.columns import (
     ImageId,
     IsIsolated,
     OperatingSystem,
+    Packages,
+    PackagesDigest,
     ProblemDigest,
     ProblemId,
     RunDate,
@@ -55,6 +57,8 @@ class ControlRow(Row):
         str | None, "SHA-256 of the tests, limits, extractor, judge and platform."
     ]
     problem_digest: ProblemDigest
+    packages: Packages
+    packages_digest: PackagesDigest
 
 
 class VerdictRow(Row):
@@ -84,6 +88,8 @@ class VerdictRow(Row):
     grading_digest: Annotated[str, "SHA-256 of the tests, limits, extractor, judge and platform."]
     text_digest: TextDigest
     config_digest: ConfigDigest
+    packages: Packages
+    packages_digest: PackagesDigest
 
 
 class VariantRow(Row):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from bench_pipeline.environments.missing import missing_in_words
 from bench_pipeline.errors import counted
 from bench_pipeline.importers.grade_summary import GradeSummary
 
@@ -15,6 +16,8 @@ def summary_lines(summary: GradeSummary) -> Iterator[str]:
     if unknown := [f"pass@{k}" for k, rate in summary.pass_at_k.items() if rate is None]:
         yield f"Too few samples for {', '.join(unknown)}"
     yield "Outcomes: " + ", ".join(f"{n:,} {name}" for name, n in summary.outcomes.items())
+    if summary.missing_modules:
+        yield f"{missing_in_words(summary.missing_modules)}; see --package"
     if "compile_error" in summary.outcomes:
         yield "Of the compile errors:"
     for row in summary.failure_classes:

@@ -10,6 +10,7 @@ from typing import Any
 
 from bench_pipeline.config.sandbox import Cluster, Sandbox
 from bench_pipeline.digests import digest
+from bench_pipeline.environments.locks import recorded_pins
 from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.languages.language import Language
 from bench_pipeline.sandbox.contract import Platform, guest_code_digest
@@ -77,6 +78,8 @@ class ClusterWorkers:
     def __init__(self, cluster: Cluster, language: Language, settings: Sandbox, platform: Platform):
         self.platform = platform
         settings = settings.model_copy(update={"backend": platform.sandbox})
+        # Even the default packages are ours, whatever a worker has installed.
+        language = language.having(recorded_pins(platform.packages))
         self._assignment = _Assignment(
             language, settings, platform, guest_code_digest(GUEST_PACKAGE)
         )

@@ -147,6 +147,8 @@ def open_grader(
         yield Grader(language, settings, workers, verdicts)
 
 
-def project_grader(project: Project, language: str) -> AbstractContextManager[Grader]:
+def project_grader(
+    project: Project, language: str, suite: str | None = None
+) -> AbstractContextManager[Grader]:
     cache, config = project.warehouse_folder / ".cache" / "verdicts.sqlite", project.config
-    return open_grader(project.languages[language], config.sandbox, config.cluster, cache)
+    return open_grader(project.language_of(suite, language), config.sandbox, config.cluster, cache)

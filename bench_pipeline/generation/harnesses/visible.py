@@ -90,12 +90,12 @@ class BackgroundCheck:
         self._thread = ThreadPoolExecutor(1, "visible")  # a grader's cache is bound to its thread
         self._graders = ExitStack()
         self._checks: dict[str, VisibleCheck] = {}
-        self._waiting: list[Job] = []
+        self._waiting: list[tuple[str, Job]] = []
         self._verdicts: dict[int, Verdict] = {}
         self._turn = asyncio.Lock()
 
-    async def grade(self, job: Job) -> Verdict:
-        self._waiting.append(job)
+    async def grade(self, suite: str, job: Job) -> Verdict:
+        self._waiting.append((suite, job))
         async with self._turn:
             if id(job) not in self._verdicts:
                 batch, self._waiting = self._waiting, []
@@ -106,17 +106,17 @@ class BackgroundCheck:
         self._thread.submit(self._graders.close).result()
         self._thread.shutdown()
 
-    def _grade(self, batch: list[Job]) -> None:
-        for language in {job.problem.language for job in batch}:
-            jobs = [job for job in batch if job.problem.language == language]
+    def _grade(self, batch: list[tuple[str, Job]]) -> None:
+        for suite in {suite for suite, _ in batch}:
+            jobs = [job for own, job in batch if own == suite]
             try:
-                verdicts = self._check(language).grade(jobs)
+                verdicts = self._check(suite, jobs[0].problem.language).grade(jobs)
             except BenchError as error:
                 verdicts = [Verdict("infra_error", str(error))] * len(jobs)
             self._verdicts.update(zip(map(id, jobs), verdicts, strict=True))
 
-    def _check(self, language: str) -> VisibleCheck:
-        if language not in self._checks:
-            grader = self._graders.enter_context(project_grader(self._project, language))
-            self._checks[language] = VisibleCheck(grader)
-        return self._checks[language]
+    def _check(self, suite: str, language: str) -> VisibleCheck:
+        if suite not in self._checks:
+            grader = self._graders.enter_context(project_grader(self._project, language, suite))
+            self._checks[suite] = VisibleCheck(grader)
+        return self._checks[suite]

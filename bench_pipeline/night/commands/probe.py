@@ -93,7 +93,7 @@ def _probe_suite(
 ) -> None:
     problems = project.problems(suite)
     suite_examples(suite, problems)
-    with project_grader(project, problems[0].language) as grader:
+    with project_grader(project, problems[0].language, suite.id) as grader:
         progress = listener.progress(f"controls: {suite.id}")
         rows = {
             row.problem_id: row

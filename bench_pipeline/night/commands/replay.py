@@ -5,6 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from bench_pipeline.config.sandbox import LanguageSettings
+from bench_pipeline.environments.locks import recorded_pins
 from bench_pipeline.errors import InputError
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.findings import record_disagreement
@@ -63,7 +64,8 @@ def replay_night(
     replayed = Replayed(night.day)
     for name, suite in suites.items():
         languages = project.languages.using(suite.language, other) if other else project.languages
-        with open_grader(languages[suite.language], project.config.sandbox) as grader:
+        graded_with = languages[suite.language].having(recorded_pins(suite.platform.packages))
+        with open_grader(graded_with, project.config.sandbox) as grader:
             replayed.platforms[name] = suite.platform, grader.platform
             _replay_suite(night, suite, grader, replayed)
     return replayed

@@ -22,7 +22,7 @@ def run(night: Night) -> Summary:
     n_graded = 0
     for suite, problems in load_snapshot(night.warehouse, night.day).items():
         progress = night.listener.progress(f"controls: {suite}")
-        with project_grader(night.project, problems[0].language) as grader:
+        with project_grader(night.project, problems[0].language, suite) as grader:
             rows += control_rows(night.day, suite, problems, grader, progress)
         n_graded += grader.n_graded
     night.warehouse.write(CONTROLS, rows, night.day)

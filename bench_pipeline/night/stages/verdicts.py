@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bench_pipeline.config.entries import Entry
+from bench_pipeline.environments.missing import missing_in_words, missing_modules
 from bench_pipeline.errors import BenchError, counted
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.stage import Check, Summary
@@ -32,7 +33,7 @@ def run(night: Night, entry: Entry) -> Summary:
         if not (stored := stored_answers(night, entry, suite)):
             continue
         place = f"{entry.id} on {suite.id}"
-        with project_grader(night.project, suite.language) as grader:
+        with project_grader(night.project, suite.language, suite.id) as grader:
             suite.require_same_grading(grader)
             # Before it is graded, so that no result is ever seen without being counted.
             night.warehouse.add(VARIANTS, [variant_row(entry.model, stored)])
@@ -45,6 +46,9 @@ def run(night: Night, entry: Entry) -> Summary:
         tables.verdicts.extend(found.verdicts)
         if warning := catch_all_warning(found.failure_classes, suite.language):
             night.listener.warn(f"{place}: {warning}")
+        if missing := missing_modules(row.detail for row in found.verdicts):
+            fix = "To provide one, add it to the suite's `packages`."
+            night.listener.warn(f"{place}: {missing_in_words(missing)}. {fix}")
     night.store(tables, entry.id)
     return _summary(tables, n_graded)
 
@@ -71,6 +75,10 @@ def _summary(tables: Verdicts, n_graded: int) -> Summary:
             "answers": outcomes.total(),
             "passed": outcomes["pass"],
             "flagged": sum(bool(row.flags) for row in tables.verdicts),
+            "missing modules": [
+                {"module": module, "answers": n}
+                for module, n in missing_modules(row.detail for row in tables.verdicts).items()
+            ],
             "compile errors": [row.cells() for row in tables.failure_classes],
             "programs run": n_graded,
         },

@@ -21,6 +21,8 @@ def start(settings: dict[str, Any]) -> None:
         _adopt_paths(settings["relocated"])
     os.environ.clear()
     os.environ.update(settings["environment"])
+    # Last, and with no .pth file, so that none of their code runs until it is imported.
+    sys.path += settings["packages"]
     judge_end, warden_end = socket.socketpair()
     if os.fork() == 0:
         judge_end.close()

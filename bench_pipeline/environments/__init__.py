@@ -1,0 +1,1 @@
+"""Python packages for answers and tests: named by a suite, locked, and built once."""

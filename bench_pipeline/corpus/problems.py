@@ -58,7 +58,10 @@ class SameProgramTests(Record):
 
 
 class PythonTests(Record):
-    """Python source that defines `check(candidate)`."""
+    """Python source that defines `check(candidate)`, or else `unittest.TestCase` classes.
+
+    It runs as it is, after the prompt, and can call the entry point by its own name.
+    """
 
     kind: Literal["python"] = "python"
     source: str

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from bench_pipeline.corpus.problems import Problem
@@ -68,7 +68,7 @@ def run_controls(
     return {problem.id: controls[problem.id] for problem in problems}
 
 
-def _require_working_toolchain(grader: Grader, kinds: set[str]) -> None:
+def _require_working_toolchain(grader: Grader, kinds: Collection[str]) -> None:
     """With no reference to pass, a broken toolchain would look like a column of failures."""
     if faults := failed_probes(grader, essential_probes(grader.language, kinds)):
         check = f"`bench-pipeline doctor --language {grader.language.id}` says more"

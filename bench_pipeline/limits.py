@@ -92,3 +92,10 @@ NESTING = Limit(100, "levels of nesting", "JSON and TOML", "It is too deeply nes
 # Python's own, beyond which reading a number takes quadratic time.
 JSON_DIGITS = Limit(4300, "digits", "a whole number in JSON", "Write it as text.")
 TOML_DIGITS = Limit(20, "digits", "a whole number in TOML", "Use a smaller one.")
+
+
+def checked_reason(reason: str) -> str:
+    """Of a revision or a write-off. It is published as one line."""
+    if not 0 < len(line := " ".join(reason.split())) <= 500:
+        raise InputError("give the reason in a sentence, of at most 500 characters.")
+    return line

@@ -21,7 +21,7 @@ from bench_pipeline.night.stages import leaderboard, scoreboard
 from bench_pipeline.project import Project
 from bench_pipeline.tables.findings import ANSWER_SETS, FINDINGS
 from bench_pipeline.tables.scoring import SCOREBOARD
-from bench_pipeline.warehouse.store import Warehouse
+from bench_pipeline.warehouse.opening import open_warehouse
 from benchmarks import year_of_nights as year
 
 
@@ -29,7 +29,7 @@ def main(folder: Path) -> None:
     entries = (year.ENTRY.format(n, year.SAMPLES, year.START) for n in range(year.ENTRIES))
     (folder / "bench.toml").write_text(year.HEADER + "".join(entries))
     project, chance = Project.load(folder), np.random.default_rng(0)
-    warehouse = Warehouse.of(project)
+    warehouse = open_warehouse(project)
     *earlier, yesterday, today = (year.START + timedelta(n) for n in range(year.NIGHTS))
     for day in (yesterday, today):
         year.write_answers(project, day)

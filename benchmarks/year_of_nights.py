@@ -33,7 +33,7 @@ from bench_pipeline.sandbox.contract import Platform
 from bench_pipeline.tables.catalog import TABLES
 from bench_pipeline.tables.generation import TEXTS, TextRow
 from bench_pipeline.warehouse.database import database_path, query, rebuild
-from bench_pipeline.warehouse.store import Warehouse
+from bench_pipeline.warehouse.opening import open_warehouse
 from bench_pipeline_tests.support.boards import write_cells
 
 NIGHTS, ENTRIES, PROBLEMS, SAMPLES, FRESH_EVERY = 365, 20, 500, 5, 30
@@ -82,7 +82,7 @@ def write_corpus(project: Project, day: date) -> list[Problem]:
         | PLATFORM
         for each in problems
     ]
-    write_cells(Warehouse.of(project), "controls", controls, day)
+    write_cells(open_warehouse(project), "controls", controls, day)
     return problems
 
 
@@ -118,14 +118,14 @@ def write_answers(project: Project, day: date) -> None:
                     | {"grading_digest": digest(problem.digest)}
                     | PLATFORM
                 )
-        Warehouse.of(project).add(TEXTS, [*map(TextRow.of, texts)])
-        write_cells(Warehouse.of(project), "generations", generations, day, entry.id)
-        write_cells(Warehouse.of(project), "verdicts", verdicts, day, entry.id)
+        open_warehouse(project).add(TEXTS, [*map(TextRow.of, texts)])
+        write_cells(open_warehouse(project), "generations", generations, day, entry.id)
+        write_cells(open_warehouse(project), "verdicts", verdicts, day, entry.id)
 
 
 def repeat_night(project: Project, source: date, days: list[date], names: list[str]) -> None:
     for path in (
-        each for name in names for each in Warehouse.of(project).files(TABLES[name], source)
+        each for name in names for each in open_warehouse(project).files(TABLES[name], source)
     ):
         table = pq.read_table(path)
         for day in days:
@@ -147,12 +147,12 @@ def build(folder: Path) -> None:
         scoreboard.run(Night(project, days[first]))
         leaderboard.run(Night(project, days[first]))
         repeat_night(project, days[first], days[first + 1 : first + FRESH_EVERY], nightly)
-    timed("the database from nothing", partial(rebuild, Warehouse.of(project)))
+    timed("the database from nothing", partial(rebuild, open_warehouse(project)))
 
 
 def measure(folder: Path) -> None:
     project = Project.load(folder)
-    warehouse, day = Warehouse.of(project), START + timedelta(NIGHTS - 1)
+    warehouse, day = open_warehouse(project), START + timedelta(NIGHTS - 1)
     inputs = ["problems", "controls", "generations", "verdicts"]
     repeat_night(project, day - timedelta(1), [day], inputs)
     erratum = {"problem_id": "problem-000", "version": 2, "kind": "corrected", "noted_on": day}

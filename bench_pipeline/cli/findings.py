@@ -36,7 +36,7 @@ def findings(
     from bench_pipeline.project import Project, parse_date
     from bench_pipeline.redactor import Redactor
     from bench_pipeline.terminal.findings import print_findings
-    from bench_pipeline.warehouse.store import Warehouse
+    from bench_pipeline.warehouse.opening import open_warehouse
 
     if night and everything:
         raise InputError("give either --date or --all, not both.")
@@ -45,7 +45,7 @@ def findings(
     if out:
         require_outside_bundles(out)
     project = Project.load(folder)
-    warehouse = Warehouse.of(project)
+    warehouse = open_warehouse(project)
     day = None if everything else published_night(warehouse, parse_date(night) if night else None)
     stored, redactor = stored_findings(warehouse, day), Redactor(project)
     rows = []

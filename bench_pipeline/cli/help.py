@@ -8,7 +8,7 @@ from typer.core import TyperGroup
 JOBS = {
     "Run a benchmark": ("init", "doctor", "probe", "run", "ui"),
     "Read its results": ("leaderboard", "compare", "findings", "sql", "route"),
-    "Look after its problems and sandboxes": ("corpus", "sandbox"),
+    "Look after its problems, sandboxes and data": ("corpus", "sandbox", "warehouse"),
     "Prove and publish": ("register", "submission", "bundle", "audit", "report", "publish"),
     "Work on files, with no project": ("grade", "rank", "calibrate"),
 }
@@ -16,7 +16,7 @@ EXAMPLES = {
     "init": ["my-bench", ". --github-actions"],
     "doctor": ["--language rust"],
     "probe": ["--entry my-model --online"],
-    "run": ["", "--date 2026-03-01 --entry my-model"],
+    "run": ["", "--entry my-model", "--date 2026-03-01 --revise 'A wrong answers file.'"],
     "ui": ["--port 3001"],
     "leaderboard": ["--window held_out", "--format csv"],
     "compare": ["tuned base --window held_out", "a b --results results.csv"],
@@ -38,6 +38,8 @@ EXAMPLES = {
     "corpus erratum": ["rank-league --reason 'A case broke ties wrongly.'"],
     "sandbox build": ["--language rust"],
     "sandbox replay": ["--toolchain /usr/bin/python3.12"],
+    "warehouse verify": [""],
+    "warehouse write-off": ["--reason 'A disk failed before the backup.'"],
     "register": ["--dry-run", "--withdraw old-model --reason 'Its provider retired it.'"],
     "submission": ["submissions/their-model.toml"],
     "bundle": ["--out evidence", "--out evidence --draft"],

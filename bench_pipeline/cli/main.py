@@ -20,6 +20,7 @@ from bench_pipeline.cli import (
     report,
     route,
     sandbox,
+    warehouse,
 )
 from bench_pipeline.cli.console import complain
 from bench_pipeline.cli.help import ByJob, add_examples
@@ -58,6 +59,7 @@ app.add_typer(publish.app)
 app.add_typer(route.app, name="route")
 app.add_typer(corpus.app, name="corpus")
 app.add_typer(sandbox.app, name="sandbox")
+app.add_typer(warehouse.app, name="warehouse")
 add_examples(app)
 
 

@@ -22,11 +22,12 @@ from bench_pipeline.cli.options import (
 )
 from bench_pipeline.cli.query import show_board
 from bench_pipeline.errors import BenchError, counted
+from bench_pipeline.limits import checked_reason
 
 if TYPE_CHECKING:
     import datetime
 
-    from bench_pipeline.night.order import EntryFault
+    from bench_pipeline.night.context import Night
     from bench_pipeline.project import Project
 
 
@@ -59,55 +60,62 @@ def run(
     date: RunDateOption = None,
     entry: Annotated[
         list[str] | None,
-        typer.Option(metavar="ID", help="Run only this entry, on the night's snapshot."),
+        typer.Option(metavar="ID", help="Run only this entry; with no date, on the latest night."),
+    ] = None,
+    revise: Annotated[
+        str | None,
+        typer.Option(
+            metavar="REASON",
+            help="Give an earlier night today's settings. The reason is published.",
+        ),
     ] = None,
     sandbox: SandboxOption = None,
     output: FormatOption = Format.TABLE,
 ) -> None:
     """Run a night, from snapshot to leaderboard.
 
-    Work that is already done is reused, so running again is cheap and resumes after a crash.
+    Work that is already done is reused, so running again is cheap and resumes after a crash. If
+    anything has changed, the latest night gets a new revision. An earlier one keeps its plan.
     """
-    from bench_pipeline.config.file import CONFIG_FILE
-    from bench_pipeline.night.preflight import check_inputs
+    from bench_pipeline.night.context import Night
+    from bench_pipeline.night.preflight import check_inputs, date_to_run
     from bench_pipeline.project import Project
-    from bench_pipeline.tables.scoring import LEADERBOARD
-    from bench_pipeline.warehouse.store import Warehouse
 
+    reason = None if revise is None else checked_reason(revise)
     project = Project.load(folder, sandbox)
-    day, warehouse = project.run_date(date), Warehouse.of(project)
-    if day in warehouse.dates(LEADERBOARD)[:-1]:
-        complain("warning", f"{day} is published. It is scored again with today's {CONFIG_FILE}.")
-    entries = [*map(project.entry, entry)] if entry else project.config.entries
+    day = date_to_run(project, date, is_mending=bool(entry or reason))
     try:
-        check_inputs(project, entries)
-        faults = _run_night(project, day, entry or None)
+        with listening() as listener:
+            night = Night(project, day, listener, reason)
+            check_inputs(night, entry)
+            from bench_pipeline.orchestration.in_process import run_in_dagster
+
+            faults = run_in_dagster(night, entry or None)
     except Exception:
         _announce(project, day, [None])
         raise
     if faults:
         _announce(project, day, [fault.entry for fault in faults])
+    _show_night(night, output)
+    if complaints := [*map(str, faults), *_losses(night)]:
+        raise BenchError("\n".join(complaints))
 
-    from bench_pipeline.night.context import Night
+
+def _show_night(night: "Night", output: Format) -> None:
     from bench_pipeline.night.findings import stored_findings
     from bench_pipeline.night.stages.site import page_of
 
-    show_board(warehouse, day, output)
-    (print if output == Format.TABLE else say)(f"\nPage: {page_of(Night(project, day))}")
-    if news := stored_findings(warehouse, day):
+    show_board(night.warehouse, night.day, output)
+    (print if output == Format.TABLE else say)(f"\nPage: {page_of(night)}")
+    if news := stored_findings(night.warehouse, night.day):
         say(f"{counted(len(news), 'new finding')}: see `bench-pipeline findings`.")
-    if faults:
-        raise BenchError("\n".join(map(str, faults)))
 
 
-def _run_night(
-    project: "Project", day: "datetime.date", only: list[str] | None
-) -> list["EntryFault"]:
-    from bench_pipeline.night.context import Night
-    from bench_pipeline.orchestration.in_process import run_in_dagster
+def _losses(night: "Night") -> list[str]:
+    from bench_pipeline.warehouse import repair
 
-    with listening() as listener:
-        return run_in_dagster(Night(project, day, listener), only)
+    lost = night.warehouse.damage.open_faults
+    return [f"{repair.lost_in_words(night.warehouse, lost)} {repair.REMEDY}"] if lost else []
 
 
 def _announce(project: "Project", day: "datetime.date", failed: list[str | None]) -> None:

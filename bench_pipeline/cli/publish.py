@@ -112,9 +112,9 @@ def _say_what_is_left(release: "Release", staged: "Staged") -> None:
 def _upload(target: "Target", release: "Release", staged: "Staged", folder: Path) -> None:
     from bench_pipeline.night.commands.releasing import send_release
     from bench_pipeline.warehouse import database
-    from bench_pipeline.warehouse.store import Warehouse
+    from bench_pipeline.warehouse.opening import open_warehouse
 
-    warehouse = Warehouse.of(folder)
+    warehouse = open_warehouse(folder)
     try:
         receipts = send_release(target, release, staged, warehouse, say)
     finally:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bench_pipeline.cli.console import complain
 from bench_pipeline.cli.options import HERE, Format, FormatOption, NightOption, ProjectOption
 from bench_pipeline.errors import InputError
 
@@ -23,13 +24,24 @@ def leaderboard(
             metavar="ID", help="Show this window, its power and its contamination checks."
         ),
     ] = None,
+    revision: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", help="An earlier revision of the night.", show_default="the current one"
+        ),
+    ] = None,
     output: FormatOption = Format.TABLE,
 ) -> None:
     """Print a night's leaderboard."""
+    from bench_pipeline.night.boards import published_night
     from bench_pipeline.project import parse_date
-    from bench_pipeline.warehouse.store import Warehouse
+    from bench_pipeline.warehouse.opening import open_warehouse
 
-    show_board(Warehouse.of(folder), parse_date(night) if night else None, output, window)
+    warehouse, day = open_warehouse(folder), parse_date(night) if night else None
+    if revision is not None:
+        day = day or published_night(warehouse, None)
+        warehouse = warehouse.at(day, revision)
+    show_board(warehouse, day, output, window)
 
 
 def show_board(
@@ -54,12 +66,17 @@ def sql(
     output: FormatOption = Format.TABLE,
 ) -> None:
     """Query the warehouse, read-only."""
-    from bench_pipeline.warehouse import database
-    from bench_pipeline.warehouse.store import Warehouse
+    from bench_pipeline.warehouse import database, repair
+    from bench_pipeline.warehouse.opening import open_warehouse
 
-    columns, rows = database.query(
-        Warehouse.of(folder), sys.stdin.read() if query == "-" else query
-    )
+    warehouse = open_warehouse(folder)
+    columns, rows = database.query(warehouse, sys.stdin.read() if query == "-" else query)
+    if lost := warehouse.damage.open_faults:
+        left_out = ", ".join(map(str, database.lost_nights(warehouse))) or "their rows"
+        fix = "See `bench-pipeline warehouse verify`."
+        complain(
+            "warning", f"{repair.lost_in_words(warehouse, lost)} This leaves out {left_out}. {fix}"
+        )
     show_rows(columns, rows, output)
 
 

@@ -137,7 +137,7 @@ def compare(
     from bench_pipeline.project import parse_date
     from bench_pipeline.scoring import head_to_head
     from bench_pipeline.terminal import tables as terminal
-    from bench_pipeline.warehouse.store import Warehouse
+    from bench_pipeline.warehouse.opening import open_warehouse
 
     if results and (night or suite or window):
         raise InputError("--date, --suite and --window are for a project. Drop them or --results.")
@@ -146,7 +146,7 @@ def compare(
         found = {"": head_to_head.in_results(gathered.results, first, second)}
         payload = [found[""].cells()]
     else:
-        warehouse = Warehouse.of(folder)
+        warehouse = open_warehouse(folder)
         day = published_night(warehouse, parse_date(night) if night else None)
         found = compare_on_night(warehouse, day, first, second, suite, window)
         payload = [

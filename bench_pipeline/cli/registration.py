@@ -81,15 +81,9 @@ def register(
 
 
 def _settle(project: "Project") -> None:
-    from bench_pipeline.night.binding import bind_latest_if_settled
-    from bench_pipeline.night.context import Night
-    from bench_pipeline.night.stages.site import write_site
-    from bench_pipeline.warehouse.database import rebuild
-    from bench_pipeline.warehouse.store import Warehouse
+    from bench_pipeline.night.commands.settling import settle_latest_night
 
-    if day := bind_latest_if_settled(project):
-        write_site(Night(project, day))
-        rebuild(Warehouse.of(project))
+    if day := settle_latest_night(project):
         say(f"The night of {day} is now as registered, and its site says so.")
 
 

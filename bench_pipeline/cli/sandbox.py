@@ -92,9 +92,9 @@ def replay(
     if record:
         from bench_pipeline.night.commands.replay import record_replay
         from bench_pipeline.warehouse.database import rebuild
-        from bench_pipeline.warehouse.store import Warehouse
+        from bench_pipeline.warehouse.opening import open_warehouse
 
-        if found := record_replay(warehouse := Warehouse.of(project), replayed):
+        if found := record_replay(warehouse := open_warehouse(project), replayed):
             rebuild(warehouse)
         say(f"Recorded {counted(len(found), 'new finding')}.")
     total = counted(replayed.n_verdicts, "verdict")

@@ -6,7 +6,16 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    SerializationInfo,
+    ValidationInfo,
+)
 
 from bench_pipeline.errors import suggestion
 
@@ -52,6 +61,12 @@ def _beside_file(path: Path, info: ValidationInfo) -> Path:
     return Path((info.context or {}).get("folder", "")) / home
 
 
+def _from_folder(path: Path, info: SerializationInfo) -> str:
+    """The reverse of `_beside_file`, if the context has the folder."""
+    folder = (info.context or {}).get("folder")
+    return str(path.relative_to(folder) if folder and path.is_relative_to(folder) else path)
+
+
 def _utc_day(value: object) -> object:
     """The day in UTC of a moment, so that the host's time zone cannot move it."""
     if isinstance(value, int | float) or (isinstance(value, str) and value.isdecimal()):
@@ -87,7 +102,12 @@ def one_of(noun: str, names: Sequence[str]) -> Callable[[object], str]:
 
 Id = Annotated[str, AfterValidator(_checked_id)]
 Day = Annotated[date, BeforeValidator(_utc_day)]
-FilePath = Annotated[Path, BeforeValidator(_named), AfterValidator(_beside_file)]
+FilePath = Annotated[
+    Path,
+    BeforeValidator(_named),
+    AfterValidator(_beside_file),
+    PlainSerializer(_from_folder, when_used="json"),
+]
 VariableName = Annotated[str, AfterValidator(_checked_variable)]
 Url = Annotated[str, AfterValidator(_checked_url)]
 Name = Annotated[str, BeforeValidator(folded)]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from bench_pipeline.corpus.problems import PLACEMENT, Problem
+from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.digests import digest
 from bench_pipeline.errors import abbreviated, counted
 from bench_pipeline.tables.corpus import ErratumRow, ProblemRow, ProblemVersionRow
@@ -89,28 +89,6 @@ def restored(
         content = json.loads(versions[row.problem_digest].content)
         suites[row.suite].append(Problem.model_validate(content | placement))
     return dict(suites)
-
-
-def changed_suites(stored: Suites, suites: Suites) -> list[str]:
-    def state(problems: Sequence[Problem]) -> dict[str, object]:
-        return {each.digest: each.model_dump(include=PLACEMENT) for each in problems}
-
-    return [
-        name for name in stored if name in suites and state(stored[name]) != state(suites[name])
-    ]
-
-
-def new_errata(stored: Suites, suites: Suites) -> list[str]:
-    """The problems that have gained an erratum since they were stored."""
-    carried = {(name, each.id): each.errata for name in stored for each in stored[name]}
-    return sorted(
-        {
-            each.id
-            for name in suites
-            for each in suites[name]
-            if each.errata != carried.get((name, each.id), each.errata)
-        }
-    )
 
 
 def side_changes(earlier: Sequence[ProblemRow], suites: Suites) -> Iterator[str]:

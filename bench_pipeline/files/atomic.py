@@ -10,7 +10,7 @@ from bench_pipeline.errors import unwritable
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
+def locked(path: Path, is_shared: bool = False) -> Iterator[None]:
     """Excludes other processes and threads. The kernel releases it if the holder is killed."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -18,7 +18,7 @@ def locked(path: Path) -> Iterator[None]:
     except OSError as error:
         raise unwritable(path, error) from None
     with file:
-        fcntl.flock(file, fcntl.LOCK_EX)
+        fcntl.flock(file, fcntl.LOCK_SH if is_shared else fcntl.LOCK_EX)
         yield
 
 

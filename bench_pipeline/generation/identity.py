@@ -72,7 +72,7 @@ def _router_settings(entry: Entry) -> dict[str, Any]:
         "local": [each.id for each in entry.members if each.is_local],
         # A recorded entry's own digest leaves its answers out, and they are the router's too.
         "answers": {
-            each.id: {suite: _files_digest(path) for suite, path in each.answers.items()}
+            each.id: {suite: files_digest(path) for suite, path in each.answers.items()}
             for each in entry.members
             if each.answers
         },
@@ -107,10 +107,10 @@ def _mount_digests(mounts: Iterable[Path]) -> dict[str, str]:
 @cache
 def _mount_digest(path: Path) -> str:
     """What an agent can read is part of what it is."""
-    return _files_digest(path)
+    return files_digest(path)
 
 
-def _files_digest(path: Path) -> str:
+def files_digest(path: Path) -> str:
     """Of a file or a folder. Bytecode and git's files come and go."""
     files = sorted(path.rglob("*")) if path.is_dir() else [path]
     return digest(

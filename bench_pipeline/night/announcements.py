@@ -15,6 +15,7 @@ from bench_pipeline.tables.findings import (
     AnnouncementRow,
     FailedNightRow,
 )
+from bench_pipeline.warehouse.opening import open_warehouse
 from bench_pipeline.warehouse.store import Warehouse
 
 
@@ -30,7 +31,7 @@ def announce(
     failures = [FailedNightRow(failure_id=digest([day, e]), run_date=day, entry=e) for e in failed]
     title, n_sent = project.config.benchmark.name, 0
     try:
-        warehouse = Warehouse.of(project)
+        warehouse = open_warehouse(project)
         warehouse.add(FAILED_NIGHTS, failures)
         with warehouse.lock("webhook"):
             pending = _pending(warehouse)

@@ -17,7 +17,6 @@ from bench_pipeline.warehouse.store import Warehouse
 
 
 def store_answer_sets(warehouse: Warehouse, day: date) -> None:
-    """Whatever scores a night calls this, so that stored sets are never older than its scores."""
     rows = answer_set_rows(
         warehouse.rows(SCOREBOARD, day),
         warehouse.read(PROBLEMS, day),
@@ -31,8 +30,7 @@ def store_answer_sets(warehouse: Warehouse, day: date) -> None:
 def answer_history(warehouse: Warehouse, day: date) -> History:
     """Up to `day`. Nights that lack their sets are given them."""
     nights = [each for each in warehouse.dates(SCOREBOARD) if each <= day]
-    # The last night's are made again, since their keys must be those of its present controls.
-    kept = set(warehouse.dates(ANSWER_SETS)) - {day}
+    kept = set(warehouse.dates(ANSWER_SETS))
     for night in nights:
         if night not in kept:
             store_answer_sets(warehouse, night)

@@ -1,6 +1,5 @@
 """Binding a night to the registration log, and reading that back."""
 
-from datetime import date
 from functools import partial
 
 from bench_pipeline.night.context import Night
@@ -12,14 +11,15 @@ from bench_pipeline.registry.openings import new_openings
 from bench_pipeline.registry.variants import SCORE_COLUMNS, Graded
 from bench_pipeline.tables.corpus import PROBLEM_VERSIONS, PROBLEMS
 from bench_pipeline.tables.registry import LOG_RECORDS, OPENINGS, REGISTRATIONS, OpeningRow
-from bench_pipeline.tables.scoring import LEADERBOARD, PASS_AT_K, SCOREBOARD, WINDOWS
+from bench_pipeline.tables.scoring import PASS_AT_K, SCOREBOARD, WINDOWS
 from bench_pipeline.tables.verification import VARIANTS
+from bench_pipeline.warehouse.opening import open_warehouse
 from bench_pipeline.warehouse.store import Warehouse
 
 
 def bind(night: Night) -> Binding:
-    """To the log as it is now."""
-    log = stored_log(night.project)
+    """To the log as it was when the night was planned."""
+    log = stored_log(night.project).up_to(night.required_plan().log_head)
     binding = binding_of(night.project, _scored(night), log)
     night.warehouse.add(LOG_RECORDS, log.rows())
     if binding.commitments.secret:
@@ -35,21 +35,17 @@ def stored_binding(night: Night) -> Binding:
     return binding_as_stored(night.project, _scored(night), stored_log(night.project), stored)
 
 
-def bind_latest_if_settled(project: Project) -> date | None:
-    """A record that makes the latest night whole, as by withdrawing a failed entry, is about it."""
-    for day in Warehouse.of(project).dates(LEADERBOARD)[-1:]:
-        night = Night(project, day)
-        windows = night.rows(WINDOWS)
-        if not (windows and windows[0].n_nights) or stored_binding(night).is_settled:
-            return None
-        if binding_of(project, _scored(night), stored_log(project)).is_settled:
-            return bind(night).day
-    return None
+def is_settled_by_later_records(night: Night) -> bool:
+    """A record that makes a night whole, as by withdrawing a failed entry, is about that night."""
+    windows = night.rows(WINDOWS)
+    if not (windows and windows[0].n_nights) or stored_binding(night).is_settled:
+        return False
+    return binding_of(night.project, _scored(night), stored_log(night.project)).is_settled
 
 
 def stored_log(project: Project) -> Log:
     """The warehouse is read before the log, to which a record may be added meanwhile."""
-    return read_log(project.root, Warehouse.of(project).rows(LOG_RECORDS))
+    return read_log(project.root, open_warehouse(project).rows(LOG_RECORDS))
 
 
 def graded_variants(warehouse: Warehouse) -> Graded:

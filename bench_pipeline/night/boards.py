@@ -19,6 +19,8 @@ from bench_pipeline.warehouse.store import Warehouse
 
 def published_night(warehouse: Warehouse, day: date | None) -> date:
     """The latest, if no day is given."""
+    if day in warehouse.chain.latest and day and not warehouse.current(day):
+        raise BenchError(f"files of {day} are lost. `bench-pipeline warehouse verify` names them.")
     nights = warehouse.dates(scoring.LEADERBOARD)
     if not nights or (day and day not in nights):
         others = (
@@ -48,13 +50,14 @@ def public_board(night: Night, binding: Binding | None = None) -> Board:
     lineup, ranks = stored_public_ranks(night, binding)
     if not (lineup.scoreboard or lineup.absentees):
         raise BenchError(f"no suite of {day} is registered. Run `bench-pipeline register` first.")
-    name = night.project.config.benchmark.name
+    name = night.plan.benchmark["name"] if night.plan else night.project.config.benchmark.name
     board = night_board(name, lineup, ranks, _tables(night.warehouse, day))
     return made_public(board, binding, Redactor(night.project))
 
 
 def held_out_ids(warehouse: Warehouse, day: date) -> set[str]:
     """On that night or now, and in any suite, because suites may pose the same problem."""
+    warehouse = warehouse.with_unpublished()
     days = {day, *warehouse.dates(corpus.PROBLEMS)[-1:]}
     held_out = warehouse.read_nights(corpus.PROBLEMS, days, split=["held_out"])
     return set(held_out["problem_id"].to_pylist())

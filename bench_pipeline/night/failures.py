@@ -15,9 +15,9 @@ def failure_noted(night: Night, entry: str, stage: str) -> Iterator[None]:
     except BenchError as error:
         note_failure(night, entry, stage, str(error))
         raise
-    # `generations` clears every failure when it starts, and may note one though it finishes.
+    # `generations` clears failures itself, since it may note one though it finishes.
     if stage != "generations" and any(row.stage == stage for row in night.rows(FAILURES, entry)):
-        night.warehouse.remove(FAILURES, night.day, entry)
+        night.warehouse.discard([FAILURES], night.day, entry)
 
 
 def note_failure(night: Night, entry: str, stage: str, message: str) -> None:

@@ -39,12 +39,11 @@ def record_findings(night: Night) -> list[FindingRow]:
     with warehouse.lock(_LOCK):
         known = warehouse.rows(FINDINGS)
         tonight = _suite_nights(warehouse, day, known)
-        if any(each.controls.keys() != each.problems.keys() for each in tonight.values()):
-            raise BenchError(f"{day}'s snapshot is newer than its results. Run the night again.")
         # From the last published night on, because broken controls can stop a night.
         last = _published_before(warehouse, day)
-        days = [each for each in warehouse.dates(CONTROLS) if (last or date.min) <= each < day]
-        nights = [*(_suite_nights(warehouse, each, known) for each in days), tonight]
+        started = warehouse.with_unpublished()
+        days = [each for each in started.dates(CONTROLS) if (last or date.min) <= each < day]
+        nights = [*(_suite_nights(started, each, known) for each in days), tonight]
         found = [
             *search.in_answers(
                 tonight,

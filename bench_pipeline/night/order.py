@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.file import Config
 from bench_pipeline.errors import BenchError
+from bench_pipeline.night import planning
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.stage import Phase, Stage
 from bench_pipeline.night.stages import (
@@ -15,6 +16,7 @@ from bench_pipeline.night.stages import (
     generations,
     leaderboard,
     registrations,
+    revision,
     router,
     scoreboard,
     site,
@@ -27,7 +29,7 @@ SNAPSHOT = Phase(
     "corpus",
     "Starts a night; sensors then run every entry and publish. Backfill this job.",
     [
-        Stage("corpus_snapshot", snapshot.run),
+        Stage("corpus_snapshot", snapshot.run, works_on="settings"),
         Stage("controls", controls.run, ["corpus_snapshot"], controls.CHECK),
     ],
 )
@@ -48,13 +50,15 @@ PUBLISH = Phase(
         Stage("scoreboard", scoreboard.run, ["verdicts"], scoreboard.CHECK),
         Stage("leaderboard", leaderboard.run, ["scoreboard"]),
         Stage("registrations", registrations.run, ["leaderboard"]),
-        Stage("findings", findings.run, ["leaderboard"]),
-        Stage("site", site.run, ["leaderboard", "registrations"], kind=None),
-        Stage("router", router.run, ["leaderboard", "site"]),
+        Stage("revision", revision.run, ["registrations"], kind=None),
+        Stage("findings", findings.run, ["revision"], works_on="revision"),
+        Stage("site", site.run, ["revision"], works_on="settings", kind=None),
+        Stage("router", router.run, ["site"], works_on="revision"),
         Stage(
             "bench_duckdb",
             database.run,
-            ["leaderboard", "registrations", "findings", "router"],
+            ["findings", "router"],
+            works_on="settings",
             kind="duckdb",
             is_dated=False,
         ),
@@ -76,18 +80,28 @@ class EntryFault(NamedTuple):
 
 def run_night(night: Night, run: Runner, only: Collection[str] | None = None) -> list[EntryFault]:
     """Returns what went wrong for single entries. Raises if the night could not be published."""
-    # With only some entries, a new snapshot could put every other's results out of date.
-    if not (only and _is_controlled(night)) and (stopped := run(night, SNAPSHOT, None)):
-        raise BenchError(stopped[0])
-    faults = [
-        EntryFault(entry.id, message)
-        for turn in turns(night.project.config, only)
-        for entry in turn
-        for message in run(night, EVALUATE, entry.id)
-    ]
-    if stopped := run(night, PUBLISH, None):
-        raise BenchError("\n".join([*map(str, faults), *stopped]))
+    with night.project.lock(f"run-{night.day}"):
+        # With only some entries, a new snapshot could put every other's results out of date.
+        if only and planning.has_controls(night):
+            start_entries(night, only)
+        elif stopped := run(night, SNAPSHOT, None):
+            raise BenchError(stopped[0])
+        faults = [
+            EntryFault(entry.id, message)
+            for turn in turns(night.drafting().under_plan().project.config, only)
+            for entry in turn
+            for message in run(night, EVALUATE, entry.id)
+        ]
+        if stopped := run(night, PUBLISH, None):
+            raise BenchError("\n".join([*map(str, faults), *stopped]))
     return faults
+
+
+def start_entries(night: Night, names: Collection[str]) -> None:
+    """What stands in for the phase `snapshot` when only these entries are run again."""
+    planning.check_warehouse(night)
+    with night.turn():
+        planning.plan_entries(night, names)
 
 
 def turns(
@@ -102,7 +116,7 @@ def turns(
         for entry in config.entries
         if entry.router and {entry.id, *entry.router.entries}.intersection(names)
     ]
-    return [by_id[name] for name in names if not by_id[name].router], routers
+    return [by_id[name] for name in names if name in by_id and not by_id[name].router], routers
 
 
 def run_directly(night: Night, phase: Phase, entry: str | None) -> list[str]:
@@ -122,10 +136,3 @@ def run_directly(night: Night, phase: Phase, entry: str | None) -> list[str]:
             if fault and stage.check and stage.check.effect != "warns":
                 faults.append(fault)
     return faults
-
-
-def _is_controlled(night: Night) -> bool:
-    try:
-        return bool(night.suites)
-    except BenchError:
-        return False

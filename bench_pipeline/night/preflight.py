@@ -1,18 +1,33 @@
 """Finds bad input before any work or spend."""
 
 from collections.abc import Sequence
+from datetime import date
 
-from bench_pipeline.config.entries import Entry
 from bench_pipeline.generation.entry_checks import check_entry
 from bench_pipeline.generation.harnesses.example_files import suite_examples
 from bench_pipeline.generation.identity import config_digest
 from bench_pipeline.generation.recorded import recording_for
+from bench_pipeline.night.context import Night
+from bench_pipeline.night.planning import is_closed
 from bench_pipeline.project import Project
 from bench_pipeline.verification.backends import working_backend
+from bench_pipeline.warehouse.drafts import drafted_dates
+from bench_pipeline.warehouse.opening import open_warehouse
 
 
-def check_inputs(project: Project, entries: Sequence[Entry]) -> None:
-    """Read every file that a run of these entries would, and start each language's sandbox."""
+def date_to_run(project: Project, text: str | None, is_mending: bool) -> date:
+    """With no date, mending is of the latest night, and must not start another."""
+    warehouse = open_warehouse(project)
+    started = [*warehouse.chain.latest, *drafted_dates(warehouse.root)]
+    return max(started) if started and is_mending and not text else project.run_date(text)
+
+
+def check_inputs(night: Night, only: Sequence[str] | None) -> None:
+    """Read every file that the run would, and start each language's sandbox."""
+    if is_closed(night):  # it keeps its plan, and reads none of today's files unless it must
+        return
+    project = night.project
+    entries = [*map(project.entry, only)] if only else project.config.entries
     suites = {suite.id: project.problems(suite) for suite in project.config.suites}
     for suite in project.config.suites:
         suite_examples(suite, suites[suite.id])

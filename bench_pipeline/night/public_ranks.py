@@ -4,10 +4,10 @@ They are not the night's own, in which unregistered entries take part in the cor
 """
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from bench_pipeline.board.night_board import Lineup
 from bench_pipeline.board.public_board import public_lineup
-from bench_pipeline.digests import digest
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.results import scored_suites, stored_ranks
 from bench_pipeline.night.suites import stored_suites
@@ -16,7 +16,15 @@ from bench_pipeline.scoring.leaderboard import Ranks, ranks_of
 from bench_pipeline.scoring.windows import stored_settings
 from bench_pipeline.tables import public
 from bench_pipeline.tables.generation import FAILURES
-from bench_pipeline.tables.scoring import SCOREBOARD
+from bench_pipeline.tables.scoring import (
+    SCOREBOARD,
+    ComparisonRow,
+    ContaminationRow,
+    LanguageComparisonRow,
+    LeaderboardRow,
+    ScoreboardRow,
+    WindowRow,
+)
 
 # How the reasons began that releases without `public_reason` worded themselves.
 _OWN_REASONS = (
@@ -27,49 +35,42 @@ _OWN_REASONS = (
 )
 
 
+class PublicTables(NamedTuple):
+    public_scoreboard: list[ScoreboardRow]
+    public_language_comparisons: list[LanguageComparisonRow]
+    public_windows: list[WindowRow]
+    public_comparisons: list[ComparisonRow]
+    public_contamination: list[ContaminationRow]
+    public_leaderboard: list[LeaderboardRow]
+
+
 def store_public_ranks(night: Night, binding: Binding) -> None:
-    with night.warehouse.lock("public_ranks"):
-        lineup = public_lineup(binding, night.rows(SCOREBOARD))
-        _store(night, lineup, stored_ranks(night.warehouse, night.day))
+    lineup, ranks = _public_ranks(night, binding)
+    night.store(PublicTables(lineup.scoreboard, *ranks))
 
 
 def stored_public_ranks(night: Night, binding: Binding) -> tuple[Lineup, Ranks]:
-    with night.warehouse.lock("public_ranks"):
-        lineup = public_lineup(binding, night.rows(SCOREBOARD))
-        own = stored_ranks(night.warehouse, night.day)
-        # An earlier release stored none, and a stage that was run alone leaves them behind.
-        if night.rows(public.PUBLIC_SOURCES) != [_source(night, lineup, own)]:
-            _store(night, lineup, own)
-        return lineup._replace(scoreboard=night.rows(public.PUBLIC_SCOREBOARD)), Ranks(
-            language_comparisons=night.rows(public.PUBLIC_LANGUAGE_COMPARISONS),
-            windows=night.rows(public.PUBLIC_WINDOWS),
-            comparisons=night.rows(public.PUBLIC_COMPARISONS),
-            contamination=night.rows(public.PUBLIC_CONTAMINATION),
-            leaderboard=night.rows(public.PUBLIC_LEADERBOARD),
-        )
+    if not night.warehouse.files(public.PUBLIC_LEADERBOARD, night.day):  # format 1 stored none
+        return _public_ranks(night, binding)
+    lineup = public_lineup(binding, night.rows(SCOREBOARD))
+    return lineup._replace(scoreboard=night.rows(public.PUBLIC_SCOREBOARD)), Ranks(
+        language_comparisons=night.rows(public.PUBLIC_LANGUAGE_COMPARISONS),
+        windows=night.rows(public.PUBLIC_WINDOWS),
+        comparisons=night.rows(public.PUBLIC_COMPARISONS),
+        contamination=night.rows(public.PUBLIC_CONTAMINATION),
+        leaderboard=night.rows(public.PUBLIC_LEADERBOARD),
+    )
 
 
-def _store(night: Night, lineup: Lineup, own: Ranks) -> None:
-    source, write, day = _source(night, lineup, own), night.warehouse.write, night.day
+def _public_ranks(night: Night, binding: Binding) -> tuple[Lineup, Ranks]:
+    lineup = public_lineup(binding, night.rows(SCOREBOARD))
+    own = stored_ranks(night.warehouse, night.day)
     if any(row.status_reason and not row.public_reason for row in lineup.scoreboard):
         lineup, own = _migrate_night_without_public_reasons(night, lineup, own)
     scores = [replace(row, status_reason=row.public_reason) for row in lineup.scoreboard]
     is_same = lineup.is_whole and scores == lineup.scoreboard
-    ranks = own if is_same else _ranked(night, lineup._replace(scoreboard=scores), own)
-    write(public.PUBLIC_SOURCES, [], day)  # so that a kill leaves no mixture that looks whole
-    write(public.PUBLIC_SCOREBOARD, scores, day)
-    write(public.PUBLIC_LANGUAGE_COMPARISONS, ranks.language_comparisons, day)
-    write(public.PUBLIC_WINDOWS, ranks.windows, day)
-    write(public.PUBLIC_COMPARISONS, ranks.comparisons, day)
-    write(public.PUBLIC_CONTAMINATION, ranks.contamination, day)
-    write(public.PUBLIC_LEADERBOARD, ranks.leaderboard, day)
-    write(public.PUBLIC_SOURCES, [source], day)
-
-
-def _source(night: Night, lineup: Lineup, own: Ranks) -> public.PublicSourceRow:
-    rows = *lineup.scoreboard, *lineup.absentees, *own.windows, *own.leaderboard
-    found = digest([lineup.is_whole, *(row.cells() for row in rows)])
-    return public.PublicSourceRow(run_date=night.day, source_digest=found)
+    lineup = lineup._replace(scoreboard=scores)
+    return lineup, own if is_same else _ranked(night, lineup, own)
 
 
 def _ranked(night: Night, lineup: Lineup, own: Ranks) -> Ranks:

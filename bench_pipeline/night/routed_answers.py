@@ -9,8 +9,8 @@ from bench_pipeline.languages.replies import cut_at_stop
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.router_training import measure
 from bench_pipeline.routing.entry import Route, routable, routed_notice, routes
-from bench_pipeline.tables.generation import GENERATIONS, TEXTS, GenerationRow, NoticeRow
-from bench_pipeline.tables.routing import ROUTER_CALLS, RouterCallRow
+from bench_pipeline.tables.generation import TEXTS, GenerationRow, NoticeRow
+from bench_pipeline.tables.routing import RouterCallRow
 
 
 class Routed(NamedTuple):
@@ -21,9 +21,6 @@ class Routed(NamedTuple):
 
 def routed_answers(night: Night, entry: Entry) -> Routed:
     assert entry.router
-    # If this fails, what it made of its entries' earlier answers must not stand.
-    night.warehouse.remove(GENERATIONS, night.day, entry.id)
-    night.warehouse.remove(ROUTER_CALLS, night.day, entry.id)
     found: list[Route] = []
     for suite in night.project.config.suites_of(entry):
         offered = measure(night, suite, entry.members, entry.router.policy == "cascade")

@@ -32,13 +32,13 @@ from bench_pipeline.tables.routing import VISIBLE_CHECKS
 from bench_pipeline.tables.scoring import LEADERBOARD, SCOREBOARD
 from bench_pipeline.verification.controlled_suites import ControlledSuite
 from bench_pipeline.verification.controls import require_enough
-from bench_pipeline.warehouse.store import Warehouse
+from bench_pipeline.warehouse.opening import open_warehouse
 
 
 def scored_night(project: Project, wanted: date | str | None, listener: Listener) -> Night:
     """The latest, unless another is named."""
     day = parse_date(wanted) if isinstance(wanted, str) else wanted
-    nights = Warehouse.of(project).dates(LEADERBOARD)
+    nights = open_warehouse(project).dates(LEADERBOARD)
     if not nights or (day and day not in nights):
         night = f"for {day}" if day else "yet"
         raise InputError(f"there are no results {night}. Make them with `bench-pipeline run`.")

@@ -36,16 +36,24 @@ class Stage:
     work: Callable[[Night], Summary] | Callable[[Night, Entry], Summary]
     after: Sequence[str] = ()
     check: Check | None = None
+    # draft, revision: that of the night, under its plan. settings: today's bench.toml.
+    works_on: Literal["settings", "draft", "revision"] = "draft"
     kind: str | None = "parquet"
     # False if it is made from every night at once.
     is_dated: bool = True
 
     def run(self, night: Night, entry: str | None = None) -> Summary:
         work: Callable[..., Summary] = self.work
-        if entry is None:
-            return work(night)
-        with failure_noted(night, entry, self.name):
-            return work(night, night.project.entry(entry))
+        if self.works_on != "draft":
+            return work(night.under_plan() if self.works_on == "revision" else night)
+        with night.turn(is_shared=entry is not None):
+            draft = night.drafting().under_plan()
+            if entry is None:
+                return work(draft)
+            if not (planned := draft.required_plan().entry(entry)) or not planned.settings:
+                return Summary({"skipped": "the night's plan does not have it"})
+            with failure_noted(draft, entry, self.name):
+                return work(draft, draft.project.entry(entry))
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,19 @@
 
 import inspect
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import dagster as dg
+from pydantic import Field
 
 from bench_pipeline.files.writing import as_markdown
-from bench_pipeline.night.order import EVALUATE, PHASES
+from bench_pipeline.limits import checked_reason
+from bench_pipeline.night.order import EVALUATE, PHASES, PUBLISH, start_entries
 from bench_pipeline.night.stage import Phase, Stage, Summary
+from bench_pipeline.orchestration.automation import is_launched_by_hand
 from bench_pipeline.orchestration.partitions import Partitions, date_of, entry_of
 from bench_pipeline.orchestration.resources import Nights, errors_explained
 
@@ -23,6 +27,12 @@ else:
 _MOST_LISTED = 200
 
 
+class Revise(dg.Config):
+    revise: str | None = Field(
+        None, description="Why a night that has later ones is to get today's settings."
+    )
+
+
 def night_assets(partitions: Partitions) -> Iterator[dg.AssetsDefinition]:
     for phase in PHASES:
         dated = partitions.by_date_and_entry if phase is EVALUATE else partitions.by_date
@@ -33,6 +43,8 @@ def night_assets(partitions: Partitions) -> Iterator[dg.AssetsDefinition]:
 def _asset(
     phase: Phase, stage: Stage, partitions: dg.PartitionsDefinition[Any] | None
 ) -> dg.AssetsDefinition:
+    is_planning = phase is not PUBLISH and stage is phase.stages[0]
+
     @dg.asset(
         name=stage.name,
         description=inspect.getdoc(stage.work),
@@ -41,11 +53,17 @@ def _asset(
         group_name=phase.group,
         kinds={stage.kind} if stage.kind else None,
         check_specs=[*_check_specs(stage)],
+        config_schema=Revise.to_config_schema().as_field() if is_planning else None,
     )
     def asset(context: dg.AssetExecutionContext, project: dg.ResourceParam[Nights]) -> Materialized:
         key = context.partition_key if context.has_partition_key else str(datetime.now(UTC).date())
         with errors_explained():
-            summary = stage.run(project.night(date_of(key)), entry_of(key))
+            night, entry = project.night(date_of(key)), entry_of(key)
+            if is_planning and (reason := context.op_execution_context.op_config.get("revise")):
+                night = replace(night, revise=checked_reason(reason))
+            if is_planning and entry and is_launched_by_hand(context.run.tags):
+                start_entries(night, [entry])
+            summary = stage.run(night, entry)
         return dg.MaterializeResult(
             metadata={name: _metadata(fact) for name, fact in summary.facts.items()},
             check_results=[*_check_results(stage, summary)],

@@ -5,7 +5,7 @@ One job cannot hold both kinds of partition, and one failed entry must not hold 
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime
 
 import dagster as dg
@@ -37,6 +37,11 @@ _UNFINISHED = [
     dg.DagsterRunStatus.STARTED,
     dg.DagsterRunStatus.CANCELING,
 ]
+
+
+def is_launched_by_hand(tags: Mapping[str, str]) -> bool:
+    """Any other run of an entry is part of a night whose plan has just been fixed."""
+    return not {COMMAND_TAG, "dagster/sensor_name"} & tags.keys()
 
 
 def nightly_schedule(config: Config) -> dg.ScheduleDefinition:

@@ -1,7 +1,10 @@
 """A project's Dagster definitions."""
 
+from collections.abc import Iterable
+
 import dagster as dg
 
+from bench_pipeline.night.planning import entries_under_way
 from bench_pipeline.orchestration import automation, reporting
 from bench_pipeline.orchestration.assets import night_assets
 from bench_pipeline.orchestration.partitions import Partitions
@@ -9,7 +12,10 @@ from bench_pipeline.orchestration.resources import Nights, ProjectResource
 from bench_pipeline.project import Project
 
 
-def build_definitions(project: Project, nights: Nights | None = None) -> dg.Definitions:
+def build_definitions(
+    project: Project, nights: Nights | None = None, planned: Iterable[str] = ()
+) -> dg.Definitions:
+    """`planned` are entries of an earlier night that is to be completed."""
     try:
         schedule = automation.nightly_schedule(project.config)
     except dg.DagsterInvalidDefinitionError:
@@ -17,8 +23,9 @@ def build_definitions(project: Project, nights: Nights | None = None) -> dg.Defi
         raise project.setting_error(
             f"this is not a schedule. {fix}", "benchmark", "schedule"
         ) from None
+    partitions = Partitions.of(project.config, [*entries_under_way(project), *planned])
     return dg.Definitions(
-        assets=[*night_assets(Partitions.of(project.config))],
+        assets=[*night_assets(partitions)],
         jobs=[automation.SNAPSHOT, automation.EVALUATE, automation.PUBLISH, reporting.report],
         schedules=[schedule, reporting.quarterly],
         sensors=[*automation.sensors(project.config), *automation.failure_sensors(project)],

@@ -30,7 +30,8 @@ class _OneNight:
 
 
 def run_in_dagster(night: Night, only: Collection[str] | None = None) -> list[EntryFault]:
-    definitions = build_definitions(night.project, _OneNight(night))
+    planned = [entry.id for entry in night.plan.entries] if night.plan else []
+    definitions = build_definitions(night.project, _OneNight(night), planned)
     with open_instance(night.project) as instance, warnings.catch_warnings():
         # Dagster warns about tags that it sets itself.
         warnings.filterwarnings("ignore", category=DeprecationWarning, module="dagster")

@@ -1,5 +1,6 @@
 """Partitions: a run date, or a run date and an entry."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
@@ -14,12 +15,13 @@ class Partitions:
     by_date_and_entry: dg.MultiPartitionsDefinition
 
     @classmethod
-    def of(cls, config: Config) -> "Partitions":
+    def of(cls, config: Config, planned: Iterable[str] = ()) -> "Partitions":
         # Without the offset, today would not be a partition until tomorrow.
         dates = dg.DailyPartitionsDefinition(
             start_date=str(config.benchmark.start_date), end_offset=1
         )
-        entries = dg.StaticPartitionsDefinition([entry.id for entry in config.entries])
+        names = dict.fromkeys([*(entry.id for entry in config.entries), *planned])
+        entries = dg.StaticPartitionsDefinition([*names])
         return cls(dates, dg.MultiPartitionsDefinition({"date": dates, "entry": entries}))
 
 

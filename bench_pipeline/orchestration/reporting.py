@@ -9,7 +9,7 @@ from bench_pipeline.manuscript.quarters import quarter_start
 from bench_pipeline.orchestration.resources import ProjectResource, errors_explained
 from bench_pipeline.project import parse_date
 from bench_pipeline.tables.scoring import LEADERBOARD
-from bench_pipeline.warehouse.store import Warehouse
+from bench_pipeline.warehouse.opening import open_warehouse
 
 
 class ReportConfig(dg.Config):
@@ -57,7 +57,7 @@ def quarterly(
     """Reports on the last night of the quarter that has just ended."""
     last = quarter_start(context.scheduled_execution_time.date()) - timedelta(1)
     with errors_explained():
-        nights = Warehouse.of(Path(project.folder)).dates(LEADERBOARD)
+        nights = open_warehouse(Path(project.folder)).dates(LEADERBOARD)
     if not (own := [night for night in nights if quarter_start(last) <= night <= last]):
         return dg.SkipReason(f"The quarter that ended on {last} has no finished night.")
     settings = dg.RunConfig(ops={"manuscript": ReportConfig(date=str(max(own)))})

@@ -43,7 +43,6 @@ class Ranks(NamedTuple):
     windows: list[WindowRow]
     comparisons: list[ComparisonRow]
     contamination: list[ContaminationRow]
-    # Last, because a night counts as published once it has one.
     leaderboard: list[LeaderboardRow]
 
 

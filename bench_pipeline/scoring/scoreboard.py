@@ -11,10 +11,8 @@ import numpy as np
 import pandas as pd
 
 from bench_pipeline.config.benchmark import Benchmark
-from bench_pipeline.config.entries import Entry
-from bench_pipeline.digests import canonical
 from bench_pipeline.errors import abbreviated, counted
-from bench_pipeline.generation.identity import config_digest, harness, pinned_config
+from bench_pipeline.scoring.entries import PlannedEntry
 from bench_pipeline.scoring.funnel import funnel
 from bench_pipeline.scoring.rates import completeness, pass_rate
 from bench_pipeline.scoring.results import EntryResults
@@ -44,7 +42,7 @@ class Answered:
     """What an entry gave for a suite on a night."""
 
     day: date
-    entry: Entry
+    entry: PlannedEntry
     suite: ControlledSuite
     is_subset: bool
     observed: pd.DataFrame
@@ -103,9 +101,9 @@ def _scoreboard(answered: Answered, settings: Benchmark) -> ScoreboardRow:
         entry=entry.id,
         language=answered.suite.language,
         model=entry.model,
-        harness=harness(entry),
-        config_digest=config_digest(entry),
-        config=canonical(pinned_config(entry)),
+        harness=entry.harness,
+        config_digest=entry.pinned.config_digest,
+        config=entry.config,
         training_cutoff=entry.training_cutoff,
         note=entry.note,
         status="complete" if not lack else "partial" if len(graded) else "missing",

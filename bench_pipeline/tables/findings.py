@@ -104,6 +104,6 @@ class AnnouncementRow(Row):
 
 
 FINDINGS = Table("findings", FindingRow, stored_by="key")
-ANSWER_SETS = Table("answer_sets", AnswerSetRow, stored_by="night", is_internal=True)
+ANSWER_SETS = Table("answer_sets", AnswerSetRow, stored_by="derived", is_internal=True)
 FAILED_NIGHTS = Table("failed_nights", FailedNightRow, stored_by="key", is_internal=True)
 ANNOUNCEMENTS = Table("announcements", AnnouncementRow, stored_by="key", is_internal=True)

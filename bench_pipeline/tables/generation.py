@@ -199,7 +199,7 @@ class NoticeRow(Row):
 GENERATIONS = Table("generations", GenerationRow, stored_by="entry")
 ATTEMPTS = Table("attempts", AttemptRow, stored_by="key", is_internal=True)
 REPLIES = Table("replies", ReplyRow, stored_by="key")
-LEDGER = Table("ledger", LedgerRow, stored_by="entry")
+LEDGER = Table("ledger", LedgerRow, stored_by="log")
 TEXTS = Table("texts", TextRow, stored_by="key")
 FAILURES = Table("failures", FailureRow, stored_by="entry", is_internal=True)
 NOTICES = Table("notices", NoticeRow, stored_by="entry")

@@ -80,6 +80,6 @@ class ModelScoreboardRow(Row):
 
 
 VISIBLE_CHECKS = Table("visible_checks", VisibleCheckRow, stored_by="key", is_internal=True)
-ROUTER_POLICIES = Table("router_policies", RouterPolicyRow, stored_by="night")
+ROUTER_POLICIES = Table("router_policies", RouterPolicyRow, stored_by="derived")
 ROUTER_CALLS = Table("router_calls", RouterCallRow, stored_by="entry")
-MODEL_SCOREBOARD = Table("model_scoreboard", ModelScoreboardRow, stored_by="night")
+MODEL_SCOREBOARD = Table("model_scoreboard", ModelScoreboardRow, stored_by="derived")

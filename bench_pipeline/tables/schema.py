@@ -24,7 +24,7 @@ from typing import (
 if TYPE_CHECKING:  # `grade` uses rows, and does without Arrow
     import pyarrow as pa
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 # For each kind of row, its fields that are lists of rows.
@@ -71,11 +71,17 @@ R = TypeVar("R", bound=Row)
 class Table(Generic[R]):
     name: str
     row_type: type[R]
-    # A file for each night; a file for each entry of a night; or rows that are only ever added
-    # to, and are found by their first column.
-    stored_by: Literal["night", "entry", "key"]
+    # night, entry: a file for each night, or for each of its entries, sealed in its revisions.
+    # key: rows that are only ever added to, and are found by their first column.
+    # derived: a file for each night, made from its current revision.
+    # log: a file for each night and entry, made from a log. chain: made from the manifests.
+    stored_by: Literal["night", "entry", "key", "derived", "log", "chain"]
     # Bookkeeping, whose columns a later release may change.
     is_internal: bool = False
+
+    @property
+    def is_sealed(self) -> bool:
+        return self.stored_by in ("night", "entry")
 
     @property
     def comment(self) -> str:

@@ -6,7 +6,6 @@ from datetime import date
 from functools import cached_property
 
 from bench_pipeline.corpus.problems import Problem
-from bench_pipeline.errors import BenchError
 from bench_pipeline.progress import Progress
 from bench_pipeline.sandbox.contract import Platform
 from bench_pipeline.tables.verification import ControlRow
@@ -41,7 +40,8 @@ class ControlledSuite:
     def platform(self) -> Platform:
         return Platform.of(next(iter(self.control_rows.values())))
 
-    def require_same_grading(self, grader: Grader) -> None:
+    def grading_change(self, grader: Grader) -> str | None:
+        """How the grader differs from the one that ran the controls, if it does."""
         for name, problem in self.scored.items():
             control = self.control_rows[name]
             if grader.grading_digest(problem, control.cpu_limit_s) != control.grading_digest:
@@ -50,8 +50,8 @@ class ControlledSuite:
                     if grader.platform == self.platform
                     else f"{self.platform}, and this is {grader.platform}"
                 )
-                fix = "Materialize controls again."
-                raise BenchError(f"the night's controls ran with {change}. {fix}")
+                return f"the night's controls ran with {change}"
+        return None
 
 
 def control_rows(

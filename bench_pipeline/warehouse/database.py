@@ -10,9 +10,9 @@ import json
 import os
 import shutil
 import tempfile
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,8 @@ from bench_pipeline.errors import BenchError, InputError, unwritable
 from bench_pipeline.files.atomic import replacing
 from bench_pipeline.tables.catalog import TABLES
 from bench_pipeline.tables.schema import Table
+from bench_pipeline.warehouse import layout
+from bench_pipeline.warehouse.revisions import revision_rows
 from bench_pipeline.warehouse.store import Warehouse
 
 # Opens in older clients too. Below this, a stale write-ahead log is replayed into the new file.
@@ -41,17 +43,24 @@ _FILES_AT_ONCE = 100
 # For each part of a table, and for its declaration, a digest that changes when it does.
 _Sources = dict[str, str]
 _DECLARATION = "declaration"
+_RECORD = ".cache/database.json"
 
 
 def database_path(warehouse: Warehouse) -> Path:
     return warehouse.root / "bench.duckdb"
 
 
+def lost_nights(warehouse: Warehouse) -> list[date]:
+    """Those that the database leaves out."""
+    return sorted(day for day in warehouse.chain.latest if not warehouse.current(day))
+
+
 def rebuild(warehouse: Warehouse) -> dict[str, int]:
     """Returns the number of rows in each table."""
-    path, record = database_path(warehouse), warehouse.root / ".cache" / "database.json"
+    path, record = database_path(warehouse), warehouse.root / _RECORD
     try:
         with warehouse.lock("database"):
+            state = _state(warehouse)  # taken first, so that a change meanwhile is not missed
             with replacing(path) as draft:
                 Path(f"{draft}.wal").unlink(missing_ok=True)
                 if held := _reusable(path, record):
@@ -60,12 +69,32 @@ def rebuild(warehouse: Warehouse) -> dict[str, int]:
                 # Left by a client that wrote to the old file, it would stop the new one opening.
                 Path(f"{path}.wal").unlink(missing_ok=True)
             with replacing(record) as draft:
-                draft.write_text(json.dumps({"file": _stamp(path), "tables": sources}))
+                draft.write_text(
+                    json.dumps({"file": _stamp(path), "state": state, "tables": sources})
+                )
     except (duckdb.Error, pa.ArrowInvalid) as error:
         if (no_room := os.strerror(errno.ENOSPC)) in str(error):
             raise unwritable(path, no_room) from None
-        raise BenchError(f"{path} could not be rebuilt, and is as it was: {error}") from None
+        raise BenchError(f"{path} could not be rebuilt, and is out of date: {error}") from None
     return counts
+
+
+def _state(warehouse: Warehouse) -> str:
+    """Changes whenever any table would."""
+    unsealed = (table.name for table in TABLES.values() if not table.is_sealed)
+    files = [path for name in unsealed for path in layout.plain_paths(warehouse.root, name)]
+    declared = [[name, table.comment, table.columns] for name, table in TABLES.items()]
+    lost = sorted(warehouse.damage.paths)
+    return digest([warehouse.chain.head, lost, [*map(_stamp, files)], declared])
+
+
+def _is_current(warehouse: Warehouse) -> bool:
+    try:
+        kept = json.loads((warehouse.root / _RECORD).read_text())
+        is_untouched = kept["file"] == _stamp(database_path(warehouse))
+        return bool(is_untouched and kept["state"] == _state(warehouse))
+    except (FileNotFoundError, ValueError, KeyError):
+        return False
 
 
 def _stamp(path: Path) -> list[int]:
@@ -103,12 +132,20 @@ def _update(
     warehouse: Warehouse, table: Table[Any], connection: duckdb.DuckDBPyConnection, held: _Sources
 ) -> _Sources:
     """Load the parts whose files have changed. A part is a night, or else a file."""
+    if table.stored_by == "chain":
+        _create(table, connection)
+        connection.from_arrow(table.to_arrow(revision_rows(warehouse))).insert_into(table.name)
+        return {}
     is_nightly = table.stored_by != "key"
-    parts = defaultdict(list)
-    for path in warehouse.files(table):
-        name = path.name if path.parent.name == table.name else path.parent.name
-        parts[name[:10] if is_nightly else name].append(path)
-    sources = {part: digest([*map(_stamp, files)]) for part, files in parts.items()}
+    if is_nightly:
+        parts = {str(day): warehouse.files(table, day) for day in warehouse.dates(table)}
+    else:
+        parts = {path.name: [path] for path in warehouse.files(table)}
+    # A sealed file is named for its content.
+    sources = {
+        part: digest([path.name if table.is_sealed else _stamp(path) for path in files])
+        for part, files in parts.items()
+    }
     sources[_DECLARATION] = digest([table.comment, table.columns])
     stale = [part for part, stamp in held.items() if sources.get(part) != stamp]
     if not held or _DECLARATION in stale or (stale and not is_nightly):
@@ -155,7 +192,7 @@ def query(warehouse: Warehouse, sql: str) -> tuple[list[str], list[tuple[Any, ..
 @contextmanager
 def _reader(warehouse: Warehouse) -> Iterator[duckdb.DuckDBPyConnection]:
     path = database_path(warehouse)
-    if not path.exists():
+    if not _is_current(warehouse):
         rebuild(warehouse)
     config = _OFFLINE | {"enable_external_access": False}
     with ExitStack() as stack:

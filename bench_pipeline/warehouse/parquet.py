@@ -1,5 +1,6 @@
-"""Reading one Parquet file as its table is declared today."""
+"""A table's rows as a Parquet file, and a file as its table is declared today."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -8,11 +9,17 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from bench_pipeline.errors import BenchError
-from bench_pipeline.tables.schema import Table
+from bench_pipeline.tables.schema import R, Table
 
 # A night's stages ask for the same small files again and again.
 _KEPT_FILES = 256
 _KEPT_BYTES_EACH = 1 << 19
+
+
+def encoded(table: Table[R], rows: Iterable[R]) -> bytes:
+    sink = pa.BufferOutputStream()
+    pq.write_table(table.to_arrow(rows), sink, compression="zstd")
+    return bytes(sink.getvalue())
 
 
 def read_file(table: Table[Any], path: Path, columns: list[str] | None = None) -> pa.Table:
@@ -23,7 +30,9 @@ def read_file(table: Table[Any], path: Path, columns: list[str] | None = None) -
             return _decoded(table, pq.ParquetFile(path), columns)
         return whole.select(columns) if columns else whole
     except (pa.ArrowInvalid, OSError) as error:
-        raise BenchError(f"{path} is damaged: {error}") from None
+        raise BenchError(
+            f"{path} cannot be read: {error}. Run `bench-pipeline warehouse verify`."
+        ) from None
 
 
 @lru_cache(_KEPT_FILES)

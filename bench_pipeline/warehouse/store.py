@@ -1,61 +1,139 @@
-"""Parquet files, which are the record.
+"""Reading and writing tables.
 
-A nightly table is TABLE/DATE.parquet, or TABLE/DATE/ENTRY.parquet where the work is an entry's.
-A content-addressed table is any number of files that only grow in number. Every column is in the
-files, so no reader has to guess a type from a folder's name.
+A night's rows are written to its draft, and are read from its current revision. So nothing shows
+until it is published, and a file that no manifest names is never read. Keyed tables belong to no
+night, and only ever gain files.
 """
 
-import json
 import operator
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import date
 from functools import reduce
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
-from bench_pipeline.digests import digest
 from bench_pipeline.errors import BenchError, InputError
-from bench_pipeline.files import read_jsonl
-from bench_pipeline.files.atomic import locked, replacing
-from bench_pipeline.project import WAREHOUSE_FOLDER, Project, project_root
-from bench_pipeline.tables.schema import FORMAT_VERSION, R, Table
-from bench_pipeline.warehouse.parquet import read_file
+from bench_pipeline.tables.schema import R, Table
+from bench_pipeline.warehouse import layout
+from bench_pipeline.warehouse.damage import Damage, find_damage
+from bench_pipeline.warehouse.drafts import Draft, drafted_dates, open_draft
+from bench_pipeline.warehouse.manifests import Chain, Revision, StoredFile, manifest_path
+from bench_pipeline.warehouse.parquet import encoded, read_file
 
 _FILES_AT_ONCE = 20
 
 
-class Warehouse:
-    def __init__(self, root: Path) -> None:
-        self.root = root
-        self._format_file = root / "format.json"
-        if self._format_file.exists():
-            self._require_known_format()
+class _Known:
+    """What the views of one warehouse have found out, and share."""
 
-    @classmethod
-    def of(cls, project: Project | Path) -> Self:
-        """Given a project's folder, what is stored can be read even while bench.toml is broken."""
-        root = project_root(project) if isinstance(project, Path) else project.root
-        return cls(root / WAREHOUSE_FOLDER)
+    chain: Chain | None = None
+    damage: Damage | None = None
+
+
+class Warehouse:
+    def __init__(
+        self, root: Path, drafted: Collection[date] = (), pinned: Revision | None = None
+    ) -> None:
+        self.root = root
+        self._drafted, self._pinned, self._known = drafted, pinned, _Known()
+
+    def drafting(self, *days: date) -> "Warehouse":
+        """A view in which these nights are as far as their work has come."""
+        return self._view(Warehouse(self.root, drafted=days))
+
+    def with_unpublished(self) -> "Warehouse":
+        """A view that also has the nights that were started and never published."""
+        days = {*self._drafted, *set(drafted_dates(self.root)) - self.chain.latest.keys()}
+        return self._view(Warehouse(self.root, days, self._pinned))
+
+    def at(self, day: date, number: int) -> "Warehouse":
+        """A view in which a night is as it was in one of its revisions."""
+        for revision in self.chain.revisions(day):
+            if revision.revision == number and self.damage.is_whole(revision):
+                return self._view(Warehouse(self.root, pinned=revision))
+        if 0 < number <= (last := self.chain.last_revision(day)):
+            raise BenchError(f"revision {number} of {day} is lost. See `warehouse verify`.")
+        raise InputError(f"{day} has no revision {number}. Its last is {last}.")
+
+    def _view(self, view: "Warehouse") -> "Warehouse":
+        view._known = self._known
+        return view
 
     def lock(self, name: str) -> AbstractContextManager[None]:
-        return locked(self.root / ".locks" / name)
+        return layout.lock(self.root, name)
+
+    @property
+    def chain(self) -> Chain:
+        chain = self._known.chain
+        if not chain or (self.root / manifest_path(len(chain.places) + 1)).exists():
+            chain = self._known.chain = Chain.read(self.root)
+        return chain
+
+    @property
+    def damage(self) -> Damage:
+        return self._known.damage or self.check_again()
+
+    def check_again(self, is_thorough: bool = False) -> Damage:
+        self._known.chain = None
+        self._known.damage = find_damage(self.root, self.chain, is_thorough)
+        return self._known.damage
+
+    def current(self, day: date) -> Revision | None:
+        """None if the night is not published, or its last revision is lost."""
+        if self._pinned and self._pinned.run_date == day:
+            return self._pinned
+        place = self.chain.latest.get(day)
+        found = place.manifest if place else None
+        return found if isinstance(found, Revision) and self.damage.is_whole(found) else None
+
+    def draft(self, day: date) -> Draft:
+        """The open one, or else one that starts from the current revision."""
+        chain = self.chain
+        return open_draft(self.root, day, chain) or Draft.after(day, chain, self.current(day))
+
+    def edit_draft(self, day: date, edit: Callable[[Draft], Mapping[str, Any]]) -> None:
+        """`edit` returns the fields that change."""
+        self._mark_format()
+        with self.lock(f"draft-{day}"):
+            draft = self.draft(day)
+            if (edited := draft.model_copy(update=edit(draft))) != draft:
+                edited.save(self.root)
+
+    def record(
+        self, table: Table[R], rows: Iterable[R], day: date, entry: str | None = None
+    ) -> dict[str, StoredFile]:
+        """Store rows as a part that a draft can then name."""
+        self._mark_format()
+        part = layout.part_name(table.name, entry)
+        return {part: layout.record(self.root, part, day, encoded(table, rows))}
 
     def write(
         self, table: Table[R], rows: Iterable[R], day: date, entry: str | None = None
     ) -> None:
         """Replace a night's rows, or an entry's part of them."""
-        path = self.root / table.name / (f"{day}/{entry}.parquet" if entry else f"{day}.parquet")
-        self._write(table.to_arrow(rows), path)
+        if table.is_sealed:
+            part = self.record(table, rows, day, entry)
+            self.edit_draft(day, lambda draft: {"parts": draft.parts | part})
+        else:
+            self._mark_format()
+            path = layout.plain_path(layout.part_name(table.name, entry), day)
+            layout.put(self.root, path, encoded(table, rows))
 
-    def remove(self, table: Table[R], day: date, entry: str) -> None:
-        """Its file is emptied and not deleted, because another run may have just listed it."""
-        if self.files(table, day, entry):
-            self.write(table, [], day, entry)
+    def discard(self, tables: Iterable[Table[Any]], day: date, entry: str | None = None) -> None:
+        """Take tables out of a night's draft. Given an entry, other entries keep their parts."""
+        names = {table.name for table in tables}
+
+        def is_kept(part: str) -> bool:
+            is_anothers = entry is not None and layout.entry_of(part) not in (None, entry)
+            return layout.table_of(part) not in names or is_anothers
+
+        self.edit_draft(
+            day, lambda draft: {"parts": {p: f for p, f in draft.parts.items() if is_kept(p)}}
+        )
 
     def add(self, table: Table[R], rows: Iterable[R]) -> int:
         """Store the rows whose first column is new to the table. Returns how many those are."""
@@ -64,8 +142,12 @@ class Warehouse:
             for known in self.known(table, new):
                 del new[known]
             if new:
-                path = self.root / table.name / f"{digest(sorted(new))[:32]}.parquet"
-                self._write(table.to_arrow(new[each] for each in sorted(new)), path)
+                self._mark_format()
+                content = encoded(table, (new[each] for each in sorted(new)))
+                path = f"{table.name}/{StoredFile.of(table.name, content).sha256}.parquet"
+                layout.put(self.root, path, content)
+                if path in self.damage.paths:  # a lost file, made again
+                    self.check_again()
         return len(new)
 
     def rows(self, table: Table[R], day: date | None = None, entry: str | None = None) -> list[R]:
@@ -75,16 +157,8 @@ class Warehouse:
         """Rows of several nights. Each keyword is a column, and the values that it may have."""
         return table.from_arrow(self.read_nights(table, days, **among))
 
-    def read_nights(
-        self, table: Table[R], days: Iterable[date], **among: Collection[str]
-    ) -> pa.Table:
-        tests = [_is_among(name, values) for name, values in among.items()]
-        wanted = reduce(operator.and_, tests) if tests else None
-        files = [path for day in days for path in self.files(table, day)]
-        return self._read(table, files, None, wanted)
-
     def find(self, table: Table[R], keys: Collection[str]) -> dict[str, R]:
-        """Rows of a content-addressed table, by their first column."""
+        """Rows of a keyed table, by their first column."""
         rows = table.from_arrow(self._search(table, keys, None))
         return {getattr(row, table.columns[0].name): row for row in rows}
 
@@ -92,12 +166,12 @@ class Warehouse:
         """For keys that another table refers to, so that every one must be there."""
         found = self.find(table, keys)
         if found.keys() != set(keys):
-            fix = "Restore them from a backup."
+            fix = "`bench-pipeline warehouse verify` names them."
             raise BenchError(f"files are missing from {self.root.name}/{table.name}. {fix}")
         return found
 
     def known(self, table: Table[R], keys: Collection[str]) -> set[str]:
-        """Those of the keys that a content-addressed table has."""
+        """Those of the keys that a keyed table has."""
         return set(self._search(table, keys, [table.columns[0].name])[0].to_pylist())
 
     def read(
@@ -108,17 +182,49 @@ class Warehouse:
         columns: list[str] | None = None,
     ) -> pa.Table:
         """As Arrow, for joins and for more rows than are worth making one by one."""
-        return self._read(table, self.files(table, day, entry), columns, None)
+        return _read(table, self.files(table, day, entry), columns, None)
+
+    def read_nights(
+        self, table: Table[R], days: Iterable[date], **among: Collection[str]
+    ) -> pa.Table:
+        tests = [_is_among(name, values) for name, values in among.items()]
+        files = [path for day in days for path in self.files(table, day)]
+        return _read(table, files, None, reduce(operator.and_, tests) if tests else None)
 
     def dates(self, table: Table[R]) -> list[date]:
-        names = (path.name for path in (self.root / table.name).glob("[0-9]*"))
-        return sorted({date.fromisoformat(name[:10]) for name in names})
+        """The nights that have the table. A lost night has none but the log of its calls."""
+        if table.stored_by == "log":
+            names = (path.name for path in (self.root / table.name).glob("[0-9]*"))
+            return sorted({date.fromisoformat(name[:10]) for name in names})
+        days = sorted({*self.chain.latest, *self._drafted})
+        return [day for day in days if self.files(table, day)]
 
     def files(
-        self, table: Table[R], day: date | None = None, entry: str | None = None
+        self, table: Table[Any], day: date | None = None, entry: str | None = None
     ) -> list[Path]:
-        patterns = [f"{day}.parquet", f"{day}/{entry or '*'}.parquet"] if day else ["**/*.parquet"]
-        return sorted(path for each in patterns for path in (self.root / table.name).glob(each))
+        if table.stored_by == "key":
+            damaged = self.damage.paths
+            paths = layout.plain_paths(self.root, table.name)
+            return [path for path in paths if f"{table.name}/{path.name}" not in damaged]
+        if day is None:
+            return [path for each in self.dates(table) for path in self.files(table, each, entry)]
+        if not table.is_sealed:
+            is_shown = table.stored_by == "log" or self.current(day)
+            paths = layout.plain_paths(self.root, table.name, day) if is_shown else []
+            return [path for path in paths if entry in (None, path.stem)]
+        parts = night.parts if (night := self._night(day)) else {}
+        if table.stored_by == "night" or entry:
+            file = parts.get(layout.part_name(table.name, entry)) or parts.get(table.name)
+            return [self.root / file.path] if file else []
+        own = sorted(part for part in parts if layout.table_of(part) == table.name)
+        return [self.root / parts[part].path for part in own]
+
+    def plan_file(self, day: date) -> Path | None:
+        night = self._night(day)
+        return self.root / night.plan.path if night and night.plan else None
+
+    def _night(self, day: date) -> Draft | Revision | None:
+        return self.draft(day) if day in self._drafted else self.current(day)
 
     def _search(
         self, table: Table[R], keys: Collection[str], columns: list[str] | None
@@ -127,39 +233,30 @@ class Warehouse:
         wanted = _is_among(key, keys)
         # What a night looks for is mostly new, so the old files are seldom opened.
         files = sorted(self.files(table), key=lambda path: -path.stat().st_mtime_ns)
-        found, n_wanted = [self._read(table, [], columns, None)], len(set(keys))
+        found, lacking = [_read(table, [], columns, None)], set(keys)
         for start in range(0, len(files), _FILES_AT_ONCE):
-            if sum(map(len, found)) >= n_wanted:
+            if not lacking:
                 break
             batch = files[start:][:_FILES_AT_ONCE]
-            if len(self._read(table, batch, [key], wanted)):
-                found.append(self._read(table, batch, columns, wanted))
+            if present := _read(table, batch, [key], wanted)[0].to_pylist():
+                found.append(_read(table, batch, columns, wanted))
+                lacking.difference_update(present)
         return pa.concat_tables(found)
 
-    def _read(
-        self, table: Table[R], files: Sequence[Path], columns: list[str] | None, wanted: Any
-    ) -> pa.Table:
-        nothing = table.schema.empty_table().select(columns or table.schema.names)
-        found = [nothing]
-        for start in range(0, len(files), _FILES_AT_ONCE):
-            batch = (read_file(table, path, columns) for path in files[start:][:_FILES_AT_ONCE])
-            data = pa.concat_tables(batch)
-            found.append(data if wanted is None else data.filter(wanted))
-        return pa.concat_tables(found)
+    def _mark_format(self) -> None:
+        if not (self.root / layout.FORMAT_FILE).exists():
+            layout.write_format(self.root)
 
-    def _write(self, data: pa.Table, path: Path) -> None:
-        with self.lock("write"):
-            if not self._format_file.exists():
-                with replacing(self._format_file) as draft:
-                    draft.write_text(json.dumps({"format_version": FORMAT_VERSION}) + "\n")
-            with replacing(path) as draft:
-                pq.write_table(data, draft, compression="zstd")
 
-    def _require_known_format(self) -> None:
-        version = next(read_jsonl(self._format_file), (0, {}))[1].get("format_version")
-        if version != FORMAT_VERSION:
-            fault = f"it has format version {version}, and this release reads {FORMAT_VERSION}."
-            raise InputError.at(self._format_file, None, f"{fault} Upgrade bench-pipeline.")
+def _read(
+    table: Table[R], files: Sequence[Path], columns: list[str] | None, wanted: Any
+) -> pa.Table:
+    found = [table.schema.empty_table().select(columns or table.schema.names)]
+    for start in range(0, len(files), _FILES_AT_ONCE):
+        batch = files[start:][:_FILES_AT_ONCE]
+        data = pa.concat_tables(read_file(table, path, columns) for path in batch)
+        found.append(data if wanted is None else data.filter(wanted))
+    return pa.concat_tables(found)
 
 
 def _is_among(column: str, values: Collection[str]) -> Any:

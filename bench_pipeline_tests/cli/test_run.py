@@ -9,7 +9,7 @@ import duckdb
 import pytest
 
 from bench_pipeline.tables.catalog import TABLES
-from bench_pipeline.warehouse.store import Warehouse
+from bench_pipeline.warehouse.opening import open_warehouse
 from bench_pipeline_tests.support.needs import need_sandbox
 from bench_pipeline_tests.support.projects import (
     BAD,
@@ -35,7 +35,10 @@ def two_entries(folder):
 
 def tables(folder):
     with duckdb.connect(folder / "warehouse/bench.duckdb", read_only=True) as client:
-        return {name: client.sql(f"FROM {name} ORDER BY ALL").fetchall() for name in TABLES}
+        return {
+            name: client.sql(f"FROM {name} ORDER BY ALL").fetchall()
+            for name in TABLES.keys() - {"revisions"}
+        }
 
 
 def history(folder):
@@ -75,9 +78,9 @@ def test_a_second_night_asks_grades_and_stores_nothing_again(tmp_path, server):
         tmp_path, "ab", live("m", server), recorded(tmp_path, "x", [("a", GOOD), ("b", BAD)])
     )
     cli("run", "--project", tmp_path, "--date", "2026-05-03")
-    texts = Warehouse.of(tmp_path).files(TABLES["texts"])
+    texts = open_warehouse(tmp_path).files(TABLES["texts"])
     cli("run", "--project", tmp_path, "--date", "2026-05-04")
-    assert len(server.requests) == 2 and Warehouse.of(tmp_path).files(TABLES["texts"]) == texts
+    assert len(server.requests) == 2 and open_warehouse(tmp_path).files(TABLES["texts"]) == texts
     with history(tmp_path) as instance:
         programs_run = [
             record.asset_materialization.metadata["programs run"].value
@@ -119,8 +122,13 @@ def test_kills_at_every_stage_leave_the_same_tables(tmp_path):
     (calm := tmp_path / "calm").mkdir()
     killed = shutil.copytree(two_entries(calm), tmp_path / "killed")
     cli("run", "--project", calm)
-    signs = [".dagster.tmp", "warehouse/problem_versions", "warehouse/texts", "warehouse/pass_at_k"]
-    signs += ["warehouse/.locks/database"]
+    signs = [
+        ".dagster.tmp",
+        "warehouse/problem_versions",
+        "warehouse/texts",
+        "warehouse/record/pass_at_k",
+    ]
+    signs += ["warehouse/revisions", "warehouse/.locks/database"]
     statuses = []
     for sign in signs:
         run = start_cli("run", "--project", killed)
@@ -143,7 +151,7 @@ def test_two_nights_and_a_repeat_at_once_with_a_shell_open(tmp_path, server):
             start_cli("run", "--project", tmp_path, "--date", f"2026-05-0{day}") for day in "334"
         ]
         while any(run.poll() is None for run in runs):
-            assert len(Warehouse.of(tmp_path).rows(TABLES["verdicts"])) % 2 == 0
+            assert len(open_warehouse(tmp_path).rows(TABLES["verdicts"])) % 2 == 0
             time.sleep(0.2)
         assert shell.sql("SELECT count(*) FROM verdicts").fetchall() == [(0,)]
     assert [run.returncode for run in runs] == [0, 0, 0]

@@ -11,7 +11,7 @@ from bench_pipeline.night.commands.registering import register
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.findings import record_findings, stored_findings
 from bench_pipeline.project import Project
-from bench_pipeline.warehouse.store import Warehouse
+from bench_pipeline.warehouse.opening import open_warehouse
 from bench_pipeline_tests.findings.test_findings import GOOD as STRONG
 from bench_pipeline_tests.findings.test_findings import POOR, WITHHELD, on, run, write
 from bench_pipeline_tests.manuscript.writers import configure, fill, report
@@ -66,7 +66,7 @@ def test_from_a_night_to_publish(tmp_path):
         return CliRunner().invoke(app, ["findings", "--project", str(tmp_path), *options]).stdout
 
     assert "Ask for evidence" in listed() and "a person has yet to answer" in listed()
-    for row in stored_findings(Warehouse.of(project)):
+    for row in stored_findings(open_warehouse(project)):
         configure(tmp_path, APPROVAL.format(row.finding_id[:12]))
     rows = json.loads(listed("--json", "--out", str(tmp_path / "out")))
     decided = {row["entries"][1]: row["worthiness"] for row in rows}
@@ -83,7 +83,7 @@ def test_evidence_that_has_changed_is_a_red_line(tmp_path):
     project = made_up_project(tmp_path, {"a": ""})
     run(project, 0, {"a": STRONG})
     run(project, 1, {"a": POOR}, problems={39: WITHHELD})
-    found = stored_findings(Warehouse.of(project))[::-1]
+    found = stored_findings(open_warehouse(project))[::-1]
     assert [row.kind for row in found] == ["change", "broken_control"]
     change, control = map(lacking, decisions(project, found))
     assert {"powered", "held_out", "post_cutoff", "controlled"} <= change.keys() - control.keys()
@@ -104,6 +104,6 @@ def test_an_order_that_was_reversed_is_a_red_line(tmp_path):
     project = made_up_project(tmp_path, {"a": "", "b": ""})
     for night, (a, b) in enumerate([(STRONG, POOR), ("0 " * 40, "1 " * 40)]):
         run(project, night, {"a": a, "b": b})
-    orders = [row for row in stored_findings(Warehouse.of(project)) if row.kind == "separation"]
+    orders = [row for row in stored_findings(open_warehouse(project)) if row.kind == "separation"]
     assert [each.decision for each in decisions(project, orders)] == ["abstain", "ask_for_evidence"]
     assert quarters_news(orders, board_of(tmp_path, on(1)), on(1)) == ["On tiny, b was ahead of a."]

@@ -19,7 +19,7 @@ from bench_pipeline.stats.looks import from_start_threshold, watch_threshold
 from bench_pipeline.tables.findings import ANSWER_SETS
 from bench_pipeline.tables.verification import DIAGNOSTICS, FAILURE_CLASSES, VERDICTS
 from bench_pipeline.warehouse.database import query
-from bench_pipeline.warehouse.store import Warehouse
+from bench_pipeline.warehouse.opening import open_warehouse
 from bench_pipeline_tests.support.boards import DAY, made_up_project, write_night
 from bench_pipeline_tests.support.histories import START, finds_drop, simulate
 from bench_pipeline_tests.support.projects import make_project, recorded, row_of, run_stages
@@ -90,7 +90,7 @@ def test_a_change_and_what_it_rests_on(tmp_path, source):
     assert not run(project, 0, {"a": GOOD}, problems=splits)
     assert not run(project, 1, {"a": GOOD}, batch="0", problems=splits)
     assert run(project, 2, {"a": POOR}, problems=splits)
-    (row,) = stored_findings(Warehouse.of(project))
+    (row,) = stored_findings(open_warehouse(project))
     assert (row.kind, row.about, row.entries) == ("change", "models", ["a"])
     assert row.nights == [on(0), on(2)] and "p00" not in row.problem_ids
     assert (row.n_problems, row.n_held_out, row.n_post_cutoff, row.look) == (39, 10, 10, 1)
@@ -100,7 +100,7 @@ def test_a_change_and_what_it_rests_on(tmp_path, source):
         "SELECT count(*) FROM (SELECT unnest(evidence) AS e FROM findings) "
         "JOIN answer_sets s ON s.set_digest = e.digest AND s.run_date = e.run_date"
     )
-    assert query(Warehouse.of(project), linked)[1] == [(2,)]
+    assert query(open_warehouse(project), linked)[1] == [(2,)]
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,7 @@ def test_a_finding_is_recorded_once_in_any_order_and_all_at_once(tmp_path):
         copy = made_up_project(shutil.copytree(first, tmp_path / name), {"a": "", "b": ""})
         with ThreadPoolExecutor(workers) as pool:
             [*pool.map(record_findings, (Night(copy, on(night)) for night in order))]
-        kinds = sorted(row.kind for row in stored_findings(Warehouse.of(copy)))
+        kinds = sorted(row.kind for row in stored_findings(open_warehouse(copy)))
         assert kinds == ["broken_control", "change", "separation"]
 
 
@@ -160,7 +160,7 @@ def test_a_backfill_neither_invents_a_change_nor_hides_the_next(tmp_path):
     run(project, 2, {"a": POOR}, batch="second file")
     record_findings(Night(project, on(1)))
     run(project, 3, {"a": GOOD}, batch="third file")
-    found = [(row.run_date, row.state) for row in stored_findings(Warehouse.of(project))]
+    found = [(row.run_date, row.state) for row in stored_findings(open_warehouse(project))]
     assert found == [(on(2), "fell"), (on(3), "rose")]
 
 
@@ -201,7 +201,7 @@ def test_a_separation_on_reused_answers_is_one_look_and_one_finding(tmp_path):
     assert not run(project, 1, answers, batch="")
     fewer = made_up_project(tmp_path, {"tuned": "", "near": ""})
     assert not run(fewer, 2, {"tuned": GOOD, "near": near}, batch="")
-    assert not stored_findings(Warehouse.of(project), on(2))
+    assert not stored_findings(open_warehouse(project), on(2))
     assert "0 findings new on 2026-05-05. --all also lists 2" in listed(project).stderr
     assert "tuned is ahead of its base model base" in listed(project, "--all").stdout
 
@@ -223,7 +223,7 @@ def test_a_control_that_breaks_is_found_each_time_even_if_it_stopped_the_night(t
         run(project, 5, {"a": GOOD}, problems=everywhere(**WITHHELD) | {0: {}})
     (row,) = run(project, 6, {"a": GOOD})
     assert (row.run_date, row.n_problems) == (on(5), 39)
-    assert len(stored_findings(Warehouse.of(project), on(6))) == 1
+    assert len(stored_findings(open_warehouse(project), on(6))) == 1
 
 
 def test_two_builds_that_disagree_are_one_finding(tmp_path):
@@ -237,7 +237,7 @@ def test_two_builds_that_disagree_are_one_finding(tmp_path):
     shown = listed(project, "--json", "--out", tmp_path / "out").stdout
     shown += next((tmp_path / "out").iterdir()).read_text()
     assert "Python 3.13" in shown and "someone" not in shown
-    verdicts = Warehouse.of(project).rows(VERDICTS, on(0), "a")
+    verdicts = open_warehouse(project).rows(VERDICTS, on(0), "a")
     cells = [
         {key: cell for key, cell in each.cells().items() if cell is not None} for each in verdicts
     ]
@@ -254,7 +254,7 @@ def test_two_builds_that_disagree_are_one_finding(tmp_path):
         )
         differing = [Disagreement("tiny", "a", "p05", 0, "pass", "wrong_answer", "")]
         return record_replay(
-            Warehouse.of(project), Replayed(on(2), N, differing, {"tiny": (*builds,)})
+            open_warehouse(project), Replayed(on(2), N, differing, {"tiny": (*builds,)})
         )
 
     assert [len(replay(each)) for each in ("Python 3.11", second, *["Python 3.12"] * 2)] == [
@@ -283,7 +283,6 @@ def test_a_new_leading_failure_class_needs_more_than_a_swap_of_places(tmp_path):
             row_of(FAILURE_CLASSES, **place, rank=rank, failure_class=name, n_problems=n, share=0.5)
             for rank, (name, n) in enumerate(classes.items(), start=1)
         ]
-        Warehouse.of(project).write(FAILURE_CLASSES, rows, on(number), "a")
         errors = [
             row_of(
                 DIAGNOSTICS,
@@ -296,8 +295,9 @@ def test_a_new_leading_failure_class_needs_more_than_a_swap_of_places(tmp_path):
             for sample, name in enumerate(classes)
             for n in range(classes[name])
         ]
-        Warehouse.of(project).write(DIAGNOSTICS, errors, on(number), "a")
-        return [(row.state, row.n_problems) for row in run(project, number, {"a": POOR})]
+        tables = {"failure_classes": rows, "diagnostics": errors}
+        cells = {name: [row.cells() for row in own] for name, own in tables.items()}
+        return [(row.state, row.n_problems) for row in run(project, number, {"a": POOR}, **cells)]
 
     assert not night(0, types=4, syntax=3)
     assert not night(1, syntax=6, types=2)
@@ -350,4 +350,4 @@ def test_a_replay_stores_a_finding_only_when_asked(tmp_path):
     for options, kinds in (([], []), (["--record"], ["build_disagreement"])):
         with pytest.raises(BenchError, match="1 of 1 verdict differ"):
             CliRunner().invoke(app, replay + options, catch_exceptions=False)
-        assert [row.kind for row in stored_findings(Warehouse.of(tmp_path))] == kinds
+        assert [row.kind for row in stored_findings(open_warehouse(tmp_path))] == kinds

@@ -5,7 +5,7 @@ import json
 from bench_pipeline.night.order import SNAPSHOT, run_directly
 from bench_pipeline.night.stages import generations
 from bench_pipeline.tables.catalog import TABLES
-from bench_pipeline.warehouse.store import Warehouse
+from bench_pipeline.warehouse.opening import open_warehouse
 from bench_pipeline_tests.support.projects import DAY, GOOD, HEADER, night_of, write_jsonl
 
 
@@ -40,7 +40,7 @@ def native_project(folder, *tables, starter=None):
 def controlled(folder, day=DAY):
     night = night_of(folder, day)
     assert run_directly(night, SNAPSHOT, None) == []
-    return night
+    return night.drafting().under_plan()
 
 
 def generate_in(night, name="x"):
@@ -52,7 +52,7 @@ def generate(folder, day=DAY, name="x"):
 
 
 def rows(folder, table, day=None):
-    return Warehouse.of(folder).rows(TABLES[table], day)
+    return open_warehouse(folder).with_unpublished().rows(TABLES[table], day)
 
 
 def notices(folder, day=DAY):
@@ -66,6 +66,6 @@ def in_turn(*replies):
 
 
 def everything_stored(folder):
-    tables = [repr(rows(folder, name)) for name in TABLES]
+    tables = [repr(rows(folder, name)) for name in TABLES if name != "revisions"]
     files = (path for path in folder.rglob("*") if path.is_file())
     return "\n".join([*tables, *(path.read_bytes().decode(errors="replace") for path in files)])

@@ -12,10 +12,11 @@ from bench_pipeline.manuscript.folder import ReportFolder
 from bench_pipeline.manuscript.slots import PROMPTS, marked
 from bench_pipeline.orchestration import reporting
 from bench_pipeline.orchestration.resources import ProjectResource
+from bench_pipeline.tables.public import PUBLIC_LEADERBOARD
 from bench_pipeline.tables.scoring import LEADERBOARD
-from bench_pipeline.warehouse.store import Warehouse
+from bench_pipeline.warehouse.opening import open_warehouse
 from bench_pipeline_tests.manuscript.writers import configure, contents, fill, report
-from bench_pipeline_tests.support.projects import DAY, cli, make_project
+from bench_pipeline_tests.support.projects import DAY, cli, forge, make_project, night_of
 from bench_pipeline_tests.support.reports import unpacked
 
 
@@ -136,9 +137,9 @@ def test_the_schedule_reports_on_the_quarter_that_ended(folder):
 
 
 def test_a_night_that_fails_its_audit_is_reported_and_abstains(folder):
-    warehouse = Warehouse.of(folder)
+    warehouse = open_warehouse(folder)
     rows = [replace(row, pass_at_1=0.5) for row in warehouse.rows(LEADERBOARD, DAY)]
-    warehouse.write(LEADERBOARD, rows, DAY)
+    forge(night_of(folder), PUBLIC_LEADERBOARD, rows)
     made = report(folder)
     assert (made.record["decision"], made.record["red_lines"]) == (
         "abstain",

@@ -27,7 +27,7 @@ def test_only_what_rests_on_a_failed_stage_is_skipped():
                 raise BenchError("it broke")
             return Summary(fault=f"{name} is unsure")
 
-        return Stage(name, work, after, Check("sure", "", effect))
+        return Stage(name, work, after, Check("sure", "", effect), works_on="settings")
 
     stages = [stage("broken"), stage("next", "broken"), stage("last", "next")]
     stages += [stage("apart"), stage("mild", "apart", effect="warns")]

@@ -1,4 +1,3 @@
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -7,11 +6,11 @@ from bench_pipeline.board.exports import board_json
 from bench_pipeline.night import public_ranks
 from bench_pipeline.night.boards import operator_board, public_board
 from bench_pipeline.night.context import Night
-from bench_pipeline.night.failures import note_failure
-from bench_pipeline.night.stages import registrations
+from bench_pipeline.tables.catalog import TABLES
 from bench_pipeline.tables.public import PUBLIC_LEADERBOARD
 from bench_pipeline.tables.scoring import SCOREBOARD
 from bench_pipeline_tests.support.boards import DAY, made_up_project, write_night
+from bench_pipeline_tests.support.projects import forge
 
 SAID = "the server quoted a held-out prompt"
 
@@ -19,32 +18,27 @@ SAID = "the server quoted a held-out prompt"
 @pytest.fixture
 def night(tmp_path):
     """Bound to the log, with a failure whose words the public ranks must not have."""
-    night = Night(made_up_project(tmp_path, {"up": "", "down": ""}), DAY)
-    note_failure(night, "down", "generations", SAID)
-    write_night(night.project, {"up": "1 0", "down": "- -"})
-    registrations.run(night)
-    return night
+    project = made_up_project(tmp_path, {"up": "", "down": ""})
+    failure = {"entry": "down", "stage": "generations", "message": SAID}
+    write_night(project, {"up": "1 0", "down": "- -"}, failures=[failure])
+    return Night(project, DAY)
 
 
 def test_binding_stores_the_ranks_and_publishing_only_reads_them(night, monkeypatch):
     stored = night.rows(PUBLIC_LEADERBOARD)
     assert stored[-1].unranked_reason == "missing: its generations did not finish"
-    monkeypatch.setattr(public_ranks, "_store", None)
+    monkeypatch.setattr(public_ranks, "_public_ranks", None)
     board = public_board(night)
     assert board.rows[-1].unranked_reason == stored[-1].unranked_reason
     assert SAID in board_json(operator_board(night.warehouse, DAY))
     assert SAID not in board_json(board)
 
 
-def test_an_earlier_releases_night_is_filled_in_once(night, monkeypatch):
+def test_a_night_of_format_1_has_the_same_public_board(night):
     expected = public_board(night)
-    for folder in night.warehouse.root.glob("public_*"):
-        shutil.rmtree(folder)
-    scores = [replace(row, public_reason=None) for row in night.rows(SCOREBOARD)]
-    night.warehouse.write(SCOREBOARD, scores, DAY)
-    assert public_board(night) == expected
-    monkeypatch.setattr(public_ranks, "_store", None)
-    assert public_board(night) == expected
+    night.warehouse.discard([table for name, table in TABLES.items() if "public_" in name], DAY)
+    forge(night, SCOREBOARD, [replace(row, public_reason=None) for row in night.rows(SCOREBOARD)])
+    assert not night.rows(PUBLIC_LEADERBOARD) and public_board(night).rows == expected.rows
 
 
 def test_a_night_that_is_scored_again_does_not_keep_its_old_public_ranks(night):

@@ -23,10 +23,11 @@ def test_the_graph():
         "scoreboard": {"verdicts"},
         "leaderboard": {"scoreboard"},
         "registrations": {"leaderboard"},
-        "site": {"leaderboard", "registrations"},
-        "findings": {"leaderboard"},
-        "router": {"leaderboard", "site"},
-        "bench_duckdb": {"leaderboard", "registrations", "findings", "router"},
+        "revision": {"registrations"},
+        "findings": {"revision"},
+        "site": {"revision"},
+        "router": {"site"},
+        "bench_duckdb": {"findings", "router"},
     }
     assert all(spec.description for spec in specs.values())
     by_entry = {

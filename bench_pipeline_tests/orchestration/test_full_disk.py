@@ -11,15 +11,15 @@ import pytest
 
 from bench_pipeline.errors import BenchError
 from bench_pipeline.night.context import Night
-from bench_pipeline.night.order import EVALUATE, PHASES
+from bench_pipeline.night.order import EVALUATE, PHASES, SNAPSHOT, run_directly
 from bench_pipeline.night.stages.generations import generate
 from bench_pipeline.progress import Listener
 from bench_pipeline.project import Project
-from bench_pipeline.warehouse.database import query, rebuild
-from bench_pipeline.warehouse.store import Warehouse
-from bench_pipeline_tests.generation.nights import controlled
+from bench_pipeline.warehouse.database import query
+from bench_pipeline.warehouse.opening import open_warehouse
+from bench_pipeline.warehouse.repair import verify
 from bench_pipeline_tests.support.needs import CHECKOUT, lacking, need_program
-from bench_pipeline_tests.support.projects import DAY, GOOD, live, make_project
+from bench_pipeline_tests.support.projects import DAY, GOOD, live, make_project, run_stages
 from bench_pipeline_tests.support.servers import ModelServer, completion
 
 MOUNTED = 'mount -t tmpfs -o size=40m disk "$0" && exec "$@"'
@@ -58,9 +58,9 @@ def new_project(folder, server):
 
 def assert_each_reply_is_paid_for_and_stored_once(project, server):
     assert [*Counter(server.prompts).values()] == [4, 4, 4]
-    rebuild(Warehouse.of(project))
+    run_stages(project.root, sandbox="none")
     for table in ("replies", "generations", "ledger", "ledger WHERE status = 'ok'"):
-        assert query(Warehouse.of(project), f"SELECT count(*) FROM {table}")[1] == [(12,)], table
+        assert query(open_warehouse(project), f"SELECT count(*) FROM {table}")[1] == [(12,)], table
 
 
 def fills_at_each_stage_of_a_night(disk, server):
@@ -81,7 +81,7 @@ def fills_at_each_stage_of_a_night(disk, server):
         with stopped_by_a_full_disk(disk):
             night(stage)
     night("never")
-    assert query(Warehouse.of(project), "SELECT n_samples, n_passed FROM scoreboard")[1] == [
+    assert query(open_warehouse(project), "SELECT n_samples, n_passed FROM scoreboard")[1] == [
         (12, 12)
     ]
     assert_each_reply_is_paid_for_and_stored_once(project, server)
@@ -90,22 +90,31 @@ def fills_at_each_stage_of_a_night(disk, server):
 
 def is_full_when_a_stage_writes_again(disk, project):
     def stored():
-        folders = (Warehouse.of(project).root, project.site)
+        folders = (open_warehouse(project).root, project.site)
         paths = (path for folder in folders for path in folder.rglob("*") if path.is_file())
         return {path: path.read_bytes() for path in paths if ".cache" not in path.parts}
 
-    before, night = stored(), Night(project, DAY)
-    every = [(phase, stage) for phase in PHASES for stage in phase.stages]
-    for stage in (partial(s.run, night, "x" if p is EVALUATE else None) for p, s in every):
-        fill(disk)
-        with stopped_by_a_full_disk(disk):
+    night = Night(project, DAY, revise="Again.")
+    published = stored()
+    for phase in PHASES:
+        for stage in (
+            partial(s.run, night, "x" if phase is EVALUATE else None) for s in phase.stages
+        ):
+            before = stored()
+            fill(disk)
+            try:
+                stage()  # it may have nothing to write
+            except BenchError as error:
+                assert "could not be written" in str(error) and stored() == before, stage
+            (disk / "filling").unlink()
             stage()
-        assert stored() == before, stage
+    assert night.warehouse.chain.last_revision(DAY) == 2 and not verify(night.warehouse)
+    assert all(stored()[path] == kept for path, kept in published.items() if "record" in path.parts)
 
 
 def fills_while_replies_are_in_flight(disk, server):
     project = new_project(disk / "calls", server)
-    controlled(project.root)
+    assert run_directly(Night(project, DAY), SNAPSHOT, None) == []
 
     def reply(request):
         if len(server.requests) >= 4 and not filled:
@@ -115,9 +124,9 @@ def fills_while_replies_are_in_flight(disk, server):
 
     server.reply, filled = reply, []
     with stopped_by_a_full_disk(disk):
-        generate(Night(project, DAY), project.entry("x"))
+        generate(Night(project, DAY).drafting(), project.entry("x"))
     assert len(server.requests) < 12
-    generate(Night(project, DAY), project.entry("x"))
+    generate(Night(project, DAY).drafting(), project.entry("x"))
     assert_each_reply_is_paid_for_and_stored_once(project, server)
 
 

@@ -16,7 +16,7 @@ from bench_pipeline.night.stages.site import write_site
 from bench_pipeline.project import Project
 from bench_pipeline.tables.generation import LEDGER
 from bench_pipeline.warehouse import database
-from bench_pipeline.warehouse.store import Warehouse
+from bench_pipeline.warehouse.opening import open_warehouse
 from bench_pipeline_tests.promises.make_fixture import NIGHTS
 from bench_pipeline_tests.support.projects import cli, run_stages
 from bench_pipeline_tests.support.registered import bundle_of
@@ -37,7 +37,7 @@ def test_every_row_reads_as_it_was_stored(stored):
     assert len(expected["verdicts"]) == 75
     for table, rows in expected.items():
         names = ", ".join(f'"{name}"' for name in rows[0]) if rows else "*"
-        columns, found = database.query(Warehouse.of(stored), f"SELECT {names} FROM {table}")
+        columns, found = database.query(open_warehouse(stored), f"SELECT {names} FROM {table}")
         now = (as_json(dict(zip(columns, row, strict=True))) for row in found)
         assert Counter(now) == Counter(map(as_json, rows)), table
     assert "good" in write_site(Night(Project.load(stored), LAST)).read_text()
@@ -46,10 +46,10 @@ def test_every_row_reads_as_it_was_stored(stored):
 
 
 def test_a_new_night_reuses_the_paid_replies_and_can_be_bundled(stored):
-    calls = Warehouse.of(stored).rows(LEDGER)
+    calls = open_warehouse(stored).rows(LEDGER)
     scores = run_stages(stored, date(2026, 5, 3))  # the live entry's server is long gone
     assert [scores[name]["n_passed"] for name in ("good", "poor", "live")] == [6, 0, 21]
-    assert Warehouse.of(stored).rows(LEDGER) == calls
+    assert open_warehouse(stored).rows(LEDGER) == calls
     board = bundle_of(stored, is_draft=None).json("leaderboard.json")
     assert [row["n_variants"] for row in board["registrations"]] == [1, 1, 1]
 
@@ -57,10 +57,10 @@ def test_a_new_night_reuses_the_paid_replies_and_can_be_bundled(stored):
 def test_a_newer_format_is_refused_and_left_alone(tmp_path):
     with tarfile.open(ARCHIVES[0]) as archive:
         archive.extractall(tmp_path, filter="data")
-    (tmp_path / "warehouse/format.json").write_text('{"format_version": 2}')
+    (tmp_path / "warehouse/format.json").write_text('{"format_version": 3}')
     before = sorted((tmp_path / "warehouse").rglob("*"))
-    message = "format version 2, and this release reads 1. Upgrade"
+    message = "format version 3, and this release reads up to 2. Upgrade"
     assert message in cli("run", cwd=tmp_path, status=2).stderr
     with pytest.raises(InputError, match=message):
-        Warehouse.of(tmp_path)
+        open_warehouse(tmp_path)
     assert sorted((tmp_path / "warehouse").rglob("*")) == before

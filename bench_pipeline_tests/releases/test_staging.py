@@ -29,7 +29,7 @@ from bench_pipeline.releases import staging
 from bench_pipeline.releases.release import Staged
 from bench_pipeline.releases.targets import Target
 from bench_pipeline.tables.corpus import PROBLEMS
-from bench_pipeline.warehouse.store import Warehouse
+from bench_pipeline.warehouse.opening import open_warehouse
 from bench_pipeline_tests.releases.nights import (
     HOSTILE,
     IDS,
@@ -157,7 +157,7 @@ def test_no_staged_file_has_a_held_out_marker(target, project, tmp_path):
         *["--eval-results"] * (target == "huggingface"),
     )
     text = "".join(readable(*each) for each in contents(tmp_path).items())
-    rows = Warehouse.of(project).rows(PROBLEMS, DAY)
+    rows = open_warehouse(project).rows(PROBLEMS, DAY)
     held_out = {row.problem_id for row in rows if row.split == "held_out"}
     found = {name for name in IDS if marker(name) in text}
     assert held_out and found == (set(IDS) - held_out if target in TARGETS[:2] else set())

@@ -34,7 +34,7 @@ from bench_pipeline.routing.evaluation import Evaluation
 from bench_pipeline.routing.reports import Reports
 from bench_pipeline.site.router_page import router_page, shown_on
 from bench_pipeline.tables.catalog import TABLES
-from bench_pipeline.warehouse.store import Warehouse
+from bench_pipeline.warehouse.opening import open_warehouse
 from bench_pipeline_tests.routing.made_up import answers, router, two_entries
 from bench_pipeline_tests.support.projects import BAD, DAY, GOOD, night_of, run_stages, write_jsonl
 from bench_pipeline_tests.support.registered import board_of
@@ -63,11 +63,11 @@ def shown(*entries):
 
 def replay(folder):
     project = Project.load(folder)
-    return generate(Night(project, DAY), project.entry("router")).rows
+    return generate(Night(project, DAY).drafting(), project.entry("router")).rows
 
 
 def rows(folder, table):
-    return Warehouse.of(folder).rows(TABLES[table])
+    return open_warehouse(folder).rows(TABLES[table])
 
 
 def score(folder, entry="router"):

@@ -8,7 +8,7 @@ from bench_pipeline.project import Project
 from bench_pipeline.sandbox.contract import SandboxError
 from bench_pipeline.tables.scoring import COMPARISONS, PASS_AT_K
 from bench_pipeline.verification import workers
-from bench_pipeline.warehouse.store import Warehouse
+from bench_pipeline.warehouse.opening import open_warehouse
 from bench_pipeline_tests.support.projects import (
     BAD,
     DAY,
@@ -56,7 +56,7 @@ def test_rates_weigh_problems_alike_and_usage_adds_up(tmp_path):
         score["output_tokens"] is None and score["ci_low"] < score["pass_at_1"] < score["ci_high"]
     )
     assert score["config_digest"] == text_digest(score["config"])
-    assert Warehouse.of(tmp_path).rows(PASS_AT_K)[1].pass_at_k is None
+    assert open_warehouse(tmp_path).rows(PASS_AT_K)[1].pass_at_k is None
 
 
 def test_ranks_separate_only_what_paired_tests_separate(tmp_path):
@@ -69,7 +69,7 @@ def test_ranks_separate_only_what_paired_tests_separate(tmp_path):
         "close": (1, 2),
         "weak": (3, 3),
     }
-    pair = Warehouse.of(tmp_path).rows(COMPARISONS)[1]
+    pair = open_warehouse(tmp_path).rows(COMPARISONS)[1]
     assert (pair.entry_a, pair.entry_b, pair.delta) == (
         "best",
         "weak",
@@ -106,26 +106,22 @@ def test_sandbox_faults_are_not_the_models_and_only_they_are_retried(tmp_path, m
     assert figures == pytest.approx([0.6, 0.4, 0.8, 2]) and score["rank_low"] is None
 
     project = Project.load(tmp_path)
-    assert verdicts.run(Night(project, DAY), project.entry("x")).facts["programs run"] == 2
+    assert (
+        verdicts.run(Night(project, DAY).drafting(), project.entry("x")).facts["programs run"] == 2
+    )
     assert run_stages(tmp_path)["x"]["pass_at_1"] == 0.8
 
 
 def test_verdicts_on_other_tests_settings_or_platforms_are_not_used(tmp_path):
     entries = [recorded(tmp_path, name, [("a", GOOD), ("b", GOOD)]) for name in "xy"]
-    assert run_stages(make_project(tmp_path, "ab", *entries))["y"]["status"] == "complete"
-
+    assert run_stages(make_project(tmp_path, "ab", *entries))["y"]["pass_at_1"] == 1
     changed = make_project(tmp_path, ["a", task("b", expected=13)], *entries)
-    assert run_stages(changed, entries="x")["y"]["coverage"] == 0.5
+    assert run_stages(changed)["y"]["pass_at_1"] == 0.5
+    assert not run_stages(changed, sandbox="none")["y"]["is_isolated"]
 
-    renamed = make_project(tmp_path, "ab", entries[0], entries[1].replace("m-y", "other"))
-    assert run_stages(renamed, entries="x")["y"]["status"] == "missing"
-
-    scores = run_stages(make_project(tmp_path, "ab", *entries), entries="x", sandbox="none")
-    assert (scores["x"]["is_isolated"], scores["y"]["status"], scores["y"]["pass_at_1"]) == (
-        False,
-        "missing",
-        None,
+    # An entry alone cannot be graded otherwise than the others were.
+    make_project(
+        tmp_path, ["a", task("b", expected=13)], entries[0], entries[1].replace("m-y", "z")
     )
-    project = Project.load(tmp_path)
-    with pytest.raises(BenchError, match=r"controls ran with .*none"):
-        verdicts.run(Night(project, DAY), project.entry("y"))
+    with pytest.raises(BenchError, match=r"controls ran with .*none.* without --entry"):
+        run_stages(changed, entries="y")

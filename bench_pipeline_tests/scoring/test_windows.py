@@ -9,7 +9,7 @@ from bench_pipeline.scoring.contamination import contamination_checks
 from bench_pipeline.scoring.ranking import rank_window
 from bench_pipeline.scoring.windows import Window
 from bench_pipeline.tables.catalog import TABLES
-from bench_pipeline.warehouse.store import Warehouse
+from bench_pipeline.warehouse.opening import open_warehouse
 from bench_pipeline_tests.support.boards import DAY, made_up_project, results_of, write_night
 from bench_pipeline_tests.support.projects import cli
 
@@ -19,7 +19,7 @@ def january(day):
 
 
 def table(project, name, day=DAY):
-    return Warehouse.of(project).rows(TABLES[name], day)
+    return open_warehouse(project).rows(TABLES[name], day)
 
 
 def test_a_dated_window_has_both_ends_and_ranks_only_entries_that_precede_it():
@@ -90,7 +90,7 @@ def test_a_night_has_a_window_for_each_split_and_regression_data_backs_no_claim(
     assert (rows["all", "a"].pass_at_1, rows["all", "a"].post_cutoff_pass_at_1) == (0.6, 0)
     assert table(project, "contamination")[0].n_after == 2
     by_default, on_all = (
-        compare_on_night(Warehouse.of(project), DAY, "a", "b", None, w)["tiny"]
+        compare_on_night(open_warehouse(project), DAY, "a", "b", None, w)["tiny"]
         for w in (None, "all")
     )
     assert (by_default.delta, on_all.delta) == (0.5, 0.6)
@@ -180,7 +180,7 @@ def test_compare_answers_in_a_sentence(tmp_path):
     )
 
     def sentence(*names):
-        return compare_on_night(Warehouse.of(project), DAY, *names, None, None)["tiny"].sentence
+        return compare_on_night(open_warehouse(project), DAY, *names, None, None)["tiny"].sentence
 
     assert sentence("best", "weak").startswith("best is better than weak: +100.0 points on 12")
     assert "unresolved: +8.3 points" in sentence("best", "close")

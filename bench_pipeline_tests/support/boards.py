@@ -9,14 +9,13 @@ from bench_pipeline.corpus.problems import Problem, PythonTests
 from bench_pipeline.digests import digest, text_digest
 from bench_pipeline.generation.identity import config_digest
 from bench_pipeline.night.context import Night
-from bench_pipeline.night.stages import leaderboard, scoreboard
-from bench_pipeline.night.stages.snapshot import take_snapshot
+from bench_pipeline.night.stages.snapshot import fix_plan
 from bench_pipeline.project import Project
 from bench_pipeline.sandbox.contract import Platform
 from bench_pipeline.scoring.results import EntryResults, ProblemFacts, Results
 from bench_pipeline.tables.catalog import TABLES
 from bench_pipeline.tables.scoring import USAGE
-from bench_pipeline_tests.support.projects import row_of
+from bench_pipeline_tests.support.projects import publish_draft, row_of
 
 DAY = date(2026, 5, 3)
 JANUARY = date(2026, 1, 1)
@@ -65,7 +64,8 @@ def write_night(project, answers, day=DAY, problems=None, batch="", **tables):
     `problems` changes columns of `problems` and `controls`, by index. Nights of one `batch` share
     their answers. Each further keyword is a table's rows. Returns the leaderboard.
     """
-    night, changes = Night(project, day), problems or {}
+    published, changes = Night(project, day, revise="It was made up again."), problems or {}
+    night = published.drafting()
     warehouse = night.warehouse
     words = {name: text.split() for name, text in answers.items()}
     n = max(map(len, words.values()))
@@ -73,7 +73,8 @@ def write_night(project, answers, day=DAY, problems=None, batch="", **tables):
         suite.id: [_problem(index, suite.id, changes.get(index, {})) for index in range(n)]
         for suite in project.config.suites
     }
-    take_snapshot(night, suites, {})
+    warehouse.edit_draft(day, lambda draft: {"parts": {}})
+    fix_plan(published, suites, {})
     base = {"status": "ok", "is_scored": True, "cpu_limit_s": 3.0} | _PLATFORM
     listed = [
         row.cells()
@@ -94,10 +95,13 @@ def write_night(project, answers, day=DAY, problems=None, batch="", **tables):
         for table in ("generations", "verdicts"):
             write_cells(warehouse, table, rows, day, name)
     for name, rows in tables.items():
-        write_cells(warehouse, name, rows, day)
-    scoreboard.run(night)
-    leaderboard.run(night)
-    return {(row.window_id, row.entry): row for row in night.rows(TABLES["leaderboard"])}
+        for entry in (
+            {row.get("entry") for row in rows} if TABLES[name].stored_by == "entry" else [None]
+        ):
+            own = [row for row in rows if entry in (None, row.get("entry"))]
+            write_cells(warehouse, name, own, day, entry)
+    publish_draft(published)
+    return {(row.window_id, row.entry): row for row in published.rows(TABLES["leaderboard"])}
 
 
 def _problem(index, suite, changes):

@@ -16,9 +16,10 @@ from typer.testing import CliRunner
 
 from bench_pipeline.cli.main import main
 from bench_pipeline.night.context import Night
-from bench_pipeline.night.order import PHASES, SNAPSHOT, run_directly, run_night
+from bench_pipeline.night.order import PHASES, PUBLISH, run_directly, run_night
 from bench_pipeline.project import Project
 from bench_pipeline.tables.scoring import LEADERBOARD, SCOREBOARD
+from bench_pipeline.warehouse.publication import publish
 
 COMMAND = [str(Path(sys.executable).with_name("bench-pipeline"))]
 DAY = date(2026, 5, 3)
@@ -100,11 +101,20 @@ def run_until(last):
     return run
 
 
-def run_stages(folder, day=DAY, entries=None, sandbox=None, until="registrations"):
+def publish_draft(night):
+    """Score, rank and seal whatever a test has written."""
+    assert run_until("revision")(night, PUBLISH, None) == []
+
+
+def forge(night, table, rows, entry=None):
+    """Publish a revision with these rows in place of the night's own, as a cheat might."""
+    night.warehouse.write(table, rows, night.day, entry)
+    publish(night.warehouse, night.warehouse.draft(night.day), "Forged.")
+
+
+def run_stages(folder, day=DAY, entries=None, sandbox=None, until="revision"):
     """Returns each entry's row of the scoreboard, with its row of the leaderboard."""
     night, run = night_of(folder, day, sandbox), run_until(until)
-    if entries is not None:  # on a new snapshot all the same
-        run(night, SNAPSHOT, None)
     run_night(night, run, entries)
     ranks = {row.entry: row for row in night.rows(LEADERBOARD) if row.window_id == "all"}
     return {row.entry: ranks[row.entry].cells() | row.cells() for row in night.rows(SCOREBOARD)}

@@ -4,20 +4,23 @@ import shutil
 
 import pytest
 
-from bench_pipeline.corpus.problems import CaseTests, Problem
 from bench_pipeline.errors import BenchError
-from bench_pipeline.night.stages.snapshot import take_snapshot
 from bench_pipeline.night.suites import load_snapshot
-from bench_pipeline.warehouse.database import database_path, query
-from bench_pipeline_tests.support.projects import DAY, make_project, night_of, recorded
+from bench_pipeline.warehouse.database import database_path, query, rebuild
+from bench_pipeline.warehouse.opening import open_warehouse
+from bench_pipeline_tests.support.projects import (
+    DAY,
+    GOOD,
+    make_project,
+    recorded,
+    run_stages,
+)
 
 
 @pytest.fixture
 def warehouse(tmp_path):
-    night = night_of(make_project(tmp_path, "a", recorded(tmp_path, "x", [])))
-    problem = Problem(id="a", language="python", entry_point="f", tests=CaseTests(cases=[]))
-    take_snapshot(night, {"s": [problem]}, {})
-    return night.warehouse
+    run_stages(make_project(tmp_path, "a", recorded(tmp_path, "x", [("a", GOOD)])))
+    return open_warehouse(tmp_path)
 
 
 def test_a_snapshot_that_has_lost_its_problems_names_the_folder(warehouse):
@@ -26,10 +29,7 @@ def test_a_snapshot_that_has_lost_its_problems_names_the_folder(warehouse):
         load_snapshot(warehouse, DAY)
 
 
-def test_a_database_that_was_cut_short_says_how_to_get_it_back(warehouse):
-    path = database_path(warehouse)
-    path.write_bytes(b"\0" * 100)
-    with pytest.raises(BenchError, match=r"bench\.duckdb is damaged.* Delete it"):
-        query(warehouse, "SELECT 1")
-    path.unlink()
+def test_a_database_that_was_cut_short_is_made_again(warehouse):
+    rebuild(warehouse)
+    database_path(warehouse).write_bytes(b"\0" * 100)
     assert query(warehouse, "SELECT problem_id FROM problems")[1] == [("a",)]

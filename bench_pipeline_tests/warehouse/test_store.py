@@ -16,7 +16,9 @@ from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.tables.catalog import TABLES
 from bench_pipeline.tables.generation import TEXTS, TextRow
 from bench_pipeline.tables.verification import VERDICTS
+from bench_pipeline.warehouse import layout
 from bench_pipeline.warehouse.database import database_path, query, rebuild
+from bench_pipeline.warehouse.publication import publish
 from bench_pipeline.warehouse.store import Warehouse
 from bench_pipeline_tests.support.projects import row_of
 
@@ -26,6 +28,7 @@ THIRD, FOURTH = date(2026, 5, 3), date(2026, 5, 4)
 def write(warehouse, rows, day, entry):
     rows = [row_of(VERDICTS, run_date=day, entry=entry, **row) for row in rows]
     warehouse.write(VERDICTS, rows, day, entry)
+    publish(warehouse, warehouse.draft(day), None)
 
 
 @pytest.fixture
@@ -50,8 +53,11 @@ def test_other_readers_get_declared_types_across_files(warehouse):
     assert len(pd.read_parquet(warehouse.root / "verdicts")) == 4
 
 
-def test_a_file_without_a_later_column_still_reads(warehouse):
-    pq.write_table(pa.table({"sample": [5]}), warehouse.files(VERDICTS)[0])
+def test_a_file_without_a_later_column_still_reads(warehouse, tmp_path):
+    pq.write_table(pa.table({"sample": [5]}), old := tmp_path / "old.parquet")
+    parts = {"verdicts/456": layout.record(warehouse.root, "verdicts/456", THIRD, old.read_bytes())}
+    publish(warehouse, warehouse.draft(THIRD).model_copy(update={"parts": parts}), None)
+    assert warehouse.rows(VERDICTS, THIRD)[0].outcome is None
     assert query(warehouse, "SELECT outcome FROM verdicts WHERE sample = 5")[1] == [(None,)]
 
 
@@ -68,17 +74,11 @@ def test_a_write_that_runs_out_of_room_leaves_the_old_file(warehouse):
     before, limits = warehouse.rows(VERDICTS), resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
     try:
-        with pytest.raises(BenchError, match="is as it was"):
+        with pytest.raises(BenchError, match="could not be written"):
             write(warehouse, [{"sample": 9}], FOURTH, "456")
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert warehouse.rows(VERDICTS) == before and not list(warehouse.root.rglob("*.tmp"))
-
-
-def test_a_newer_format_is_refused(warehouse):
-    (warehouse.root / "format.json").write_text('{"format_version": 99}')
-    with pytest.raises(InputError, match="format version 99"):
-        Warehouse(warehouse.root)
 
 
 def test_the_database_is_whole_after_a_move_and_every_column_has_a_comment(warehouse, tmp_path):
@@ -130,11 +130,14 @@ def test_sql_runs_a_pivot(warehouse):
     assert (columns, rows) == (["a"], [(2,)])
 
 
-def test_a_partition_that_is_removed_can_still_be_read_by_whoever_listed_it(warehouse):
-    write(warehouse, [{"sample": 9}], FOURTH, "456")
-    (listed,) = warehouse.files(VERDICTS, FOURTH, "456")
-    warehouse.remove(VERDICTS, FOURTH, "456")
-    assert listed.exists() and warehouse.rows(VERDICTS, FOURTH, "456") == []
+def test_a_draft_shows_only_in_its_own_view_and_an_old_revision_stays(warehouse):
+    def samples(view):
+        return [row.sample for row in view.rows(VERDICTS, FOURTH)]
+
+    warehouse.write(VERDICTS, [row_of(VERDICTS, sample=9)], FOURTH, "456")
+    assert (samples(warehouse), samples(warehouse.drafting(FOURTH))) == ([0, 0], [9])
+    publish(warehouse, warehouse.draft(FOURTH), "Again.")
+    assert (samples(warehouse), samples(warehouse.at(FOURTH, 1))) == ([9], [0, 0])
 
 
 def test_a_rebuild_loads_only_what_changed_and_equals_a_fresh_one(warehouse, monkeypatch):
@@ -144,7 +147,8 @@ def test_a_rebuild_loads_only_what_changed_and_equals_a_fresh_one(warehouse, mon
     warehouse.add(TEXTS, [TextRow(text_digest="a", text="a")])
     write(warehouse, [{"sample": 3}], date(2026, 5, 1), "gone")
     rebuild(warehouse)
-    warehouse.remove(VERDICTS, date(2026, 5, 1), "gone")
+    warehouse.discard([VERDICTS], date(2026, 5, 1), "gone")
+    publish(warehouse, warehouse.draft(date(2026, 5, 1)), "Gone.")
     write(warehouse, [{"sample": 9}], FOURTH, "456")
     warehouse.add(TEXTS, [TextRow(text_digest="b", text="b")])
     opened, dataset = [], ds.dataset
@@ -153,7 +157,7 @@ def test_a_rebuild_loads_only_what_changed_and_equals_a_fresh_one(warehouse, mon
         "dataset",
         lambda files, *rest, **options: dataset(opened.extend(files) or files, *rest, **options),
     )
-    assert rebuild(warehouse)["verdicts"] == 3 and len(opened) == 3
+    assert rebuild(warehouse)["verdicts"] == 3 and len(opened) == 2
     updated = contents()
 
     with duckdb.connect(database_path(warehouse)) as client:

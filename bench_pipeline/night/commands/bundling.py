@@ -23,12 +23,12 @@ from bench_pipeline.tables.generation import TEXTS
 from bench_pipeline.tables.scoring import SCOREBOARD
 from bench_pipeline.tables.verification import VERDICTS
 from bench_pipeline.verification.controlled_suites import ControlledSuite
-from bench_pipeline.warehouse.store import Warehouse
+from bench_pipeline.warehouse.opening import open_warehouse
 
 
 def night_bundles(project: Project, day: date | None, is_draft: bool | None) -> Bundles:
     """With `is_draft` unset, a blocked night gives drafts. Neither is audited yet."""
-    night = Night(project, published_night(Warehouse.of(project), day))
+    night = Night(project, published_night(open_warehouse(project), day))
     binding = stored_binding(night)
     # Other nights' figures are left to their own bundles.
     board = replace(public_board(night, binding), history=[], errata_effects=[])

@@ -12,12 +12,12 @@ from bench_pipeline.night.commands.bundling import night_bundles
 from bench_pipeline.project import Project
 from bench_pipeline.tables.catalog import TABLES
 from bench_pipeline.tables.findings import FINDINGS, EvidenceLink, FindingRow
-from bench_pipeline.warehouse.store import Warehouse
+from bench_pipeline.warehouse.opening import open_warehouse
 
 
 def decisions(project: Project, findings: Iterable[FindingRow]) -> Iterator[Decision]:
     """Each night that has a finding is bundled and audited again."""
-    warehouse = Warehouse.of(project)
+    warehouse = open_warehouse(project)
     known = warehouse.rows(FINDINGS)
 
     @cache

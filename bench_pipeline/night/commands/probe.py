@@ -24,6 +24,7 @@ from bench_pipeline.tables.schema import Table
 from bench_pipeline.verification.controlled_suites import ControlledSuite, control_rows
 from bench_pipeline.verification.controls import require_enough, uncontrolled_in_words
 from bench_pipeline.verification.grader import project_grader
+from bench_pipeline.warehouse.opening import open_warehouse
 from bench_pipeline.warehouse.store import Warehouse
 
 
@@ -142,7 +143,7 @@ def _estimate(
     project: Project, entry: Entry, suites: dict[str, ControlledSuite], probe: Probe
 ) -> Estimate:
     planned = [*planned_requests(project, probe.run_date, entry, suites)]
-    warehouse, journal = Warehouse.of(project), Journal(project, entry)
+    warehouse, journal = open_warehouse(project), Journal(project, entry)
 
     def saved(table: Table[WorkRow], digests: list[str]) -> set[str]:
         # The journal first: a run that settles it meanwhile moves its work into the table.

@@ -16,7 +16,7 @@ from bench_pipeline.registry.records import Record, RegistrationTerms
 from bench_pipeline.tables.corpus import PROBLEM_VERSIONS, ProblemVersionRow
 from bench_pipeline.tables.registry import LOG_RECORDS
 from bench_pipeline.tables.scoring import SCOREBOARD
-from bench_pipeline.warehouse.store import Warehouse
+from bench_pipeline.warehouse.opening import open_warehouse
 
 
 class Registered(NamedTuple):
@@ -28,7 +28,7 @@ class Registered(NamedTuple):
 
 
 def register(project: Project, key_file: Path | None = None, dry_run: bool = False) -> Registered:
-    warehouse = Warehouse.of(project)
+    warehouse = open_warehouse(project)
     with project.lock("registry"):
         log, kept_salt = stored_log(project), secrets.read_salt(project.root)
         if not kept_salt and any(each.split == "held_out" for each in log.problems()):
@@ -58,7 +58,7 @@ def register(project: Project, key_file: Path | None = None, dry_run: bool = Fal
 
 
 def withdraw(project: Project, entry: str, reason: str, key_file: Path | None = None) -> Record:
-    warehouse = Warehouse.of(project)
+    warehouse = open_warehouse(project)
     with project.lock("registry"):
         log = stored_log(project)
         terms = withdrawal(project, log, entry, reason)

@@ -15,6 +15,7 @@ from bench_pipeline.releases.service import Client, understood
 from bench_pipeline.releases.sources import release_of
 from bench_pipeline.releases.targets import Target
 from bench_pipeline.tables.releases import RECEIPTS, ReceiptRow
+from bench_pipeline.warehouse.opening import open_warehouse
 from bench_pipeline.warehouse.store import Warehouse
 
 
@@ -31,7 +32,7 @@ def bundle_release(folder: Path, project: Project | None, report: Path | None = 
     release = release_of(bundle, project, report)
     if project:
         shown = {row.problem_id for row in release.public_problems}
-        if hidden := sorted(shown & held_out_ids(Warehouse.of(project), release.day)):
+        if hidden := sorted(shown & held_out_ids(open_warehouse(project), release.day)):
             raise InputError(
                 f"{folder} shows problems that are held out now: {abbreviated(hidden)}. "
                 f"Use --date {release.day} instead, which keeps them back."

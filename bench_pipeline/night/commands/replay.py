@@ -19,6 +19,7 @@ from bench_pipeline.verification.answers import grade_answers
 from bench_pipeline.verification.controlled_suites import ControlledSuite
 from bench_pipeline.verification.controls import run_controls
 from bench_pipeline.verification.grader import Grader, open_grader
+from bench_pipeline.warehouse.opening import open_warehouse
 from bench_pipeline.warehouse.store import Warehouse
 
 
@@ -48,7 +49,7 @@ def replay_night(
     other: LanguageSettings | None,
     listener: Listener,
 ) -> Replayed:
-    nights = Warehouse.of(project).dates(VERDICTS)
+    nights = open_warehouse(project).dates(VERDICTS)
     if not nights or (day and day not in nights):
         raise InputError(
             f"there are no verdicts {f'for {day}' if day else 'yet'}. Run the night first."

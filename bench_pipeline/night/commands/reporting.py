@@ -10,14 +10,14 @@ from bench_pipeline.night.boards import published_night
 from bench_pipeline.night.commands.bundling import night_bundles
 from bench_pipeline.night.findings import stored_findings
 from bench_pipeline.project import Project
-from bench_pipeline.warehouse.store import Warehouse
+from bench_pipeline.warehouse.opening import open_warehouse
 
 
 def report_night(
     project: Project, day: date | None = None, out: Path | None = None, is_online: bool = False
 ) -> WrittenReport:
     """The latest night, if no day is given."""
-    warehouse = Warehouse.of(project)
+    warehouse = open_warehouse(project)
     day = published_night(warehouse, day)
     if out:
         require_outside_bundles(out)

@@ -1,6 +1,6 @@
 """The stage that proves each problem's tests before any answer is graded on them."""
 
-from bench_pipeline.errors import BenchError
+from bench_pipeline.night import drafting
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.stage import Check, Summary
 from bench_pipeline.night.suites import load_snapshot
@@ -18,17 +18,10 @@ CHECK = Check(
 
 def run(night: Night) -> Summary:
     """One row is a problem: its reference must pass, and known-wrong answers must fail."""
-    rows: list[ControlRow] = []
-    n_graded = 0
-    for suite, problems in load_snapshot(night.warehouse, night.day).items():
-        progress = night.listener.progress(f"controls: {suite}")
-        with project_grader(night.project, problems[0].language, suite) as grader:
-            rows += control_rows(night.day, suite, problems, grader, progress)
-        n_graded += grader.n_graded
-    night.warehouse.write(CONTROLS, rows, night.day)
-    night.forget_suites()
-
-    withheld, fault = [row for row in rows if row.status == "withheld"], _too_few(night)
+    is_done = drafting.is_published_as_it_is(night) or not night.controls_fault
+    n_graded = 0 if is_done else _run_controls(night)
+    rows, fault = night.rows(CONTROLS), night.controls_fault if night.plan else None
+    withheld = [row for row in rows if row.status == "withheld"]
     for row in () if fault else withheld:
         night.listener.warn(f"{row.problem_id} is withheld from every entry: {row.reason}")
     return Summary(
@@ -45,9 +38,16 @@ def run(night: Night) -> Summary:
     )
 
 
-def _too_few(night: Night) -> str | None:
-    try:
-        _ = night.suites
-    except BenchError as error:
-        return str(error)
-    return None
+def _run_controls(night: Night) -> int:
+    """Returns how many programs had to be run."""
+    rows: list[ControlRow] = []
+    n_graded = 0
+    night.required_plan()
+    for suite, problems in load_snapshot(night.warehouse, night.day).items():
+        progress = night.listener.progress(f"controls: {suite}")
+        with project_grader(night.project, problems[0].language, suite) as grader:
+            rows += control_rows(night.day, suite, problems, grader, progress)
+        n_graded += grader.n_graded
+    drafting.discard_all_but_the_snapshot(night)
+    night.warehouse.write(CONTROLS, rows, night.day)
+    return n_graded

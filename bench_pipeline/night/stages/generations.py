@@ -3,9 +3,11 @@
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.errors import BenchError
 from bench_pipeline.generation.recorded import recorded_rows, recording_for
+from bench_pipeline.night import drafting
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.failures import note_failure
 from bench_pipeline.night.live_answers import Generated, live_answers
+from bench_pipeline.night.plan import is_same_entry, planned_entry
 from bench_pipeline.night.stage import Check, Listing, Summary
 from bench_pipeline.night.submissions import require_admitted
 from bench_pipeline.tables.generation import (
@@ -17,6 +19,7 @@ from bench_pipeline.tables.generation import (
     TextRow,
 )
 from bench_pipeline.tables.routing import ROUTER_CALLS
+from bench_pipeline.warehouse import repair
 
 CHECK = Check(
     "model_answered", "A live model gave every answer asked of it. What it gave is graded."
@@ -25,6 +28,14 @@ CHECK = Check(
 
 def run(night: Night, entry: Entry) -> Summary:
     """One row is an entry's answer to a problem. A model is asked only for what is new."""
+    if drafting.is_answered(night, entry.id):
+        return _summary(Generated(night.rows(GENERATIONS, entry.id), night.rows(NOTICES, entry.id)))
+    repair.require_fit_to_spend(night.warehouse, night.warehouse.damage.open_faults)
+    if not is_same_entry(
+        planned_entry(night.project, entry), night.required_plan().entry(entry.id)
+    ):
+        fix = "Run the night again, with --revise if a later one is published."
+        raise BenchError(f"its files have changed since {night.day} was planned. {fix}")
     require_admitted(night.project, entry)
     return _summary(generate(night, entry))
 
@@ -33,18 +44,27 @@ def generate(night: Night, entry: Entry) -> Generated:
     source = _routed if entry.router else _recorded if entry.is_recorded else live_answers
     warehouse, day = night.warehouse, night.day
     with night.project.lock(f"entry-{entry.id}"):  # or two nights at once would both pay
-        warehouse.remove(FAILURES, day, entry.id)
         generated = source(night, entry)
-        if generated.notices:
-            warehouse.write(NOTICES, generated.notices, day, entry.id)
-        else:
-            warehouse.remove(NOTICES, day, entry.id)
         if generated.fault and not generated.rows:
+            _store_notices(night, entry, generated)
             raise BenchError(generated.fault)
-        warehouse.write(GENERATIONS, generated.rows, day, entry.id)
+        if generated.rows != night.rows(GENERATIONS, entry.id):
+            drafting.discard_what_rests_on(night, entry.id)
+        _store_notices(night, entry, generated)
+        # The entry counts as answered only while it has answers and no failure.
         if generated.fault:
             note_failure(night, entry.id, "generations", generated.fault)
+        warehouse.write(GENERATIONS, generated.rows, day, entry.id)
+        if not generated.fault:
+            warehouse.discard([FAILURES], day, entry.id)
     return generated
+
+
+def _store_notices(night: Night, entry: Entry, generated: Generated) -> None:
+    if generated.notices:
+        night.warehouse.write(NOTICES, generated.notices, night.day, entry.id)
+    else:
+        night.warehouse.discard([NOTICES], night.day, entry.id)
 
 
 def _recorded(night: Night, entry: Entry) -> Generated:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from bench_pipeline.board import figures
+from bench_pipeline.night import drafting
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.results import scored_suites
 from bench_pipeline.night.stage import Summary
@@ -12,6 +13,7 @@ from bench_pipeline.scoring.windows import ALL
 from bench_pipeline.tables.corpus import ERRATA
 from bench_pipeline.tables.scoring import (
     ERRATA_EFFECTS,
+    LEADERBOARD,
     PROBLEM_SCORES,
     SCOREBOARD,
     ErrataEffectRow,
@@ -20,11 +22,11 @@ from bench_pipeline.tables.scoring import (
 
 def run(night: Night) -> Summary:
     """One row is an entry in a window, with the ranks that paired tests leave open to it."""
-    settings, scoreboard = night.project.config.benchmark, night.rows(SCOREBOARD)
-    suites = scored_suites(night.warehouse, night.day, scoreboard, night.suites, settings)
-    tables = ranks_of(night.day, suites, settings)
-    night.warehouse.write(ERRATA_EFFECTS, _errata_effects(night), night.day)
-    night.store(tables)
+    if not drafting.is_published_as_it_is(night):
+        settings, scoreboard = night.project.config.benchmark, night.rows(SCOREBOARD)
+        suites = scored_suites(night.warehouse, night.day, scoreboard, night.suites, settings)
+        night.warehouse.write(ERRATA_EFFECTS, _errata_effects(night), night.day)
+        night.store(ranks_of(night.day, suites, settings))
     ranks = [
         {
             "Suite": row.suite,
@@ -33,7 +35,7 @@ def run(night: Night) -> Summary:
             "pass@1": figures.percent(row.pass_at_1),
             "95% interval": figures.interval(row),
         }
-        for row in tables.leaderboard
+        for row in night.rows(LEADERBOARD)
         if row.window_id == ALL
     ]
     return Summary({"ranks": ranks})

@@ -1,13 +1,14 @@
 """The stage that holds a night against the registration log."""
 
-from bench_pipeline.night.binding import bind
+from bench_pipeline.night import drafting
+from bench_pipeline.night.binding import bind, stored_binding
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.stage import Summary
 
 
 def run(night: Night) -> Summary:
     """One row is an entry: registered, withdrawn or exploratory. Opens retired problems."""
-    binding = bind(night)
+    binding = stored_binding(night) if drafting.is_published_as_it_is(night) else bind(night)
     if binding.departures:
         night.listener.warn(f"the night is not as registered: {'; '.join(binding.departures)}.")
     shown = ("suite", "entry", "status", "is_late", "n_variants")

@@ -1,16 +1,21 @@
 """The stage that sums up each entry's verdicts."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from bench_pipeline.board import figures
-from bench_pipeline.night.answer_sets import store_answer_sets
+from bench_pipeline.errors import BenchError
+from bench_pipeline.night import drafting
 from bench_pipeline.night.context import Night
+from bench_pipeline.night.failures import failure_noted
 from bench_pipeline.night.results import stored_observations
 from bench_pipeline.night.stage import Check, Summary
-from bench_pipeline.scoring.observations import PinnedEntry
+from bench_pipeline.night.stages import verdicts
 from bench_pipeline.scoring.scoreboard import Answered, scores_of
-from bench_pipeline.tables.generation import FAILURES
-from bench_pipeline.tables.scoring import ScoreboardRow
+from bench_pipeline.tables.generation import FAILURES, GENERATIONS
+from bench_pipeline.tables.scoring import SCOREBOARD, ScoreboardRow
+from bench_pipeline.tables.verification import VERDICTS
+from bench_pipeline.warehouse.publication import abandon_draft
 
 CHECK = Check(
     "every_entry_is_complete",
@@ -21,19 +26,33 @@ CHECK = Check(
 
 def run(night: Night) -> Summary:
     """One row is an entry on a suite: its rates and their intervals, usage and cost."""
-    tables = scores_of(_answered(night), night.project.config.benchmark)
-    night.store(tables)
-    store_answer_sets(night.warehouse, night.day)
-    return _summary(tables.scoreboard)
+    _grade_what_is_ungraded(night)
+    if drafting.is_published_as_it_is(night):
+        abandon_draft(night.warehouse, night.day)
+    else:
+        night.store(scores_of(_answered(night), night.project.config.benchmark))
+    return _summary(night.rows(SCOREBOARD))
+
+
+def _grade_what_is_ungraded(night: Night) -> None:
+    """`generations` may have been run alone, or have failed with some of its answers given."""
+    files, day = night.warehouse.files, night.day
+    for entry in night.project.config.entries if night.plan else ():
+        has_failed = any(row.stage == "verdicts" for row in night.rows(FAILURES, entry.id))
+        if files(GENERATIONS, day, entry.id) and not (files(VERDICTS, day, entry.id) or has_failed):
+            with suppress(BenchError), failure_noted(night, entry.id, "verdicts"):
+                verdicts.run(night, entry)
 
 
 def _answered(night: Night) -> Iterator[Answered]:
-    config, failures = night.project.config, {row.entry: row for row in night.rows(FAILURES)}
-    for entry in config.entries:
-        for settings in config.suites_of(entry):
-            suite, is_subset = night.suites[settings.id], settings.problems is not None
-            observed = stored_observations(night.warehouse, night.day, PinnedEntry.of(entry), suite)
-            yield Answered(night.day, entry, suite, is_subset, observed, failures.get(entry.id))
+    plan, failures = night.required_plan(), {row.entry: row for row in night.rows(FAILURES)}
+    subsets = {each.id for each in night.project.config.suites if each.problems is not None}
+    for entry in plan.entries:
+        for suite in (night.suites[name] for name in entry.suites):
+            observed = stored_observations(night.warehouse, night.day, entry.pinned, suite)
+            yield Answered(
+                night.day, entry, suite, suite.id in subsets, observed, failures.get(entry.id)
+            )
 
 
 def _summary(rows: list[ScoreboardRow]) -> Summary:

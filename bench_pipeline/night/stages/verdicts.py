@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.environments.missing import missing_in_words, missing_modules
 from bench_pipeline.errors import BenchError, counted
+from bench_pipeline.night import drafting
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.stage import Check, Summary
 from bench_pipeline.registry.answer_marks import variant_row
 from bench_pipeline.tables.generation import GENERATIONS, TEXTS
-from bench_pipeline.tables.verification import VARIANTS
+from bench_pipeline.tables.verification import FAILURE_CLASSES, VARIANTS, VERDICTS
 from bench_pipeline.verification.answers import Answer
 from bench_pipeline.verification.controlled_suites import ControlledSuite
 from bench_pipeline.verification.entry_verdicts import StoredAnswer, Verdicts, grade_stored
@@ -28,13 +29,18 @@ def run(night: Night, entry: Entry) -> Summary:
         raise BenchError(
             f"{entry.id} has no answers for {night.day}. Materialize generations first."
         )
+    if drafting.is_graded(night, entry.id):
+        return _summary(
+            Verdicts([], night.rows(FAILURE_CLASSES, entry.id), night.rows(VERDICTS, entry.id)), 0
+        )
     tables, n_graded = Verdicts([], [], []), 0
     for suite in night.suites.values():
         if not (stored := stored_answers(night, entry, suite)):
             continue
         place = f"{entry.id} on {suite.id}"
         with project_grader(night.project, suite.language, suite.id) as grader:
-            suite.require_same_grading(grader)
+            if change := suite.grading_change(grader):
+                raise BenchError(f"{change}. Run the whole night again.")
             # Before it is graded, so that no result is ever seen without being counted.
             night.warehouse.add(VARIANTS, [variant_row(entry.model, stored)])
             found = grade_stored(
@@ -49,6 +55,7 @@ def run(night: Night, entry: Entry) -> Summary:
         if missing := missing_modules(row.detail for row in found.verdicts):
             fix = "To provide one, add it to the suite's `packages`."
             night.listener.warn(f"{place}: {missing_in_words(missing)}. {fix}")
+    drafting.discard_what_rests_on(night, entry.id)
     night.store(tables, entry.id)
     return _summary(tables, n_graded)
 
@@ -75,11 +82,11 @@ def _summary(tables: Verdicts, n_graded: int) -> Summary:
             "answers": outcomes.total(),
             "passed": outcomes["pass"],
             "flagged": sum(bool(row.flags) for row in tables.verdicts),
+            "compile errors": [row.cells() for row in tables.failure_classes],
             "missing modules": [
                 {"module": module, "answers": n}
                 for module, n in missing_modules(row.detail for row in tables.verdicts).items()
             ],
-            "compile errors": [row.cells() for row in tables.failure_classes],
             "programs run": n_graded,
         },
         f"{counted(len(lost), 'answer')} not graded: {lost[0]}" if lost else None,

@@ -11,9 +11,10 @@ from bench_pipeline.config.suites import Suite
 from bench_pipeline.corpus.formats.loading import load_suite
 from bench_pipeline.errors import InputError
 from bench_pipeline.languages.registry import Languages
-from bench_pipeline.night.stages.snapshot import take_snapshot
+from bench_pipeline.night.stages.snapshot import fix_plan
 from bench_pipeline.night.suites import load_snapshot
-from bench_pipeline.warehouse.store import Warehouse
+from bench_pipeline.tables.corpus import PROBLEM_VERSIONS, PROBLEMS
+from bench_pipeline.warehouse.opening import open_warehouse
 from bench_pipeline_tests.support.needs import CHECKOUT
 from bench_pipeline_tests.support.projects import (
     DAY,
@@ -68,17 +69,21 @@ def test_a_snapshot_is_by_content_and_outlives_its_files(tmp_path):
     shutil.copytree(STARTER, tmp_path / "suite")
     problems = load(tmp_path / "suite")
     make_project(tmp_path, "a", recorded(tmp_path, "x", []))
-    warehouse = Warehouse.of(tmp_path)
+    warehouse = open_warehouse(tmp_path)
 
     def taken(day, problems):
-        return take_snapshot(night_of(tmp_path, day), {"s": problems}, {}).facts["suites"][0]
+        n_stored = len(warehouse.read(PROBLEM_VERSIONS))
+        fix_plan(night_of(tmp_path, day), {"tiny": problems}, {})
+        first, *_ = warehouse.drafting(day).rows(PROBLEMS, day)
+        n_new = len(warehouse.read(PROBLEM_VERSIONS)) - n_stored
+        return {"snapshot_digest": first.snapshot_digest, "n_new_versions": n_new}
 
     first, same = taken(DAY, problems), taken(date(2026, 5, 4), load(STARTER))
     (tmp_path / "suite" / problems[0].id / "statement.md").write_text("Something else.")
     changed = taken(date(2026, 5, 5), load(tmp_path / "suite"))
     assert first["snapshot_digest"] == same["snapshot_digest"] != changed["snapshot_digest"]
     assert [each["n_new_versions"] for each in (first, same, changed)] == [60, 0, 1]
-    assert [each.digest for each in load_snapshot(warehouse, DAY)["s"]] == [
+    assert [each.digest for each in load_snapshot(warehouse.drafting(DAY), DAY)["tiny"]] == [
         each.digest for each in problems
     ]
 

@@ -13,7 +13,7 @@ from bench_pipeline.progress import Listener
 from bench_pipeline.project import Project
 from bench_pipeline.tables.corpus import ERRATA, PROBLEMS
 from bench_pipeline.tables.verification import CONTROLS
-from bench_pipeline.warehouse.store import Warehouse
+from bench_pipeline.warehouse.opening import open_warehouse
 from bench_pipeline_tests.support.corpora import corpus
 from bench_pipeline_tests.support.projects import (
     BAD,
@@ -44,7 +44,7 @@ def set_for_suite(folder, lines):
 
 
 def rows(folder, table, day):
-    return Warehouse.of(folder).rows(table, day)
+    return open_warehouse(folder).rows(table, day)
 
 
 def snapshot_warnings(folder, day):
@@ -64,10 +64,13 @@ def test_splits_and_marks_reach_the_snapshot_and_redo_no_work(tmp_path, server):
 
     project = Project.load(tmp_path)
     assert snapshot_warnings(tmp_path, NEXT) == ""
-    assert controls.run(Night(project, NEXT)).facts["programs run"] == 0
+    assert controls.run(Night(project, NEXT).drafting()).facts["programs run"] == 0
+    run_stages(tmp_path, NEXT, until="generations")
+    assert (
+        verdicts.run(Night(project, NEXT).drafting(), project.entry("m")).facts["programs run"] == 0
+    )
     run_stages(tmp_path, NEXT)
     assert len(server.requests) == calls == 3
-    assert verdicts.run(Night(project, NEXT), project.entry("m")).facts["programs run"] == 0
 
     placed = attrgetter("split", "retired_on", "problem_group", "frozen_splits", "is_regression")
     assert [[*placed(row)] for row in rows(tmp_path, PROBLEMS, NEXT)] == [
@@ -75,7 +78,7 @@ def test_splits_and_marks_reach_the_snapshot_and_redo_no_work(tmp_path, server):
         ["held_out", None, "bees", [], True],
         ["held_out", None, None, ["v1"], False],
     ]
-    before, after = (load_snapshot(Warehouse.of(project), day)["tiny"] for day in (DAY, NEXT))
+    before, after = (load_snapshot(open_warehouse(project), day)["tiny"] for day in (DAY, NEXT))
     assert [each.digest for each in before] == [each.digest for each in after]
     assert after == project.problems(project.config.suites[0])
     assert [each.split for each in before] == [None] * 3
@@ -101,30 +104,24 @@ def test_a_disputed_problem_is_unscored_until_it_is_corrected(folder):
     assert rows(folder, ERRATA, DAY) == []
 
 
-def test_a_published_night_does_not_take_in_a_later_erratum(folder):
-    published, problems = run_stages(folder), rows(folder, PROBLEMS, DAY)
-    write_jsonl(folder / "tasks.jsonl", [task("a"), task("b", 4), task("c"), task("d")])
-    corpus(folder, "erratum", "b", "--reason", "It expected 12.")
-    assert "errata for b. That night is published" in snapshot_warnings(folder, DAY)
-    assert run_stages(folder) == published
-    assert rows(folder, PROBLEMS, DAY) == problems and rows(folder, ERRATA, DAY) == []
-
-
-def test_a_night_is_closed_by_a_later_one(folder):
+def test_an_erratum_revises_the_latest_night_and_no_earlier_one(folder):
     published = run_stages(folder)
     run_stages(folder, NEXT)
-    write_jsonl(folder / "tasks.jsonl", [task("a", 13), task("b"), task("c")])
-    assert run_stages(folder) == published
-    assert "taken again" in snapshot_warnings(folder, NEXT)
-    assert run_stages(folder, NEXT)["x"]["n_passed"] == 0
+    write_jsonl(folder / "tasks.jsonl", [task("a"), task("b", 4), task("c")])
+    corpus(folder, "erratum", "b", "--reason", "It expected 12.")
+    assert "keeps its plan" in snapshot_warnings(folder, DAY)
+    assert run_stages(folder) == published and rows(folder, ERRATA, DAY) == []
+    run_stages(folder, NEXT)
+    assert [row.problem_id for row in rows(folder, ERRATA, NEXT)] == ["b"]
+    assert open_warehouse(folder).at(NEXT, 1).rows(ERRATA, NEXT) == []
+    assert open_warehouse(folder).current(NEXT).reason == "the problems changed"
 
 
-def test_an_unpublished_night_takes_in_errata_and_todays_published_one_does_not(folder):
+def test_a_night_that_was_never_published_takes_in_errata(folder):
     snapshot_warnings(folder, DAY)
     run_stages(folder, today())
     corpus(folder, "erratum", "b", "--disputed", "--reason", "Ambiguous.")
-    assert "errata for b" in snapshot_warnings(folder, DAY)
-    assert [run_stages(folder, day)["x"]["n_problems"] for day in (DAY, today())] == [2, 3]
+    assert run_stages(folder)["x"]["n_problems"] == 2
 
 
 def test_a_move_that_is_not_a_retirement_is_reported(folder):

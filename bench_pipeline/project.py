@@ -1,15 +1,15 @@
 """A project: a folder with bench.toml, and the warehouse beside it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from functools import cached_property
 from pathlib import Path
 
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.file import CONFIG_FILE, Config
-from bench_pipeline.config.submissions import submission_files, submitted_entry
+from bench_pipeline.config.submissions import submission_files, submitted_entries
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.corpus.formats.loading import FORMATS
 from bench_pipeline.corpus.problems import Problem
@@ -55,6 +55,9 @@ def parse_date(text: str) -> date:
 class Project:
     root: Path
     config: Config
+    # The ids of the entries that came from submissions/, and why any other file there is not one.
+    submitted: frozenset[str] = frozenset()
+    refusals: tuple[str, ...] = ()
 
     @classmethod
     def load(cls, folder: Path, sandbox: str | None = None) -> "Project":
@@ -63,13 +66,26 @@ class Project:
         if sandbox:
             chosen = config.sandbox.model_copy(update={"backend": str(sandbox)})
             config = config.model_copy(update={"sandbox": chosen})
-        entries, suites = [*config.entries], [suite.id for suite in config.suites]
-        if config.submissions:
-            for path in submission_files(root):
-                entries.append(submitted_entry(path, config.submissions, suites, entries))
-        project = cls(root, config.model_copy(update={"entries": tuple(entries)}))
+        project = cls(root, config)
+        if policy := config.submissions:
+            suites = [suite.id for suite in config.suites]
+            found = submitted_entries(submission_files(root), policy, suites, config.entries)
+            project = project.with_submitted(*found)
         project._check_names()
         return project
+
+    @property
+    def own_entries(self) -> list[Entry]:
+        """Those of bench.toml."""
+        return [entry for entry in self.config.entries if entry.id not in self.submitted]
+
+    def with_submitted(self, entries: Sequence[Entry], refusals: Sequence[str]) -> "Project":
+        return replace(
+            self,
+            config=self.config.model_copy(update={"entries": (*self.own_entries, *entries)}),
+            submitted=frozenset(entry.id for entry in entries),
+            refusals=(*self.refusals, *refusals),
+        )
 
     @property
     def warehouse_folder(self) -> Path:
@@ -96,7 +112,8 @@ class Project:
     def entry(self, name: str) -> Entry:
         entries = {entry.id: entry for entry in self.config.entries}
         if name not in entries:
-            raise InputError(f"{CONFIG_FILE} has no entry {name!r}. {suggestion(name, entries)}")
+            fault = f"{CONFIG_FILE} has no entry {name!r}. {suggestion(name, entries)}"
+            raise InputError("\n".join([fault, *self.refusals]))
         return entries[name]
 
     def problems(self, suite: Suite) -> list[Problem]:
@@ -131,7 +148,8 @@ class Project:
             named.append(("format", suite.format, [*FORMATS], ("suite", index, "format")))
             named.append(("language", suite.language, languages, ("suite", index, "language")))
         entries = [entry.id for entry in self.config.entries]
-        named += [("entry", name, entries, keys) for name, keys in self.config.named_entries()]
+        if not self.refusals:  # or the name may be that of a submission that cannot be read
+            named += [("entry", name, entries, keys) for name, keys in self.config.named_entries()]
         for kind, name, known, keys in named:
             if name is not None and name not in known:
                 message = f"there is no {kind} {name!r}. {suggestion(name, known)}"

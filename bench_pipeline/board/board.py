@@ -115,6 +115,7 @@ class RegistrationSummary(Row):
     amendments: Annotated[list[Amendment], "Each change to what was registered."]
     hypothesis: Annotated[str | None, "As registered."]
     comparisons: Annotated[list[list[str]], "The pairs of entries that were planned."]
+    nights: Annotated[list[date] | None, "The nights that count; null if none was named."]
 
 
 @dataclass(frozen=True)

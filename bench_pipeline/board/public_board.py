@@ -125,4 +125,5 @@ def _summary(binding: Binding) -> RegistrationSummary:
         amendments=binding.log.amendments,
         hypothesis=latest.hypothesis if latest else None,
         comparisons=latest.plan.comparisons if latest else [],
+        nights=latest.nights if latest else None,
     )

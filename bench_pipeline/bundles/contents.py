@@ -35,14 +35,18 @@ def bundles_of(
         marked = [replace(each, caveats=[DRAFT, *each.caveats]) for each in board.suites]
         board = replace(board, suites=marked)
     scores = sorted(board.scores, key=lambda row: (row.suite, row.entry))
-    platforms = ({"suite": each.id, **each.platform.columns()} for each in evidence.suites.values())
+    platforms = (
+        evidence.redactor.setting({"suite": each.id, **each.platform.columns()})
+        | {"setup": each.setup and each.setup.cells()}
+        for each in evidence.suites.values()
+    )
     shared = {
         "leaderboard.json": board_json(board) + "\n",
         "checklist.json": as_json(checklist) + "\n",
         "configurations.jsonl": as_jsonl(map(_configuration, scores)),
         "observations.jsonl": as_jsonl(evidence.observations()),
         "pooled.jsonl": as_jsonl(evidence.pooled()),
-        "platform.jsonl": as_jsonl(map(evidence.redactor.setting, platforms)),
+        "platform.jsonl": as_jsonl(platforms),
         "registry.jsonl": binding.log.text,
         "openings.jsonl": as_jsonl(openings),
         "recompute.py": script(),

@@ -15,7 +15,8 @@ from bench_pipeline.verification.answers import Answer, grade_answers
 from bench_pipeline.verification.controls import run_controls
 from bench_pipeline.verification.grader import open_grader
 
-_MOST_TIMEOUT_S = 60
+# A stranger's bundle gets no more than this, unless the auditor's own project allows it.
+_MOST = {"timeout_s": 60, "memory_mb": 8192, "output_mb": 256}
 
 
 @dataclass
@@ -55,11 +56,12 @@ def replay(bundle: Bundle, languages: Languages, settings: Sandbox, listener: Li
             )
             for row in rows
         ]
-        # The night's own limit, which is the least that any of its problems had.
-        timeout_s = min(_MOST_TIMEOUT_S, *(limits[suite, name] for name in problems))
+        # Where the bundle does not say, its limit was the least that any of its problems had.
+        timeout_s = min(limits[suite, name] for name in problems)
+        chosen = _limited(settings, {"timeout_s": timeout_s} | _limits(bundle, suite), listener)
         language = languages[next(iter(problems.values())).language]
         language = language.having(recorded_pins(packages.get(suite)))
-        with open_grader(language, settings.model_copy(update={"timeout_s": timeout_s})) as grader:
+        with open_grader(language, chosen) as grader:
             controls = run_controls(
                 grader, [*problems.values()], listener.progress(f"controls: {suite}")
             )
@@ -86,6 +88,28 @@ def replay(bundle: Bundle, languages: Languages, settings: Sandbox, listener: Li
     if not result.n_answers and not result.faults:
         result.faults.append("answers.jsonl: it discloses no answer to replay. Give --private")
     return result
+
+
+def _limits(bundle: Bundle, suite: str) -> dict[str, float]:
+    """The night's own, which the audit has held against the registered ones."""
+    for setup in (row.setup for row in bundle.platforms if row.suite == suite and row.setup):
+        return {name: getattr(setup, name) for name in _MOST}
+    # Leaving them out is no way round a record that was signed since they have been checked.
+    latest = bundle.log.registrations[-1:]
+    return vars(latest[0].plan.limits) if latest and latest[0].suites[0].language else {}
+
+
+def _limited(settings: Sandbox, limits: dict[str, float], listener: Listener) -> Sandbox:
+    try:
+        wanted = Sandbox.model_validate(settings.model_dump() | limits)
+    except ValueError:
+        raise BenchError("platform.jsonl: these are not limits that a night can have.") from None
+    for name, usual in _MOST.items():
+        if getattr(wanted, name) > (most := max(usual, getattr(settings, name))):
+            fix = "To allow more, set it under [sandbox] in a project, and give --project."
+            listener.warn(f"`{name}` was {limits[name]}, and is {most} here. {fix}")
+            wanted = wanted.model_copy(update={name: most})
+    return wanted
 
 
 def _problem(suite: str, name: str, content: str) -> Problem:

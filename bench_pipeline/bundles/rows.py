@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from bench_pipeline.tables.columns import Form
 from bench_pipeline.tables.schema import Row
+from bench_pipeline.verification.setup import Setup
 
 
 class Label(Row):
@@ -91,6 +92,7 @@ class BundledPlatform(Row):
 
     suite: str
     packages: str | None
+    setup: Setup | None
 
 
 class SampleKey(NamedTuple):

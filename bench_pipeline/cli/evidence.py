@@ -70,8 +70,8 @@ def audit(
 ) -> None:
     """Check a bundle's digests, recompute its figures, and list its wrong answers.
 
-    It needs no project, and never runs the bundle's own script. --replay takes languages and
-    limits from --project, if there is one.
+    It needs no project, and never runs the bundle's own script. --replay takes limits from
+    the bundle, and languages from --project if there is one.
     """
     from bench_pipeline.bundles.audit import LIMITS, audit_of, read_bundle, script
     from bench_pipeline.files import writing

@@ -1,5 +1,6 @@
 """`register` and `submission`."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -41,6 +42,7 @@ def register(
     from bench_pipeline.night.commands import registering
     from bench_pipeline.project import Project
     from bench_pipeline.registry.log import LOG_FILE
+    from bench_pipeline.registry.method import nights_in_words
     from bench_pipeline.registry.records import Registration
     from bench_pipeline.terminal import tables as terminal
 
@@ -54,7 +56,9 @@ def register(
         say(f"Withdrew {withdraw}.")
         _settle(project)
         return
-    record, is_new, new_key = registering.register(project, key, dry_run)
+    record, is_new, new_key = registering.register(
+        project, key, dry_run, partial(complain, "warning")
+    )
     if as_json:
         print(writing.as_json(record))
     else:
@@ -74,6 +78,8 @@ def register(
         say(f"\nSigned record {record.id[:16]}, which commits to {n_problems}.")
         say(f"Publish {LOG_FILE} before you run, so that others can vouch for its date.")
         _settle(project)
+    if record.nights:
+        say(f"The nights that count: {nights_in_words(record.nights)}.")
     if is_new and (late := sorted({e.entry for e in record.entries if e.is_late})):
         complain(
             "warning", f"results exist already for {abbreviated(late)}; the board will say so."

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import Field, StringConstraints, ValidationInfo, model_validator
 
@@ -96,7 +96,11 @@ def model_family(model: str) -> str:
 
 
 def submitted_entry(
-    path: Path, policy: SubmissionPolicy, suites: Collection[str], others: Sequence[Entry]
+    path: Path,
+    policy: SubmissionPolicy,
+    suites: Collection[str],
+    others: Sequence[Entry],
+    are_others_whole: bool = True,
 ) -> Entry:
     if path.is_symlink():
         raise InputError.at(path, None, "it is a link, and a submission is a plain file.")
@@ -116,7 +120,7 @@ def submitted_entry(
             raise refuse("answers", f"{name} could be another submission's. {fix}")
     if given.training_cutoff > datetime.now(UTC).date():
         raise refuse("training_cutoff", f"the cutoff, {given.training_cutoff}, has not come yet.")
-    if given.base and given.base not in ids:
+    if given.base and given.base not in ids and are_others_whole:
         raise refuse("base", f"there is no entry {given.base!r}. {suggestion(given.base, ids)}")
     allowed = [name for name in policy.providers if name in SERVICES]
     if given.provider and given.provider not in allowed:
@@ -132,6 +136,40 @@ def submitted_entry(
     elif policy.budget_usd is not None:
         settings["budget_usd"] = policy.budget_usd
     return validated(Entry, settings, path, None)
+
+
+class Submitted(NamedTuple):
+    entries: list[Entry]
+    # Why each other file is not an entry.
+    refusals: list[str]
+
+
+def submitted_entries(
+    files: Sequence[Path], policy: SubmissionPolicy, suites: Collection[str], own: Sequence[Entry]
+) -> Submitted:
+    """A stranger's mistake refuses that file alone. Of two with one id, the one that is named
+    after it keeps it."""
+    ids = {path: _id_in(path) for path in files}
+    owned = {name for path, name in ids.items() if name == path.stem}
+    found = Submitted([], [])
+    for path in sorted(files, key=lambda path: ids[path] in owned - {path.stem}):
+        others = [*own, *found.entries]
+        try:
+            found.entries.append(submitted_entry(path, policy, suites, others, not found.refusals))
+        except (InputError, OSError) as error:
+            found.refusals.append(refusal(error))
+    return found
+
+
+def refusal(error: Exception) -> str:
+    return f"a submission is refused, and left out: {error}"
+
+
+def _id_in(path: Path) -> str | None:
+    try:
+        return None if path.is_symlink() else read_toml(Submission, path).id
+    except (InputError, OSError):
+        return None
 
 
 def submission_files(root: Path) -> list[Path]:

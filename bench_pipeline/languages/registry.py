@@ -39,6 +39,9 @@ class Languages:
     def is_shipped(self, name: str) -> bool:
         return self._folders[name].parent == _SHIPPED
 
+    def own_folder(self, name: str) -> Path | None:
+        return None if self.is_shipped(name) else self._folders[name]
+
     def __getitem__(self, name: str) -> Language:
         if name not in self._folders:
             fix = f"{suggestion(name, self.ids)} To add it, write languages/{name}/{PROFILE_FILE}."

@@ -10,9 +10,10 @@ from bench_pipeline.registry.log import Log, read_log
 from bench_pipeline.registry.openings import new_openings
 from bench_pipeline.registry.variants import SCORE_COLUMNS, Graded
 from bench_pipeline.tables.corpus import PROBLEM_VERSIONS, PROBLEMS
+from bench_pipeline.tables.generation import NOTICES
 from bench_pipeline.tables.registry import LOG_RECORDS, OPENINGS, REGISTRATIONS, OpeningRow
 from bench_pipeline.tables.scoring import PASS_AT_K, SCOREBOARD, WINDOWS
-from bench_pipeline.tables.verification import VARIANTS
+from bench_pipeline.tables.verification import CONTROLS, VARIANTS
 from bench_pipeline.warehouse.opening import open_warehouse
 from bench_pipeline.warehouse.store import Warehouse
 
@@ -63,6 +64,8 @@ def _scored(night: Night) -> ScoredNight:
         day=night.day,
         scoreboard=night.rows(SCOREBOARD),
         problems=night.rows(PROBLEMS),
+        controls=night.rows(CONTROLS),
+        notices=night.rows(NOTICES),
         windows=night.rows(WINDOWS),
         ks={row.k for row in night.rows(PASS_AT_K)},
         graded=graded_variants(night.warehouse),

@@ -107,6 +107,8 @@ class Plan(Document):
             yield "the problems changed"
         if self.limits != old.limits:
             yield "the sandbox's limits changed"
+        elif self.benchmark["max_withheld"] != old.benchmark["max_withheld"]:
+            yield "the share of problems that may be withheld changed"
         elif differs("environment") and not is_new_corpus:
             yield "the platform or the judge changed"
 

@@ -31,7 +31,8 @@ def check_inputs(night: Night, only: Sequence[str] | None) -> None:
     suites = {suite.id: project.problems(suite) for suite in project.config.suites}
     for suite in project.config.suites:
         suite_examples(suite, suites[suite.id])
-    for entry in entries:
+    # A submission that is at fault is refused or fails, alone.
+    for entry in (each for each in entries if each.id not in project.submitted):
         check_entry(project, entry)
         for suite in project.config.suites_of(entry) if entry.is_recorded else ():
             recording_for(project, entry, suite, suites[suite.id])

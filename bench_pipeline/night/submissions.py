@@ -6,7 +6,12 @@ from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.submissions import SubmissionPolicy
 from bench_pipeline.night.binding import graded_variants, stored_log
 from bench_pipeline.project import Project
-from bench_pipeline.registry.submissions import is_registered, read_submission, require_policy
+from bench_pipeline.registry.submissions import (
+    is_registered,
+    read_submission,
+    require_policy,
+    screened,
+)
 from bench_pipeline.warehouse.opening import open_warehouse
 
 
@@ -14,7 +19,7 @@ def check_submission(project: Project, path: Path) -> Entry:
     policy = project.config.submissions or SubmissionPolicy()
     entry = read_submission(project, path, policy)
     graded = graded_variants(open_warehouse(project))
-    require_policy(project, entry, policy, stored_log(project), graded)
+    require_policy(screened(project), entry, policy, stored_log(project), graded)
     return entry
 
 
@@ -23,4 +28,6 @@ def require_admitted(project: Project, entry: Entry) -> None:
     if entry.submitted_by and (policy := project.config.submissions):
         log = stored_log(project)
         if not is_registered(project, entry, log):
-            require_policy(project, entry, policy, log, graded_variants(open_warehouse(project)))
+            require_policy(
+                screened(project), entry, policy, log, graded_variants(open_warehouse(project))
+            )

@@ -1,12 +1,17 @@
 """What a log says once its records are read in order: who is registered, and what was amended."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from bench_pipeline.recompute.folder import Record
 
 REPLACED, SUITE_REMOVED = "a later registration took its id", "its suite was removed"
 # What an entry declares beside its configuration.
 DECLARED = ("samples", "refresh", "training_cutoff", "conflict_of_interest", "submitted_by")
+LANGUAGE = {
+    "toolchain_digest": "toolchain or image",
+    "profile_digest": "language profile",
+    "lock_digest": "set of packages",
+}
 
 
 def entry_key(row: Record) -> tuple[str, ...]:
@@ -52,12 +57,20 @@ def is_placed_as(logged: Record, problem: Record) -> bool:
     )
 
 
+def fellows(groups: Iterable[Iterable[str]], among: set[str]) -> dict[str, set[str]]:
+    """The group of each of some problems, counting only those."""
+    found = {name: {name} for name in among}
+    for members in map(among.intersection, groups):
+        found |= dict.fromkeys(members, members)
+    return found
+
+
 def amendments_of(records: Sequence[Record]) -> list[Record]:
     """Every change but an addition. Each has the same keys, and `names` says to what."""
     found = []
     for number, record in enumerate(records):
         earlier = [each for each in records[:number] if each["kind"] == "registration"]
-        if earlier and record["kind"] == "registration":
+        if record["kind"] == "registration":
             found += [
                 {"sequence": number, "has_results": record["has_results"]}
                 | {"suite": suite, "change": change, "names": sorted(names)}
@@ -70,6 +83,13 @@ def amendments_of(records: Sequence[Record]) -> list[Record]:
 def changes_since(
     earlier: list[Record], new: Record
 ) -> Iterator[tuple[str | None, str, list[str]]]:
+    named = {*(new.get("nights") or ())}
+    before = {day for each in earlier[-1:] for day in each.get("nights") or ()}
+    run = new.get("nights_with_results")
+    yield None, "nights_named", [day for day in named - before if day in (run or ())]
+    yield None, "nights_dropped", [*before - named]
+    if not earlier:
+        return
     old, suites = earlier[-1], {each["suite"]: each for each in new["suites"]}
     plans = [each["plan"] | {"hypothesis": each["hypothesis"]} for each in (old, new)]
     yield None, "plan", [name for name in plans[0] if plans[0][name] != plans[1].get(name)]
@@ -86,8 +106,13 @@ def changes_since(
         yield was["suite"], "problems_changed", changed
         moved = [a["problem_id"] for a, b in kept if not is_placed_as(a, b)]
         yield was["suite"], "problems_moved", moved
+        if was.get("language") and suite.get("language"):
+            x, y = (fellows(each["groups"], ids & now.keys()) for each in (was, suite))
+            yield was["suite"], "problems_regrouped", [name for name in x if x[name] != y[name]]
+            a, b = was["language"], suite["language"]
+            yield was["suite"], "language", [part for k, part in LANGUAGE.items() if a[k] != b[k]]
     declared = {(e["suite"], e["entry"]): e for each in earlier for e in each["entries"]}
-    for name in DECLARED:
+    for name in DECLARED if run is None else (*DECLARED, "budget_usd"):
         entries = (
             e for e in new["entries"] if declared.get((e["suite"], e["entry"]), e)[name] != e[name]
         )
@@ -104,6 +129,9 @@ def log_notes(records: Sequence[Record]) -> Iterator[str]:
             yield f"{place} is withdrawn: {each['withdrawn_reason']}"
         if each["conflict_of_interest"]:
             yield f"{place} declares a conflict of interest: {each['conflict_of_interest']}"
+    for record in [each for each in records if each["kind"] == "registration"][-1:]:
+        if nights := record.get("nights"):
+            yield f"Named nights: {len(nights)}, from {nights[0]} to {nights[-1]}."
     for each in amendments_of(records):
         if each["has_results"]:
             yield f"Amended after results existed: {amendment_in_words(each)}."
@@ -112,7 +140,9 @@ def log_notes(records: Sequence[Record]) -> Iterator[str]:
 def amendment_in_words(amendment: Record) -> str:
     names, change = amendment["names"], amendment["change"]
     listed = ", ".join(names[:6]) + (f" and {len(names) - 6} more" if names[6:] else "")
-    if change in DECLARED:
+    if change == "language":
+        return f"the {listed} of {amendment['suite']} changed"
+    if change in (*DECLARED, "budget_usd"):
         return f"`{change}` changed for {listed}"
     if change == "plan":
         return f"the plan's {listed} changed"

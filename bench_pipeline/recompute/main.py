@@ -59,6 +59,8 @@ def notes_on(files: dict[str, bytes]) -> list[str]:
     if hidden:
         n_held_out = sum(row["split"] == "held_out" for row in hidden)
         notes.append(f"Problems kept back: {len(hidden)}, of which {n_held_out} are held out.")
+    if files["registry.jsonl"] and not all(r.get("setup") for r in parsed(files, "platform.jsonl")):
+        notes.append("It does not say which limits were used, so they are not checked.")
     return [*notes, *log_notes(parsed(files, "registry.jsonl"))]
 
 

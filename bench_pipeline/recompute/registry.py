@@ -31,6 +31,7 @@ def check_log(night: Night) -> None:
         "amendments": amendments_of(records),
         "hypothesis": plans[-1][1] if plans else None,
         "comparisons": plans[-1][0]["comparisons"] if plans else [],
+        "nights": where(records, kind="registration")[-1].get("nights") if plans else None,
     }
     night.expect("leaderboard.json, registration", night.board["registration"], summary)
 

@@ -1,9 +1,16 @@
 """The release checklist, from the facts."""
 
+from collections import defaultdict
 from datetime import date, timedelta
 
 from bench_pipeline.recompute.folder import MANIFEST, Record
-from bench_pipeline.recompute.history import DECLARED, entry_key, is_placed_as, logged_entries
+from bench_pipeline.recompute.history import (
+    DECLARED,
+    entry_key,
+    fellows,
+    is_placed_as,
+    logged_entries,
+)
 from bench_pipeline.recompute.night import Night, where
 
 
@@ -27,6 +34,9 @@ def is_as_registered(night: Night) -> bool:
         methods == {(plan["interval"], plan["seed"], plan["min_coverage"])}
         and {(row["suite"], *(row[name] for name in names)) for row in own}
         == {(suite, *window) for suite in night.suites for window in planned}
+        and today in (records[-1].get("nights") or [today])
+        and all(has_its_setup(night, plan, suite) for suite in records[-1]["suites"])
+        and all(had_its_budget(night, plan, promised[entry_key(row)]) for row in run)
         and all(has_its_problems(night, suite) for suite in records[-1]["suites"])
         and {row["suite"] for row in run} <= {each["suite"] for each in records[-1]["suites"]}
         and all(sorted(map(int, row["pass_at_k"])) == plan["k"] for row in run)
@@ -40,6 +50,32 @@ def has_its_problems(night: Night, suite: Record) -> bool:
         is_placed_as(each, rows[each["commitment"]])
         and each["problem_id"] == rows[each["commitment"]]["problem_id"]
         for each in suite["problems"]
+    )
+
+
+def has_its_setup(night: Night, plan: Record, suite: Record) -> bool:
+    """Release 0.1.0 kept no set-up with a night, and signed no language or groups."""
+    lines = where(night.tables["platform"], suite=suite["suite"])
+    if not (setup := lines and lines[0].get("setup")):
+        return True
+    limits = plan["limits"] | {"max_withheld": plan["max_withheld"]}
+    if not (limits | (suite.get("language") or {})).items() <= setup.items():
+        return False
+    if suite.get("groups") is None:
+        return True
+    scored, used = night.problems(suite["suite"]), defaultdict(list)
+    for name, row in scored.items():
+        used[row.get("grouped_with") or name].append(name)
+    return fellows(used.values(), {*scored}) == fellows(suite["groups"], {*scored})
+
+
+def had_its_budget(night: Night, plan: Record, entry: Record) -> bool:
+    """A notice has the budgets under which an entry was stopped."""
+    promised = {"budget_usd": entry.get("budget_usd"), "night_usd": plan["budget_usd"]}
+    return bool(entry.get("withdrawn_reason")) or all(
+        notice.get(name) is None or (most is not None and notice[name] >= most)
+        for notice in where(night.board["notices"], entry=entry["entry"])
+        for name, most in promised.items()
     )
 
 
@@ -65,6 +101,11 @@ def check_release(night: Night) -> None:
         for entry in (each for each in night.entries(suite) if each.name not in gone):
             is_covered &= entry.coverage(problems) >= max(least - 1e-12, 1e-12)
         (platform,) = where(night.tables["platform"], suite=suite)
+        for row in where(controls, suite=suite) if platform.get("setup") else ():
+            night.require(
+                row["cpu_limit_s"] >= platform["setup"]["timeout_s"],
+                f"controls.jsonl, {row['problem_id']}: it had less time than platform.jsonl says",
+            )
         for row in where(board["rows"], suite=suite):
             isolation = {"is_isolated": platform["sandbox"] != "none"}
             night.expect(f"leaderboard.json, rows, {suite} / {row['entry']}", row, isolation)

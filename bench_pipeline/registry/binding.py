@@ -17,13 +17,17 @@ from bench_pipeline.redactor import Redactor
 from bench_pipeline.registry import method, secrets
 from bench_pipeline.registry.amendments import has_moved
 from bench_pipeline.registry.commitments import Commitments
+from bench_pipeline.registry.groups import groups_of, regrouped
 from bench_pipeline.registry.history import LoggedEntry
 from bench_pipeline.registry.log import Log
-from bench_pipeline.registry.records import DECLARED, RegisteredProblem
+from bench_pipeline.registry.records import DECLARED, RegisteredProblem, Registration
 from bench_pipeline.registry.variants import Graded, Variant
 from bench_pipeline.tables.corpus import ProblemRow
+from bench_pipeline.tables.generation import NoticeRow
 from bench_pipeline.tables.registry import RegistrationRow
 from bench_pipeline.tables.scoring import ScoreboardRow, WindowRow
+from bench_pipeline.tables.verification import ControlRow
+from bench_pipeline.verification.setup import Setup
 
 # A registered entry that was run, with its score.
 _Run = tuple[LoggedEntry, ScoreboardRow]
@@ -33,6 +37,8 @@ class ScoredNight(NamedTuple):
     day: date
     scoreboard: list[ScoreboardRow]
     problems: list[ProblemRow]
+    controls: list[ControlRow]
+    notices: list[NoticeRow]
     windows: list[WindowRow]
     ks: set[int]
     # On any night.
@@ -173,7 +179,17 @@ def _departures(
     project: Project, night: ScoredNight, log: Log, commitments: Commitments, run: Sequence[_Run]
 ) -> Iterator[str]:
     latest, redactor = log.registrations[-1], Redactor(project)
+    if latest.nights and night.day not in latest.nights:
+        yield f"{night.day} is not a named night ({method.nights_in_words(latest.nights)})"
     yield from method.departures(latest.plan, night.day, night.windows, night.ks)
+    yield from dict.fromkeys(_grading_departures(latest, night))
+    for name in dict.fromkeys(
+        entry.entry
+        for entry, _ in run
+        if not entry.withdrawn_reason
+        and any(method.is_cut_short(latest.plan, entry, row) for row in night.notices)
+    ):
+        yield f"{name} was stopped by a smaller budget than is registered"
     scored = {row.suite for row in night.scoreboard}
     suites = [*(each.suite for each in latest.suites), *(each.suite for each, _ in run)]
     for name in dict.fromkeys(suites):
@@ -185,6 +201,23 @@ def _departures(
             value = getattr(score, name)
             if (redactor.text(value) if isinstance(value, str) else value) != getattr(entry, name):
                 yield f"`{name}` of {entry.entry} is not as registered"
+
+
+def _grading_departures(latest: Registration, night: ScoredNight) -> Iterator[str]:
+    for suite in latest.suites:
+        controls = [row for row in night.controls if row.suite == suite.suite]
+        is_scored = any(row.suite == suite.suite for row in night.scoreboard)
+        if not (is_scored and controls and (setup := Setup.stored_in(controls[0]))):
+            continue
+        yield from method.setup_departures(latest.plan, suite, setup)
+        if suite.groups is not None:
+            scored = {row.problem_id for row in controls if row.is_scored}
+            own = (row for row in night.problems if row.suite == suite.suite)
+            used = groups_of((row.problem_id, row.problem_group) for row in own)
+            among = scored & {each.problem_id for each in suite.problems}
+            if names := sorted(regrouped(suite.groups, used, among)):
+                count = counted(len(names), "problem")
+                yield f"{suite.suite} has {count} grouped otherwise ({abbreviated(names, 3)})"
 
 
 def _problem_changes(

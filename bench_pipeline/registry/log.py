@@ -75,7 +75,11 @@ class Log:
         ]
 
     def up_to(self, head: str | None) -> "Log":
-        n = [None, *(record.id for record in self.records)].index(head)
+        heads = [None, *(record.id for record in self.records)]
+        if head not in heads:
+            fault = f"{LOG_FILE} has lost the record {head!s:.16}, which a night is bound to."
+            raise BenchError(f"{fault} {_RESTORE}")
+        n = heads.index(head)
         return Log(self.records[:n], self.lines[:n])
 
     def with_line(self, line: str) -> "Log":

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import asdict, dataclass, fields, replace
+from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
 from bench_pipeline.config.entries import Entry
+from bench_pipeline.config.submissions import refusal
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.corpus.splits.rolling import Corpus
@@ -16,12 +18,14 @@ from bench_pipeline.generation.recorded import read_recording
 from bench_pipeline.project import Project
 from bench_pipeline.redactor import Redactor
 from bench_pipeline.registry.commitments import Commitments
+from bench_pipeline.registry.groups import groups_of
 from bench_pipeline.registry.history import REPLACED, SUITE_REMOVED, EntryKey, LoggedEntry
 from bench_pipeline.registry.log import Log
 from bench_pipeline.registry.method import plan_of
 from bench_pipeline.registry.records import (
     LastScore,
     RegisteredEntry,
+    RegisteredLanguage,
     RegisteredProblem,
     RegisteredSuite,
     RegistrationTerms,
@@ -31,6 +35,7 @@ from bench_pipeline.registry.records import (
 from bench_pipeline.registry.submissions import require_policy
 from bench_pipeline.registry.variants import Graded, Variant, variant_of
 from bench_pipeline.tables.scoring import ScoreboardRow
+from bench_pipeline.verification.setup import Setup
 
 
 class _Admission(NamedTuple):
@@ -50,6 +55,7 @@ class Proposal:
     graded: Graded
     # Those of some problems' digests that the warehouse has stored.
     stored_among: Callable[[Collection[str]], Collection[str]]
+    warn: Callable[[str], None]
 
     def terms(self) -> RegistrationTerms:
         config = self.project.config
@@ -66,6 +72,7 @@ class Proposal:
             plan=plan_of(config),
             suites=[self._suite(name) for name in self.problems if name in used],
             entries=entries,
+            nights=config.registration.dates or None,
         )
 
     @cached_property
@@ -104,11 +111,18 @@ class Proposal:
             )
 
         rows = [registered(each) for each in sorted(problems, key=lambda problem: problem.id)]
+        setup = Setup.chosen(self.project, name, problems[0].language)
         return RegisteredSuite(
             suite=name,
             commitment=digest([*map(asdict, rows)]),
             problems=rows,
             retired=sorted(p.id for p in self._corpora[name].problems.values() if p.retired_on),
+            language=RegisteredLanguage(
+                toolchain_digest=setup.toolchain_digest,
+                profile_digest=setup.profile_digest,
+                lock_digest=setup.lock_digest,
+            ),
+            groups=groups_of((each.id, each.group) for each in problems),
         )
 
     def _entries(self) -> Iterator[RegisteredEntry]:
@@ -118,8 +132,15 @@ class Proposal:
             for name in {each.id for each in entry.members}.intersection(exploratory):
                 fault = f"{name} is exploratory, so the router {entry.id} must be too."
                 raise self.project.setting_error(fault, "registration", "exploratory")
-            for suite in config.suites_of(entry):
-                if admission := self._admission(entry, suite):
+            try:
+                admissions = [(s, self._admission(entry, s)) for s in config.suites_of(entry)]
+            except InputError as error:
+                if entry.id not in self.project.submitted:
+                    raise
+                self.warn(refusal(error))
+                continue
+            for suite, admission in admissions:
+                if admission:
                     yield RegisteredEntry(
                         training_cutoff=entry.training_cutoff,
                         base=None if entry.base in exploratory else entry.base,
@@ -206,11 +227,17 @@ def withdrawal(project: Project, log: Log, entry: str, reason: str) -> Withdrawa
     return WithdrawalTerms(entry=entry, reason=Redactor(project).text(reason))
 
 
-def results_so_far(log: Log, graded: Graded, scoreboards: Iterable[ScoreboardRow]) -> ResultsSoFar:
+def results_so_far(
+    log: Log, graded: Graded, scoreboards: Iterable[ScoreboardRow], nights: Iterable[date]
+) -> ResultsSoFar:
     """`scoreboards` is every night's, the oldest first."""
     latest = {
         key: LastScore(**key._asdict(), last_run_date=row.run_date, last_pass_at_1=row.pass_at_1)
         for row in scoreboards
         if (key := EntryKey.of(row)) in log.entries and row.pass_at_1 is not None
     }
-    return ResultsSoFar(has_results=bool(graded.families), last_scores=[*latest.values()])
+    return ResultsSoFar(
+        has_results=bool(graded.families),
+        last_scores=[*latest.values()],
+        nights_with_results=sorted(nights),
+    )

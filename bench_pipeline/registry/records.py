@@ -1,4 +1,7 @@
-"""The records of the registration log. A field's name is a key of the JSON that is signed."""
+"""The records of the registration log. A field's name is a key of the JSON that is signed.
+
+A field with a default is one that release 0.1.0 did not sign, so its records do not promise it.
+"""
 
 from datetime import date
 from typing import Any, Literal
@@ -50,11 +53,22 @@ class RegisteredProblem(Row):
     is_late: bool
 
 
+class RegisteredLanguage(Row):
+    """As in `controls`."""
+
+    toolchain_digest: str | None
+    profile_digest: str | None
+    lock_digest: str | None
+
+
 class RegisteredSuite(Row):
     suite: str
     commitment: str
     problems: list[RegisteredProblem]
     retired: list[str]
+    language: RegisteredLanguage | None = None
+    # The ids in each group of two or more.
+    groups: list[list[str]] | None = None
 
 
 class RegisteredEntry(Row):
@@ -94,6 +108,8 @@ class RegistrationTerms(Row):
     plan: Plan
     suites: list[RegisteredSuite]
     entries: list[RegisteredEntry]
+    # Those that count. If it names none, all do.
+    nights: list[date] | None = None
 
     def problems(self, suite: str | None = None) -> list[RegisteredProblem]:
         return [row for each in self.suites if suite in (None, each.suite) for row in each.problems]
@@ -110,6 +126,7 @@ class ResultsSoFar(Row):
 
     has_results: bool
     last_scores: list[LastScore]
+    nights_with_results: list[date] | None = None
 
 
 class Signed(ResultsSoFar):

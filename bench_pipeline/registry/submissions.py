@@ -2,19 +2,20 @@
 
 import re
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.submissions import (
-    Submission,
     SubmissionPolicy,
     model_family,
+    refusal,
     submission_files,
+    submitted_entries,
     submitted_entry,
 )
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.errors import InputError, abbreviated, counted
-from bench_pipeline.files import read_toml
 from bench_pipeline.generation.recorded import Recording
 from bench_pipeline.project import Project
 from bench_pipeline.registry.log import Log
@@ -24,9 +25,25 @@ from bench_pipeline.registry.variants import Graded, Variant, variant_of
 def read_submission(project: Project, path: Path, policy: SubmissionPolicy) -> Entry:
     """The file may be in the project's folder of submissions already, or anywhere else."""
     merged = submission_files(project.root) if project.config.submissions else []
-    own = read_toml(Submission, path).id if path.resolve() in merged else None
-    others = [entry for entry in project.config.entries if entry.id != own]
-    return submitted_entry(path, policy, [suite.id for suite in project.config.suites], others)
+    files = [each for each in merged if each != path.parent.resolve() / path.name]
+    suites, own = [suite.id for suite in project.config.suites], project.own_entries
+    others = submitted_entries(files, policy, suites, own).entries
+    return submitted_entry(path, policy, suites, [*own, *others])
+
+
+def screened(project: Project) -> Project:
+    """Without the submissions whose answers cannot be read."""
+    kept, refusals, problems = [], [], cache(project.problems)
+    for entry in (each for each in project.config.entries if each.id in project.submitted):
+        suites = {suite: problems(suite) for suite in project.config.suites_of(entry)}
+        try:
+            for suite, own in suites.items():
+                variant_of(project, entry, suite, own)
+        except (InputError, OSError) as error:
+            refusals.append(refusal(error))
+        else:
+            kept.append(entry)
+    return project.with_submitted(kept, refusals) if refusals else project
 
 
 def is_registered(project: Project, entry: Entry, log: Log) -> bool:

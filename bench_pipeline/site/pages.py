@@ -19,6 +19,7 @@ from bench_pipeline.errors import counted
 from bench_pipeline.files.writing import as_json, rows_csv
 from bench_pipeline.redactor import HIDDEN
 from bench_pipeline.registry.amendments import amendment_in_words
+from bench_pipeline.registry.method import nights_in_words
 from bench_pipeline.scoring.funnel import NOT_GRADED
 from bench_pipeline.scoring.head_to_head import reversed_pair, verdict_of
 from bench_pipeline.site import charts
@@ -161,6 +162,7 @@ def _templates() -> Environment:
     templates.globals |= {"having": having, "within": within, "counted": counted, "slug": slug}
     templates.globals |= {
         "amendment_in_words": amendment_in_words,
+        "nights_in_words": nights_in_words,
         "from_each_side": _from_each_side,
         "verdict_of": verdict_of,
         "unclassified_share": _unclassified_share,

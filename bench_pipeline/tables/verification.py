@@ -59,6 +59,17 @@ class ControlRow(Row):
     problem_digest: ProblemDigest
     packages: Packages
     packages_digest: PackagesDigest
+    timeout_s: Annotated[float | None, "The setting that night; null in release 0.1.0."]
+    memory_mb: Annotated[int | None, "The setting that night."]
+    output_mb: Annotated[int | None, "The setting that night."]
+    max_withheld: Annotated[float | None, "The setting that night."]
+    toolchain_digest: Annotated[
+        str | None, "SHA-256 of the toolchain and image that bench.toml names, if it names one."
+    ]
+    profile_digest: Annotated[
+        str | None, "SHA-256 of the language's profile, if it is the project's own."
+    ]
+    lock_digest: Annotated[str | None, "SHA-256 of the locked packages, if the suite names any."]
 
 
 class VerdictRow(Row):

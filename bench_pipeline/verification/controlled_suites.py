@@ -11,6 +11,7 @@ from bench_pipeline.sandbox.contract import Platform
 from bench_pipeline.tables.verification import ControlRow
 from bench_pipeline.verification.controls import Control, run_controls
 from bench_pipeline.verification.grader import Grader
+from bench_pipeline.verification.setup import Setup
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,10 @@ class ControlledSuite:
         return {name: each for name, each in self.problems.items() if self.controls[name].is_scored}
 
     @property
+    def setup(self) -> Setup | None:
+        return Setup.stored_in(next(iter(self.control_rows.values())))
+
+    @property
     def platform(self) -> Platform:
         return Platform.of(next(iter(self.control_rows.values())))
 
@@ -55,7 +60,12 @@ class ControlledSuite:
 
 
 def control_rows(
-    day: date, suite: str, problems: Sequence[Problem], grader: Grader, progress: Progress
+    day: date,
+    suite: str,
+    problems: Sequence[Problem],
+    grader: Grader,
+    setup: Setup,
+    progress: Progress,
 ) -> Iterator[ControlRow]:
     controls = run_controls(grader, problems, progress)
     for problem in problems:
@@ -73,4 +83,5 @@ def control_rows(
             **grader.platform.columns(),
             grading_digest=grading,
             problem_digest=problem.digest,
+            **setup.cells(),
         )

@@ -14,6 +14,7 @@ from bench_pipeline.errors import BenchError
 from bench_pipeline.project import Project
 from bench_pipeline.recompute import folder, history
 from bench_pipeline.registry.amendments import amendment_in_words
+from bench_pipeline.registry.groups import groups_of
 from bench_pipeline.registry.history import REPLACED, SUITE_REMOVED
 from bench_pipeline.registry.log import LOG_FILE, Log, append, read_log
 from bench_pipeline.registry.method import plan_of
@@ -21,6 +22,7 @@ from bench_pipeline.registry.records import (
     DECLARED,
     LastScore,
     RegisteredEntry,
+    RegisteredLanguage,
     RegisteredProblem,
     RegisteredSuite,
     RegistrationTerms,
@@ -51,7 +53,12 @@ def a_suite(rng, name):
         )
         for each in rng.sample("abcdefghijkl", rng.randint(1, 12))
     ]
-    return RegisteredSuite(suite=name, commitment="", problems=problems, retired=["a", "b"])
+    language = RegisteredLanguage(**{each: rng.choice([None, "0"]) for each in history.LANGUAGE})
+    groups = groups_of((each.problem_id, rng.choice([None, "A", "m"])) for each in problems)
+    later = rng.choice([{}, *[{"language": language, "groups": groups}] * 3])
+    return RegisteredSuite(
+        suite=name, commitment="", problems=problems, retired=["a", "b"], **later
+    )
 
 
 def an_entry(rng, log, suite, name):
@@ -88,13 +95,18 @@ def longer(rng, root, log, plan):
             plan=replace(plan, seed=rng.choice([0, 1]), k=rng.choice([[1], [1, 3]])),
             suites=[a_suite(rng, name) for name in suites],
             entries=[an_entry(rng, log, s, name) for s in suites for name in rng.sample("xyz", 2)],
+            nights=rng.choice([None, DAYS[:1], DAYS]),
         )
     scores = [
         LastScore(**key._asdict(), last_run_date=rng.choice(DAYS), last_pass_at_1=rng.random())
         for key in log.entries
         if rng.random() < 0.3
     ]
-    results = ResultsSoFar(has_results=bool(scores), last_scores=scores)
+    results = ResultsSoFar(
+        has_results=bool(scores),
+        last_scores=scores,
+        nights_with_results=rng.choice([None, [], DAYS]),
+    )
     signed = json.loads(append(root, log, terms, results, KEY).lines[-1])
     return log.with_line(canonical(signed | {"signed_at": f"time {len(log)}"}))
 
@@ -116,8 +128,13 @@ def test_the_two_readings_of_a_log_agree(tmp_path, plan):
         changes |= {each.change for each in log.amendments}
         reasons |= {each.withdrawn_reason for each in log.entries.values()}
         n_extended += sum(bool(each.extends) for each in log.entries.values())
-    assert len(changes) == 5 + len(DECLARED) and n_extended, "the logs must have every case"
+    assert len(changes) == 10 + len(DECLARED) and n_extended, "the logs must have every case"
     assert reasons == {None, REPLACED, SUITE_REMOVED, "It lost."}
+
+
+def test_a_night_whose_record_is_gone_says_how_to_restore_it(tmp_path, plan):
+    with pytest.raises(BenchError, match=r"has lost the record 0123.*Restore it"):
+        longer(random.Random(0), tmp_path, Log(), plan).up_to("0123")
 
 
 def test_the_two_agree_on_the_format():

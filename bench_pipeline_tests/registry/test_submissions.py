@@ -1,11 +1,13 @@
 import json
 import shutil
+from datetime import UTC, datetime
 
 import pytest
 
 from bench_pipeline.errors import InputError
 from bench_pipeline.night.commands.registering import register, withdraw
 from bench_pipeline.night.submissions import check_submission, require_admitted
+from bench_pipeline.orchestration.build import build_definitions
 from bench_pipeline.project import Project
 from bench_pipeline_tests.support.projects import (
     BAD,
@@ -18,6 +20,7 @@ from bench_pipeline_tests.support.projects import (
 )
 from bench_pipeline_tests.support.registered import board_of, edit
 
+TODAY = datetime.now(UTC).date()
 POLICY = '[submissions]\nmax_variants = 2\nmax_samples = 2\nproviders = ["openai"]\nbudget_usd = 3'
 KEYS = {
     "id": '"theirs"',
@@ -153,5 +156,31 @@ def test_withdrawn_variants_count_towards_the_limit(folder):
     )
     with pytest.raises(InputError, match="2 other variants"):
         check(folder, third)
-    with pytest.raises(InputError, match="2 other variants"):
-        register(Project.load(folder))
+    registered = cli("register", cwd=folder)
+    assert "2 other variants" in registered.stderr and "three" not in registered.stdout
+
+
+@pytest.mark.parametrize("broken", ["theirs.toml", "theirs.jsonl"])
+def test_a_malformed_submission_is_refused_alone(folder, broken):
+    submit(folder)
+    shutil.copy(folder / "x.jsonl", folder / "submissions/tuned.jsonl")
+    submit(folder, "tuned", id='"tuned"', model='"org/other@1111111"', base='"theirs"')
+    edit(folder, "[submissions]", '[registration]\ncomparisons = [["x", "theirs"]]\n[submissions]')
+    cli("register", cwd=folder)
+    (folder / "submissions" / broken).write_text("id = {")
+
+    assert broken in cli("submission", "submissions/theirs.toml", cwd=folder, status=2).stderr
+    for command in ("probe", "register", "run"):
+        said = cli(command, cwd=folder).stderr
+        assert "a submission is refused" in said and f"{broken}, line 1" in said
+    rows = {row.entry: (row.status, row.pass_at_1) for row in board_of(folder, TODAY).scores}
+    assert rows == {"x": ("complete", 0.5), "tuned": ("complete", 0.5), "theirs": ("missing", None)}
+    assert build_definitions(Project.load(folder)).schedules
+
+
+def test_a_newcomer_cannot_take_a_submissions_id(folder):
+    submit(folder)
+    shutil.copy(folder / "x.jsonl", folder / "submissions/early.jsonl")
+    path = submit(folder, "early", submitted_by='"B"')
+    assert "'theirs' is taken" in cli("submission", path, cwd=folder, status=2).stderr
+    assert Project.load(folder).entry("theirs").submitted_by == "Example Lab"

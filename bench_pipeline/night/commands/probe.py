@@ -6,6 +6,7 @@ from datetime import date
 from functools import partial
 
 from bench_pipeline.config.entries import Entry
+from bench_pipeline.config.submissions import refusal
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.errors import BenchError
 from bench_pipeline.generation.entry_checks import check_entry
@@ -24,6 +25,7 @@ from bench_pipeline.tables.schema import Table
 from bench_pipeline.verification.controlled_suites import ControlledSuite, control_rows
 from bench_pipeline.verification.controls import require_enough, uncontrolled_in_words
 from bench_pipeline.verification.grader import project_grader
+from bench_pipeline.verification.setup import Setup
 from bench_pipeline.warehouse.opening import open_warehouse
 from bench_pipeline.warehouse.store import Warehouse
 
@@ -68,11 +70,12 @@ def probe_night(
     project: Project, day: date, entries: Sequence[Entry], is_online: bool, listener: Listener
 ) -> Probe:
     """Goes on after a fault, to name them all. It writes only to the cache of verdicts."""
-    probe = Probe(day)
+    probe = Probe(day, warnings=[*project.refusals])
     suites: dict[str, ControlledSuite] = {}
     for suite in project.config.suites:
         probe.passes(partial(_probe_suite, project, suite, suites, probe, listener))
     for entry in entries:
+        n_faults = len(probe.faults)
         is_sound = probe.passes(partial(check_entry, project, entry))
         if is_sound and is_online and entry.provider:
             from bench_pipeline.generation.providers.dry_run import require_server
@@ -80,6 +83,9 @@ def probe_night(
             probe.passes(partial(require_server, entry))
         if all(suite.id in suites for suite in project.config.suites_of(entry)):
             probe.passes(partial(_probe_entry, project, entry, suites, probe))
+        if entry.id in project.submitted:  # it would not stop the night
+            probe.warnings += map(refusal, probe.faults[n_faults:])
+            del probe.faults[n_faults:]
         probe.warnings += [f"{entry.id}: {advice}" for advice in _advice(entry)]
     probe.warnings += _over_budget(project, probe)
     return probe
@@ -96,9 +102,10 @@ def _probe_suite(
     suite_examples(suite, problems)
     with project_grader(project, problems[0].language, suite.id) as grader:
         progress = listener.progress(f"controls: {suite.id}")
+        setup = Setup.chosen(project, suite.id, grader.language.id)
         rows = {
             row.problem_id: row
-            for row in control_rows(date.min, suite.id, problems, grader, progress)
+            for row in control_rows(date.min, suite.id, problems, grader, setup, progress)
         }
     suites[suite.id] = ControlledSuite(suite.id, {each.id: each for each in problems}, rows)
     controls = suites[suite.id].controls

@@ -8,6 +8,7 @@ from bench_pipeline.sandbox.contract import Platform
 from bench_pipeline.tables.verification import CONTROLS, ControlRow
 from bench_pipeline.verification.controlled_suites import control_rows
 from bench_pipeline.verification.grader import project_grader
+from bench_pipeline.verification.setup import Setup
 
 CHECK = Check(
     "enough_problems_pass_controls",
@@ -46,7 +47,8 @@ def _run_controls(night: Night) -> int:
     for suite, problems in load_snapshot(night.warehouse, night.day).items():
         progress = night.listener.progress(f"controls: {suite}")
         with project_grader(night.project, problems[0].language, suite) as grader:
-            rows += control_rows(night.day, suite, problems, grader, progress)
+            setup = Setup.chosen(night.project, suite, grader.language.id)
+            rows += control_rows(night.day, suite, problems, grader, setup, progress)
         n_graded += grader.n_graded
     drafting.discard_all_but_the_snapshot(night)
     night.warehouse.write(CONTROLS, rows, night.day)

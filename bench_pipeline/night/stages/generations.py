@@ -10,6 +10,7 @@ from bench_pipeline.night.live_answers import Generated, live_answers
 from bench_pipeline.night.plan import is_same_entry, planned_entry
 from bench_pipeline.night.stage import Check, Listing, Summary
 from bench_pipeline.night.submissions import require_admitted
+from bench_pipeline.registry.method import with_budgets
 from bench_pipeline.tables.generation import (
     FAILURES,
     GENERATIONS,
@@ -62,7 +63,8 @@ def generate(night: Night, entry: Entry) -> Generated:
 
 def _store_notices(night: Night, entry: Entry, generated: Generated) -> None:
     if generated.notices:
-        night.warehouse.write(NOTICES, generated.notices, night.day, entry.id)
+        notices = with_budgets(generated.notices, night.project, entry)
+        night.warehouse.write(NOTICES, notices, night.day, entry.id)
     else:
         night.warehouse.discard([NOTICES], night.day, entry.id)
 

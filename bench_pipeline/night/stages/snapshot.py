@@ -41,7 +41,7 @@ def _plan_anew(night: Night) -> None:
         name: environment_of(project, name, problems) for name, problems in suites.items()
     }
     fix_plan(night, suites, environments)
-    for warning in upkeep_warnings(corpora, night.day):
+    for warning in (*upkeep_warnings(corpora, night.day), *project.refusals):
         night.listener.warn(warning)
 
 

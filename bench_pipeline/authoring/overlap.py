@@ -3,9 +3,9 @@
 import gzip
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -18,11 +18,11 @@ from bench_pipeline.progress import Progress
 
 RUN_WORDS = 8
 _LEAST_SHARE = 0.5
-_BLOCK_CHARACTERS = 1 << 20
+BLOCK_CHARACTERS = 1 << 20
 _PARTS = {"statement": statement_of, "reference": solution_of, "tests": tests_of}
 
 # A problem's position, and which part of it.
-_Part = tuple[int, str]
+Part = tuple[int, str]
 
 
 class Overlap(NamedTuple):
@@ -40,6 +40,13 @@ class Scan(NamedTuple):
     unread: list[Path]
     # Positions of problems whose statement is shorter than a run.
     too_short: list[int]
+
+
+class Hit(NamedTuple):
+    run: Run
+    line: int
+    # How many words come before it.
+    word: int
 
 
 class _NotText(Exception):
@@ -70,20 +77,30 @@ def _files(place: Path, visited: set[Path]) -> Iterator[Path]:
                 yield from _files(child, visited)
 
 
+def runs_by_part(problems: Sequence[Problem]) -> dict[Part, set[Run]]:
+    return {
+        (position, part): set(runs(words(text_of(problem)), RUN_WORDS))
+        for position, problem in enumerate(problems)
+        for part, text_of in _PARTS.items()
+    }
+
+
+def owners_of(parts: dict[Part, set[Run]]) -> dict[Run, list[Part]]:
+    owners = defaultdict(list)
+    for part, own in parts.items():
+        for run in own:
+            owners[run].append(part)
+    return dict(owners)
+
+
 def scan(problems: Sequence[Problem], files: Sequence[Path], progress: Progress) -> Scan:
     """For each part of a problem, the file that has the most of its runs, if that is enough."""
-    owners: dict[Run, list[_Part]] = defaultdict(list)
-    sizes: dict[_Part, int] = {}
-    for position, problem in enumerate(problems):
-        for part, text_of in _PARTS.items():
-            own = set(runs(words(text_of(problem)), RUN_WORDS))
-            sizes[position, part] = len(own)
-            for run in own:
-                owners[run].append((position, part))
-    best: dict[_Part, Overlap] = {}
+    parts = runs_by_part(problems)
+    owners, sizes = owners_of(parts), {part: len(own) for part, own in parts.items()}
+    best: dict[Part, Overlap] = {}
     unread, wanted = [], set(owners)
     for done, path in enumerate(files, start=1):
-        lines: dict[_Part, Counter[int]] = defaultdict(Counter)
+        lines: dict[Part, Counter[int]] = defaultdict(Counter)
         try:
             for run, line in _found_in(path, wanted).items():
                 for owner in owners[run]:
@@ -103,13 +120,24 @@ def scan(problems: Sequence[Problem], files: Sequence[Path], progress: Progress)
 def _found_in(path: Path, wanted: set[Run]) -> dict[Run, int]:
     """The line on which each run first ends."""
     found: dict[Run, int] = {}
-    before: list[str] = []
-    for number, text in _rows(path) if path.suffix.lower() == ".parquet" else _lines(path):
-        sequence = before + words(text)
-        for run in wanted.intersection(runs(sequence, RUN_WORDS)):
-            found.setdefault(run, number)
-        before = sequence[1 - RUN_WORDS :]
+    pieces = parquet_rows(path) if path.suffix.lower() == ".parquet" else _lines(path)
+    for hit in hits(pieces, wanted):
+        found.setdefault(hit.run, hit.line)
     return found
+
+
+def hits(pieces: Iterable[tuple[int, str]], wanted: set[Run]) -> Iterator[Hit]:
+    """In order, in a text that comes as numbered pieces."""
+    before: list[str] = []
+    start = 0
+    for number, text in pieces:
+        sequence = before + words(text)
+        if not wanted.isdisjoint(runs(sequence, RUN_WORDS)):
+            for word, run in enumerate(runs(sequence, RUN_WORDS), start):
+                if run in wanted:
+                    yield Hit(run, number, word)
+        before = sequence[1 - RUN_WORDS :]
+        start += len(sequence) - len(before)
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -117,14 +145,14 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     number = 1
     with opener(path, "rt", encoding="utf-8", errors="replace") as file:
-        while piece := file.readline(_BLOCK_CHARACTERS):
+        while piece := file.readline(BLOCK_CHARACTERS):
             if "\0" in piece:
                 raise _NotText
             yield number, piece
             number += piece.endswith("\n")
 
 
-def _rows(path: Path) -> Iterator[tuple[int, str]]:
-    with pq.ParquetFile(path) as file:
+def parquet_rows(source: Path | BinaryIO) -> Iterator[tuple[int, str]]:
+    with pq.ParquetFile(source) as file:
         rows = (row for batch in file.iter_batches(batch_size=256) for row in batch.to_pylist())
         yield from ((number, str([*row.values()])) for number, row in enumerate(rows, start=1))

@@ -104,6 +104,14 @@ class HistoryRow(Row):
     corrected_pass_at_1: Annotated[float | None, "pass_at_1 under the errata made since."]
 
 
+class Exposure(Row):
+    """A provider outside the operator's machine that has been sent a suite's held-out problems."""
+
+    suite: SuiteId
+    provider: Annotated[str | None, "Its host; null if that was not recorded."]
+    since: Annotated[date, "The day that the first of them was sent, in UTC."]
+
+
 class RegistrationSummary(Row):
     """How a public board is bound to the log."""
 
@@ -137,6 +145,7 @@ class Board:
     history: list[HistoryRow] = field(default_factory=list)
     language_comparisons: list[LanguageComparisonRow] = field(default_factory=list)
     reliability: list[ReliabilityRow] = field(default_factory=list)
+    exposures: list[Exposure] = field(default_factory=list)
     # Only a night's public board has these.
     registration: RegistrationSummary | None = None
     registrations: list[RegistrationRow] = field(default_factory=list)

@@ -6,13 +6,21 @@ from dataclasses import fields, replace
 from datetime import date
 from typing import NamedTuple, TypeVar
 
-from bench_pipeline.board.board import Board, HistoryRow, ScoredRow, SuiteRow, having, scored
+from bench_pipeline.board.board import (
+    Board,
+    Exposure,
+    HistoryRow,
+    ScoredRow,
+    SuiteRow,
+    having,
+    scored,
+)
 from bench_pipeline.errors import abbreviated, counted
 from bench_pipeline.sandbox.contract import Platform
 from bench_pipeline.scoring.leaderboard import Ranks
 from bench_pipeline.scoring.windows import ALL, Window
 from bench_pipeline.tables.corpus import ErratumRow, ProblemRow
-from bench_pipeline.tables.generation import NoticeRow
+from bench_pipeline.tables.generation import ExposureRow, NoticeRow
 from bench_pipeline.tables.schema import Row
 from bench_pipeline.tables.scoring import (
     WINDOWS,
@@ -86,6 +94,8 @@ class NightTables(NamedTuple):
     reliability: list[ReliabilityRow]
     recent_scoreboards: list[ScoreboardRow]
     held_out_ids: Collection[str]
+    # Of held-out problems.
+    exposures: list[ExposureRow]
 
 
 def night_board(name: str | None, lineup: Lineup, ranks: Ranks, night: NightTables) -> Board:
@@ -125,6 +135,7 @@ def night_board(name: str | None, lineup: Lineup, ranks: Ranks, night: NightTabl
         history=_history(night.recent_scoreboards, rows, effects),
         language_comparisons=ranks.language_comparisons,
         reliability=of_entries(night.reliability),
+        exposures=[each for suite in suites for each in _exposures(suite.suite, night)],
     )
 
 
@@ -204,6 +215,16 @@ def _caveats(
         ids = [control.problem_id for control in having(unscored, status=status)]
         count, fault = counted(len(ids), "problem"), _EXCLUSIONS.get(status, status)
         yield f"{count} withheld from every entry ({fault}): {abbreviated(ids)}."
+
+
+def _exposures(suite: str, night: NightTables) -> Iterator[Exposure]:
+    """By id, because another suite may have posed the same problem."""
+    ids = {row.problem_id for row in having(night.problems, suite=suite)}
+    first: dict[str | None, date] = {}
+    for row in sorted(night.exposures, key=lambda row: (row.sent_on, row.provider or "")):
+        if row.problem_id in ids:
+            first.setdefault(row.provider, row.sent_on)
+    return (Exposure(suite=suite, provider=host, since=day) for host, day in first.items())
 
 
 def _whole_suite(suite: SuiteRow, day: date) -> WindowRow:

@@ -18,6 +18,9 @@ def caveats(board: Board, window: WindowRow) -> list[str]:
 def suite_caveats(board: Board, name: str) -> Iterator[str]:
     (suite,) = having(board.suites, suite=name)
     yield from suite.caveats
+    if seen := having(board.exposures, suite=name):
+        hosts = (f"{e.provider or 'an unrecorded provider'} (since {e.since})" for e in seen)
+        yield f"Held-out problems have been sent to {', '.join(hosts)}."
     entries = {row.entry for row in having(board.rows, suite=name)}
     yield from (f"{n.entry}: {n.message}" for n in board.notices if n.entry in entries)
     if flagged := flagged_slices(having(board.contamination, suite=name)):

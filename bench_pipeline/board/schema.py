@@ -5,7 +5,13 @@ from typing import Any
 
 import pyarrow as pa
 
-from bench_pipeline.board.board import HISTORY_NIGHTS, HistoryRow, RegistrationSummary, SuiteRow
+from bench_pipeline.board.board import (
+    HISTORY_NIGHTS,
+    Exposure,
+    HistoryRow,
+    RegistrationSummary,
+    SuiteRow,
+)
 from bench_pipeline.board.exports import LEADERBOARD_SCHEMA_VERSION
 from bench_pipeline.tables.catalog import TABLES
 from bench_pipeline.tables.schema import Column, columns_of
@@ -48,6 +54,7 @@ def leaderboard_schema() -> Schema:
         "rows": rows,
         **{name: _rows(TABLES[name].comment, TABLES[name].columns) for name in _AS_STORED},
         "history": _rows(f"An entry on one of the last {HISTORY_NIGHTS} nights.", history),
+        "exposures": _rows(str(Exposure.__doc__), columns_of(Exposure)),
         "registration": registration["items"] | {"type": ["object", "null"]},
     }
     return {

@@ -60,6 +60,8 @@ class Evidence:
     texts: Callable[[Collection[str]], Mapping[str, TextRow]]
     commitments: Commitments
     redactor: Redactor
+    # A public answer as it may be shown.
+    screened: Callable[[str], str]
 
     def problems(self, is_private: bool) -> Iterator[BundledProblem]:
         twins = defaultdict(list)
@@ -118,6 +120,7 @@ class Evidence:
         texts, hidden = self.texts({row.text_digest for row in shown}), self.redactor.known
         for row in shown:
             text = hidden(raw := texts[row.text_digest].text)
+            text = text if is_private else self.screened(text)
             answer = BundledAnswer(
                 **row.key._asdict(),
                 form=row.form,

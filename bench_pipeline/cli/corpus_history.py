@@ -72,11 +72,14 @@ def rotate(
     include_frozen: Annotated[
         bool, typer.Option("--include-frozen", help="Retire problems of frozen splits too.")
     ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Retire old problems that nothing replaces, too.")
+    ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would retire.")] = False,
     suite: SuitesOption = None,
     folder: ProjectOption = HERE,
 ) -> None:
-    """Retire old held-out problems, which makes them training-eligible.
+    """Retire an old held-out problem for each new one, which makes it training-eligible.
 
     The age is the suite's retire_after_days. Also warns if the monthly addition is overdue.
     """
@@ -88,7 +91,8 @@ def rotate(
         suites = [one_suite(project, suite)] if problem else suites_named(project, suite)
         corpora = distinct(map(project.corpus, suites))
         for corpus in corpora:
-            found, name = rotation(corpus, day, problem or (), include_frozen), corpus.suite.id
+            found = rotation(corpus, day, problem or (), include_frozen, force)
+            name = corpus.suite.id
             if not dry_run:
                 _record(project, corpus, found.events)
             ids = [event.problem for event in found.events]
@@ -99,6 +103,9 @@ def rotate(
             if found.frozen:
                 fix = "Training on them would spoil it; --include-frozen retires them."
                 say(f"{name}: kept for a frozen split: {abbreviated(found.frozen)}. {fix}")
+            if waiting := found.unreplaced:
+                fix = "Add a held-out problem for each, or give --force."
+                say(f"{name}: kept until they are replaced: {abbreviated(waiting)}. {fix}")
             if found.undated:
                 fix = "Retire one with --problem ID."
                 say(f"{name}: kept, with no `added_at`: {abbreviated(found.undated)}. {fix}")

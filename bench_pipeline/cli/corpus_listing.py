@@ -87,12 +87,16 @@ def export(
     Disputed problems are left out, and so is any that resembles a held-out one.
     """
     from bench_pipeline.authoring.training import training_set
+    from bench_pipeline.bundles.bundle import require_outside_bundles
     from bench_pipeline.files.atomic import replacing
+    from bench_pipeline.night.outgoing import held_out_search
     from bench_pipeline.project import Project
 
     project = Project.load(folder)
     if out and (out.exists() or not out.parent.is_dir()):
         raise InputError(f"--out is {out}. Name a new file in a folder that exists.")
+    if out:
+        require_outside_bundles(out)
     asked = [each.id for each in suites_named(project, suite)]
     eligible, left_out = training_set([*map(project.corpus, project.config.suites)], asked)
     lines = []
@@ -105,6 +109,7 @@ def export(
         record |= {"prompt": language.task_text(problem)}
         facts = problem.model_dump(mode="json", include={"group", "added_at", "provenance"})
         lines.append(json.dumps(record | {"solution": problem.reference} | facts) + "\n")
+    held_out_search(project).require_clean([("the export", "".join(lines))])
     if out:
         with replacing(out) as draft:
             draft.write_text("".join(lines), encoding="utf-8")

@@ -36,14 +36,22 @@ def bundle(
 ) -> None:
     """Write a night's evidence, for anyone to recompute, and print its digest."""
     from bench_pipeline.bundles.audit import require_sound
+    from bench_pipeline.bundles.bundle import require_outside_bundles
+    from bench_pipeline.files import resolved
     from bench_pipeline.night.commands.bundling import night_bundles
+    from bench_pipeline.night.outgoing import search_beside
     from bench_pipeline.project import Project, parse_date
 
     project = Project.load(folder)
     for public in (out, project.site) if private else ():
         if private and private.resolve().is_relative_to(public.resolve()):
             raise InputError(f"{public} is public. Put the private bundle outside it.")
+    if private and resolved(out).is_relative_to(resolved(private)):
+        raise InputError(f"{private} would fail its audit with {out} in it. Name two folders.")
+    for place in filter(None, (out, private)):
+        require_outside_bundles(resolved(place).parent)  # a bundle at the place itself is replaced
     bundles = night_bundles(project, parse_date(night) if night else None, draft)
+    search_beside(project, bundles.public).require_clean(bundles.public.files.items())
     require_sound(bundles.public).write(out)
     if private:
         require_sound(bundles.private).write(private)

@@ -33,6 +33,7 @@ def findings(
     from bench_pipeline.night.boards import published_night
     from bench_pipeline.night.commands.decisions import decisions
     from bench_pipeline.night.findings import stored_findings
+    from bench_pipeline.night.outgoing import held_out_search
     from bench_pipeline.project import Project, parse_date
     from bench_pipeline.redactor import Redactor
     from bench_pipeline.terminal.findings import print_findings
@@ -61,5 +62,7 @@ def findings(
     others = f" --all also lists {n_others:,} of other nights." if n_others else ""
     say(f"{counted(len(rows), 'finding')} {f'new on {day}' if day else 'in all'}.{others}")
     if out and rows:
+        exported = writing.as_json([each.payload() for each in rows])
+        held_out_search(project, day).require_clean([("the export", exported)])
         write_candidates(rows, out)
         say(f"Wrote {counted(len(rows), 'file')} to {out}.")

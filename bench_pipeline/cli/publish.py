@@ -1,12 +1,13 @@
 """`publish`."""
 
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bench_pipeline.cli.console import say
+from bench_pipeline.cli.console import complain, say
 from bench_pipeline.cli.options import HERE, NightOption, ProjectOption
 from bench_pipeline.errors import InputError, counted
 
@@ -64,7 +65,10 @@ def publish(
         bool, typer.Option("--final", help="zenodo: publish the deposit. It cannot be undone.")
     ] = False,
 ) -> None:
-    """Stage a release of a night's audited public bundle, and upload it if asked."""
+    """Stage a release of a night's audited public bundle, and upload it if asked.
+
+    With no --date, --upload sends the night that is staged in --out, until that is published.
+    """
     for flag, is_given, targets in (
         ("--report", report, ("huggingface", "zenodo")),
         ("--eval-results", eval_results, ("huggingface",)),
@@ -79,18 +83,26 @@ def publish(
         raise InputError("a bundle is of one night. Give --bundle or --date, and not both.")
 
     from bench_pipeline.bundles.bundle import require_outside_bundles
-    from bench_pipeline.night.commands.releasing import bundle_release, night_release
+    from bench_pipeline.night.commands.releasing import (
+        bundle_release,
+        night_release,
+        release_to_upload,
+        searched_staging,
+    )
     from bench_pipeline.project import Project, parse_date, project_at
     from bench_pipeline.releases.staging import write_staged
     from bench_pipeline.releases.targets import Target, require_uploadable
 
     require_outside_bundles(out)
-    if bundle:
-        release = bundle_release(bundle, project_at(folder), report)
-    else:
-        release = night_release(Project.load(folder), parse_date(night) if night else None, report)
     target = Target(name.value, eval_results, production, final)
-    staged = target.stage(release)
+    if bundle:
+        release = bundle_release(bundle, project := project_at(folder), report)
+    elif upload and not night:
+        release = release_to_upload(project := Project.load(folder), target, out, report)
+    else:
+        day = parse_date(night) if night else None
+        release = night_release(project := Project.load(folder), day, report)
+    staged = searched_staging(target, release, project, upload, partial(complain, "warning"))
     write_staged(out, target.name, release, staged)
     say(f"Staged version {release.version} in {out}: {counted(len(staged.files), 'file')}.")
     if upload:

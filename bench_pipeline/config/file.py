@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from bench_pipeline.config.benchmark import Benchmark
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.findings import FindingSettings
+from bench_pipeline.config.held_out import HeldOutSettings
 from bench_pipeline.config.providers import Budget, ProviderLimits, ProviderName
 from bench_pipeline.config.publication import Publication
 from bench_pipeline.config.registration import RegistrationSettings
@@ -33,6 +34,7 @@ class Config(Table):
     languages: dict[str, LanguageSettings] = Field({}, alias="language")
     providers: dict[ProviderName, ProviderLimits] = Field({}, alias="provider")
     budget: Budget = Field(default_factory=lambda: Budget())
+    held_out: HeldOutSettings = Field(default_factory=lambda: HeldOutSettings())
     registration: RegistrationSettings = Field(default_factory=lambda: RegistrationSettings())
     submissions: SubmissionPolicy | None = None
     findings: FindingSettings = Field(default_factory=lambda: FindingSettings())

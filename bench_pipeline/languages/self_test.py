@@ -1,6 +1,6 @@
 """Small problems with known verdicts, which prove a profile and its toolchain."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from bench_pipeline.corpus.problems import Case, CaseTests, Problem, SameProgramTests, StdioTests
@@ -54,7 +54,7 @@ def _by_kind_of_test(language: Language) -> Iterator[Probe]:
         yield Probe("tests in the answer's program pass it", tested, code, ("pass",))
 
 
-def essential_probes(language: Language, kinds: set[str]) -> list[Probe]:
+def essential_probes(language: Language, kinds: Collection[str]) -> list[Probe]:
     """The least that must hold for verdicts on these kinds of test to mean something."""
     same_kind = [each for each in _by_kind_of_test(language) if each.problem.tests.kind in kinds]
     return same_kind or [next(probes(language))]

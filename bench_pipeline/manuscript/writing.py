@@ -5,8 +5,10 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
+from bench_pipeline.authoring.outgoing import HeldOutSearch
 from bench_pipeline.bundles.bundle import Bundle
 from bench_pipeline.errors import abbreviated
+from bench_pipeline.files.writing import as_json
 from bench_pipeline.findings.worthiness import (
     PUBLISH,
     Check,
@@ -51,6 +53,7 @@ def write_report(
     findings: Sequence[FindingRow],
     folder: ReportFolder,
     is_online: bool,
+    search: HeldOutSearch,
 ) -> WrittenReport:
     """`findings` are oldest first."""
     config, cited = project.config, _cited(project, folder.written)
@@ -83,6 +86,9 @@ def write_report(
         "lookups": {name: each.titles for name, each in answers.items() if not each.fault},
         "arxiv": form | {"broken_rules": [each.name for each in rules if each.reason]},
     }
+    # The manuscript first, since that is where a person can mend it.
+    outgoing = {names.MARKDOWN: files[names.MARKDOWN], names.RECORD: as_json(record).encode()}
+    search.require_clean((outgoing | files).items())
     kept = [
         f"a file had been changed outside the slots, and was written anew. Yours is now {path}."
         for path in folder.write(files, record)

@@ -7,6 +7,7 @@ from bench_pipeline.digests import digest
 from bench_pipeline.errors import BenchError
 from bench_pipeline.findings import webhook
 from bench_pipeline.night.findings import stored_findings
+from bench_pipeline.night.outgoing import held_out_search
 from bench_pipeline.project import Project
 from bench_pipeline.redactor import Redactor
 from bench_pipeline.tables.findings import (
@@ -34,7 +35,9 @@ def announce(
         warehouse = open_warehouse(project)
         warehouse.add(FAILED_NIGHTS, failures)
         with warehouse.lock("webhook"):
-            pending = _pending(warehouse)
+            if pending := _pending(warehouse):
+                screened = held_out_search(project).screened
+                title, pending = screened(title), [(key, screened(line)) for key, line in pending]
             for start in range(0, len(pending), webhook.LINES_A_MESSAGE):
                 ids, lines = zip(*pending[start : start + webhook.LINES_A_MESSAGE], strict=True)
                 webhook.post(variable, webhook.message(title, lines, Redactor(project)))

@@ -8,6 +8,7 @@ from bench_pipeline.board.public_board import made_public, noting_exploratory
 from bench_pipeline.errors import BenchError, InputError, abbreviated
 from bench_pipeline.night.binding import stored_binding
 from bench_pipeline.night.context import Night
+from bench_pipeline.night.exposures import exposures_by
 from bench_pipeline.night.public_ranks import stored_public_ranks
 from bench_pipeline.night.results import stored_ranks
 from bench_pipeline.redactor import Redactor
@@ -65,6 +66,7 @@ def held_out_ids(warehouse: Warehouse, day: date) -> set[str]:
 
 def _tables(warehouse: Warehouse, day: date) -> NightTables:
     nights = [each for each in warehouse.dates(scoring.LEADERBOARD) if each <= day]
+    held_out = held_out_ids(warehouse, day)
     return NightTables(
         day=day,
         problems=warehouse.rows(corpus.PROBLEMS, day),
@@ -77,5 +79,6 @@ def _tables(warehouse: Warehouse, day: date) -> NightTables:
         pass_at_k=warehouse.rows(scoring.PASS_AT_K, day),
         reliability=warehouse.rows(scoring.RELIABILITY, day),
         recent_scoreboards=warehouse.nights(scoring.SCOREBOARD, nights[-HISTORY_NIGHTS:]),
-        held_out_ids=held_out_ids(warehouse, day),
+        held_out_ids=held_out,
+        exposures=exposures_by(warehouse, day, held_out),
     )

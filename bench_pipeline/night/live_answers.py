@@ -1,6 +1,6 @@
 """A live entry's answers: the stored ones are reused, and what is bought is stored."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import pyarrow.compute as pc
@@ -10,11 +10,14 @@ from bench_pipeline.generation.entry_checks import check_entry
 from bench_pipeline.generation.live import Asked, EarlierCalls, ask_model, live_rows
 from bench_pipeline.generation.notices import Served, distinct_names, notices_for
 from bench_pipeline.generation.planning import planned_requests
+from bench_pipeline.generation.recipients import forbidden, require_allowed
 from bench_pipeline.generation.requests import Request
 from bench_pipeline.generation.spend.journal import Journal
 from bench_pipeline.generation.spend.ledger import call_logs
 from bench_pipeline.generation.work import Work, WorkRow
+from bench_pipeline.night.boards import held_out_ids
 from bench_pipeline.night.context import Night
+from bench_pipeline.night.exposures import record_exposures
 from bench_pipeline.tables.generation import (
     ATTEMPTS,
     GENERATIONS,
@@ -49,8 +52,14 @@ def live_answers(night: Night, entry: Entry) -> Generated:
         _settle(warehouse, journal)
         known = warehouse.find(ATTEMPTS, requests)
         try:
+            sending = []
             if wanted := [each for digest, each in requests.items() if digest not in known]:
-                check_entry(project, entry)  # a run that Dagster starts has had no other check
+                # A run that Dagster starts has had no other check.
+                sending = [each for each, _ in unpaid(warehouse, journal, wanted).calls]
+                require_allowed(project, entry, held_out_among(sending, _held_out(night)))
+                check_entry(project, entry)
+            record_exposures(night, entry, sending)
+            if wanted:
                 earlier = _earlier_calls(warehouse, wanted)
                 progress = night.listener.progress(f"generations: {entry.id}")
                 asked = ask_model(project, day, entry, wanted, earlier, journal, progress)
@@ -67,6 +76,45 @@ def live_answers(night: Night, entry: Entry) -> Generated:
         n_calls=asked.n_calls,
         fault=str(asked.fault) if asked.fault else None,
     )
+
+
+class Unpaid(NamedTuple):
+    n_reused: int
+    # Each request and turn that may need a call.
+    calls: list[tuple[Request, int]]
+
+
+def unpaid(warehouse: Warehouse, journal: Journal, planned: Sequence[Request]) -> Unpaid:
+    def saved(table: Table[WorkRow], digests: list[str]) -> set[str]:
+        # The journal first: a run that settles it meanwhile moves its work into the table.
+        unsettled = {work.row.request_digest for work in journal.unsettled(table)}
+        return unsettled | warehouse.known(table, digests)
+
+    known = saved(ATTEMPTS, [request.digest for request in planned])
+    wanted = {each.digest: each for each in planned if each.digest not in known}.values()
+    paid = saved(REPLIES, [digest for each in wanted for digest in each.turn_digests])
+    calls = [
+        (r, n) for r in wanted for n, digest in enumerate(r.turn_digests) if digest not in paid
+    ]
+    return Unpaid(sum(request.digest in known for request in planned), calls)
+
+
+def held_out_among(requests: Iterable[Request], held_out: Collection[str]) -> set[str]:
+    return {each.problem.id for each in requests if each.problem.id in held_out}
+
+
+def require_all_allowed(night: Night, names: Collection[str]) -> None:
+    """Before any of them spends. An outsider's entry stops only itself, when its turn comes."""
+    project = night.project
+    for entry in project.config.entries:
+        if entry.id in names and forbidden(project, entry) and not entry.submitted_by:
+            planned = [*planned_requests(project, night.day, entry, night.suites)]
+            calls = unpaid(night.warehouse, Journal(project, entry), planned).calls
+            require_allowed(project, entry, held_out_among((r for r, _ in calls), _held_out(night)))
+
+
+def _held_out(night: Night) -> set[str]:
+    return held_out_ids(night.warehouse, night.day)
 
 
 def _settle(warehouse: Warehouse, journal: Journal) -> None:

@@ -8,6 +8,7 @@ from bench_pipeline.config.file import Config
 from bench_pipeline.errors import BenchError
 from bench_pipeline.night import planning
 from bench_pipeline.night.context import Night
+from bench_pipeline.night.live_answers import require_all_allowed
 from bench_pipeline.night.stage import Phase, Stage
 from bench_pipeline.night.stages import (
     controls,
@@ -86,9 +87,12 @@ def run_night(night: Night, run: Runner, only: Collection[str] | None = None) ->
             start_entries(night, only)
         elif stopped := run(night, SNAPSHOT, None):
             raise BenchError(stopped[0])
+        planned = night.drafting().under_plan()
+        config = planned.project.config
+        require_all_allowed(planned, only or [entry.id for entry in config.entries])
         faults = [
             EntryFault(entry.id, message)
-            for turn in turns(night.drafting().under_plan().project.config, only)
+            for turn in turns(config, only)
             for entry in turn
             for message in run(night, EVALUATE, entry.id)
         ]

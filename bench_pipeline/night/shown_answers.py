@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import pyarrow.compute as pc
 
+from bench_pipeline.authoring.outgoing import HeldOutSearch
 from bench_pipeline.board.answers import MOST_SAMPLES, ShownAnswer, ShownProblem, shortened
 from bench_pipeline.night.boards import held_out_ids
 from bench_pipeline.night.context import Night
@@ -17,8 +18,8 @@ from bench_pipeline.tables.verification import CONTROLS, VERDICTS
 class ShownAnswers:
     """An entry at a time, because all of a night's texts may not fit in memory."""
 
-    def __init__(self, night: Night) -> None:
-        self._night, self._redact = night, Redactor(night.project).known
+    def __init__(self, night: Night, search: HeldOutSearch) -> None:
+        self._night, self._redactor, self._search = night, Redactor(night.project), search
         held_out = held_out_ids(night.warehouse, night.day)
         self._titles = {
             (row.suite, row.problem_id): row.title
@@ -61,8 +62,11 @@ class ShownAnswers:
                     sample=row.sample,
                     outcome=row.outcome,
                     flags=[flag.kind for flag in row.flags or ()],
-                    detail=shortened(self._redact(row.detail or "")),
-                    text=shortened(self._redact(text)),
+                    detail=self._shown(row.detail or ""),
+                    text=self._shown(text),
                 )
             )
         return answers
+
+    def _shown(self, text: str) -> str:
+        return self._search.screened(shortened(self._redactor.known(text)))

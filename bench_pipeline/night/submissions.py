@@ -10,7 +10,7 @@ from bench_pipeline.registry.submissions import (
     is_registered,
     read_submission,
     require_policy,
-    screened,
+    without_unreadable,
 )
 from bench_pipeline.warehouse.opening import open_warehouse
 
@@ -19,7 +19,7 @@ def check_submission(project: Project, path: Path) -> Entry:
     policy = project.config.submissions or SubmissionPolicy()
     entry = read_submission(project, path, policy)
     graded = graded_variants(open_warehouse(project))
-    require_policy(screened(project), entry, policy, stored_log(project), graded)
+    require_policy(without_unreadable(project), entry, policy, stored_log(project), graded)
     return entry
 
 
@@ -29,5 +29,9 @@ def require_admitted(project: Project, entry: Entry) -> None:
         log = stored_log(project)
         if not is_registered(project, entry, log):
             require_policy(
-                screened(project), entry, policy, log, graded_variants(open_warehouse(project))
+                without_unreadable(project),
+                entry,
+                policy,
+                log,
+                graded_variants(open_warehouse(project)),
             )

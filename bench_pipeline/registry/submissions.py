@@ -31,7 +31,7 @@ def read_submission(project: Project, path: Path, policy: SubmissionPolicy) -> E
     return submitted_entry(path, policy, suites, [*own, *others])
 
 
-def screened(project: Project) -> Project:
+def without_unreadable(project: Project) -> Project:
     """Without the submissions whose answers cannot be read."""
     kept, refusals, problems = [], [], cache(project.problems)
     for entry in (each for each in project.config.entries if each.id in project.submitted):

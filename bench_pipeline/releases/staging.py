@@ -2,7 +2,10 @@
 
 import json
 from contextlib import suppress
+from datetime import date
 from pathlib import Path
+
+from pydantic import BaseModel, Field
 
 from bench_pipeline.digests import bytes_digest
 from bench_pipeline.errors import InputError
@@ -15,6 +18,35 @@ INDEX = "release.json"
 
 # Each file's path and digest.
 _Listed = set[tuple[str, str]]
+
+
+class StagedIndex(BaseModel):
+    """What is read back from release.json."""
+
+    target: str
+    version: str = Field(pattern=r"^\d{4}-\d\d-\d\d-")
+    bundle_digest: str
+    files: dict[str, str]
+
+    @property
+    def day(self) -> date:
+        return date.fromisoformat(self.version[:10])
+
+    def difference_from(self, release: Release) -> str | None:
+        """Settings may differ, for staging is how one learns which are missing."""
+        if self.bundle_digest != release.bundle.digest:
+            return f"the evidence of {self.day} has changed"
+        if not release.report and self.files.keys() & {"report.zip", "report/report.json"}:
+            return "it has a report, and this command has no --report"
+        return None
+
+
+def staged_in(folder: Path, target: str) -> StagedIndex | None:
+    try:
+        index = StagedIndex.model_validate_json((folder / INDEX).read_bytes())
+    except (OSError, ValueError):
+        return None  # `write_staged` refuses an index that is not ours
+    return index if index.target == target else None
 
 
 def write_staged(folder: Path, target: str, release: Release, staged: Staged) -> None:

@@ -31,25 +31,34 @@ class Target:
                 return heritage.stage(release)
         return every_eval.stage(release)
 
+    def service(self) -> Service:
+        if self.name == "software-heritage":
+            return heritage.heritage_service()
+        if self.name == "zenodo":
+            from bench_pipeline.releases import deposits
+
+            return deposits.zenodo_service(self.is_production)
+        from bench_pipeline.releases import hub
+
+        return hub.hub_service()
+
     def sender(
         self, release: Release, staged: Staged
-    ) -> tuple[Service, Callable[[Client, Receipts], list[ReceiptRow]]]:
-        """Where it goes, and what sends the staged bytes: never what is in their folder."""
+    ) -> Callable[[Client, Receipts], list[ReceiptRow]]:
+        """What sends the staged bytes: never what is in their folder."""
         require_uploadable(release, staged)
         files = staged.files
         if self.name == "software-heritage":
-            send = partial(heritage.upload, files=files, version=release.version)
-            return heritage.heritage_service(), send
+            return partial(heritage.upload, files=files, version=release.version)
         if self.name == "zenodo":
             from bench_pipeline.releases import deposits
 
             record = release.settings.zenodo_record if self.is_production else None
-            send = partial(deposits.upload, files=files, record=record, is_final=self.is_final)
-            return deposits.zenodo_service(self.is_production), send
+            return partial(deposits.upload, files=files, record=record, is_final=self.is_final)
         from bench_pipeline.releases import hub
 
         action = hub.upload_dataset if self.name == "huggingface" else hub.propose_records
-        return hub.hub_service(), partial(action, files=files, release=release)
+        return partial(action, files=files, release=release)
 
 
 def require_uploadable(release: Release, staged: Staged) -> None:

@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import UTC, date, datetime, time
 
 from bench_pipeline.tables.routing import ModelScoreboardRow
@@ -38,10 +37,17 @@ def model_scoreboard(scores: Sequence[ScoreboardRow], day: date) -> Iterator[Mod
 
 
 def vox_json(rows: Sequence[ModelScoreboardRow]) -> str:
-    """Vox refuses a null total. Its own runner marks an unknown cost in the other column alone."""
-    stored = [replace(row, cumulative_cost_usd=row.cumulative_cost_usd or 0.0) for row in rows]
-    undated = [{k: v for k, v in row.cells().items() if k != "run_date"} for row in stored]
+    """Vox refuses a null total, and would take 0 for free, so such a row is left out."""
+    priced = [row for row in rows if row.cumulative_cost_usd is not None]
+    undated = [{k: v for k, v in row.cells().items() if k != "run_date"} for row in priced]
     return json.dumps(undated, indent=2) + "\n"
+
+
+def omissions(rows: Sequence[ModelScoreboardRow]) -> str:
+    """What `vox_json` leaves out, in words. Empty if nothing."""
+    if not (models := sorted({row.model_id for row in rows if row.cumulative_cost_usd is None})):
+        return ""
+    return f"model_scoreboard.json, for Vox, leaves out rows of unknown cost: {', '.join(models)}."
 
 
 def _key(row: ScoreboardRow) -> tuple[str, str, str]:

@@ -171,6 +171,19 @@ class LedgerRow(Row):
     ]
 
 
+class ExposureRow(Row):
+    """A problem, held out or not, that a provider outside this machine was sent. It is written
+    before the first request leaves, and is never removed."""
+
+    exposure_id: Annotated[str, "SHA-256 of the provider, the suite and the problem's id."]
+    provider: Annotated[str | None, "Its host; null if an earlier release kept no address."]
+    suite: SuiteId
+    problem_id: ProblemId
+    sent_on: Annotated[date, "The day it was first sent, in UTC."]
+    run_date: Annotated[date, "The night that sent it."]
+    entry: Annotated[str, "The entry that sent it."]
+
+
 class TextRow(Row):
     """The raw text of an answer, stored once however often it is given."""
 
@@ -202,6 +215,7 @@ GENERATIONS = Table("generations", GenerationRow, stored_by="entry")
 ATTEMPTS = Table("attempts", AttemptRow, stored_by="key", is_internal=True)
 REPLIES = Table("replies", ReplyRow, stored_by="key")
 LEDGER = Table("ledger", LedgerRow, stored_by="log")
+EXPOSURES = Table("exposures", ExposureRow, stored_by="key")
 TEXTS = Table("texts", TextRow, stored_by="key")
 FAILURES = Table("failures", FailureRow, stored_by="entry", is_internal=True)
 NOTICES = Table("notices", NoticeRow, stored_by="entry")

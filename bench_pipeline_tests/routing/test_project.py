@@ -395,7 +395,7 @@ def test_with_no_known_cost_a_night_runs_no_check_and_a_cascade_is_trained_when_
     assert "no frontier" in router_page(operator_board(night.warehouse, DAY), found)[1]
     assert rows(tmp_path, "visible_checks") == []
     exported = json.loads((tmp_path / "warehouse/router/model_scoreboard.json").read_text())
-    assert (exported[0]["cumulative_cost_usd"], exported[0]["cost_per_success_usd"]) == (0, None)
+    assert exported == []
     assert rows(tmp_path, "model_scoreboard")[0].cumulative_cost_usd is None
     choice = Router.load(tmp_path).pick(policy="cascade")
     assert (choice.quality, choice.cost_usd, len(choice.steps)) == (1, None, 2)

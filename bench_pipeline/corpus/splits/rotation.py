@@ -19,10 +19,13 @@ class Rotation(NamedTuple):
     # Held-out problems that stay, though they are not known to be young.
     frozen: list[str]
     undated: list[str]
+    unreplaced: list[str]
 
 
-def rotation(corpus: Corpus, day: date, ids: Sequence[str], with_frozen: bool) -> Rotation:
-    """A group retires as one: when its newest problem is old enough, or when one is named."""
+def rotation(
+    corpus: Corpus, day: date, ids: Sequence[str], with_frozen: bool, is_forced: bool
+) -> Rotation:
+    """A group retires as one: when it is old and has replacements, or when one of it is named."""
     named = corpus.named(ids)
     if others := [each.id for each in named if not each.is_held_out]:
         raise InputError(f"only held-out problems retire, and not {abbreviated(others)}.")
@@ -30,24 +33,47 @@ def rotation(corpus: Corpus, day: date, ids: Sequence[str], with_frozen: bool) -
     for problem in corpus.problems.values():
         if problem.is_held_out:
             families[problem.family].append(problem)
-    found = Rotation([], [], [])
-    for family, members in families.items():
-        ages = [(day - each.added_at).days for each in members if each.added_at]
+    newest = {name: max(each.added_at or day for each in own) for name, own in families.items()}
+    found, spare = Rotation([], [], [], []), _replacements(corpus, day)
+    for family in sorted(families, key=newest.__getitem__):
+        members = families[family]
         if named:
             if family not in {each.family for each in named}:
                 continue
-        elif len(ages) < len(members):
+        elif not all(each.added_at for each in members):
             found.undated.extend(each.id for each in members)
             continue
-        elif min(ages) < corpus.suite.retire_after_days:
+        elif (day - newest[family]).days < corpus.suite.retire_after_days:
             continue
+        later = [added for added in spare if added > newest[family]]
         if not with_frozen and any(each.frozen_splits for each in members):
             found.frozen.extend(each.id for each in members)
+        elif len(later) < len(members) and not (named or is_forced):
+            found.unreplaced.extend(each.id for each in members)
         else:
+            spare = later[len(members) :]
             found.events.extend(
                 Event(on=day, event="retired", problem=each.id, group=family) for each in members
             )
     return found
+
+
+def _replacements(corpus: Corpus, day: date) -> list[date]:
+    """When each young held-out problem arrived, but for one for each retirement since."""
+    dated = [(each.added_at, each) for each in corpus.problems.values() if each.added_at]
+    # One that joined a group which had retired was never held out.
+    retired = [(added, p.retired_on) for added, p in dated if added <= (p.retired_on or date.min)]
+    usable = (a for a, p in dated if p.is_held_out and not (p.is_disputed or p.is_regression))
+    spare = sorted([*usable, *(added for added, _ in retired)])
+
+    def young_on(moment: date) -> list[date]:
+        life = max(corpus.suite.retire_after_days, 1)
+        return [added for added in spare if 0 <= (moment - added).days < life]
+
+    for moment in sorted(moment for _, moment in retired if moment):
+        for added in young_on(moment)[:1]:
+            spare.remove(added)
+    return young_on(day)
 
 
 def upkeep_warnings(corpora: Iterable[Corpus], day: date) -> Iterator[str]:

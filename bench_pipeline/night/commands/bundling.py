@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 
+from bench_pipeline.authoring.outgoing import HeldOutSearch
 from bench_pipeline.board.board import Board
 from bench_pipeline.bundles.checklist import release_checklist, require_passed
 from bench_pipeline.bundles.contents import Bundles, bundles_of
@@ -11,6 +12,7 @@ from bench_pipeline.bundles.evidence import REMARK_COLUMNS, Evidence
 from bench_pipeline.night.binding import stored_binding, stored_openings
 from bench_pipeline.night.boards import held_out_ids, public_board, published_night
 from bench_pipeline.night.context import Night
+from bench_pipeline.night.outgoing import held_out_search, screened
 from bench_pipeline.night.results import pooled_observations, stored_observations
 from bench_pipeline.night.suites import stored_suites
 from bench_pipeline.project import Project
@@ -30,21 +32,26 @@ def night_bundles(project: Project, day: date | None, is_draft: bool | None) -> 
     """With `is_draft` unset, a blocked night gives drafts. Neither is audited yet."""
     night = Night(project, published_night(open_warehouse(project), day))
     binding = stored_binding(night)
+    search = held_out_search(project, night.day)
     # Other nights' figures are left to their own bundles.
-    board = replace(public_board(night, binding), history=[], errata_effects=[])
+    board = replace(screened(public_board(night, binding), search), history=[], errata_effects=[])
     stored_settings(board.windows)  # refuses a night that kept too little to be recomputed
     suites = stored_suites(night.warehouse, night.day, [each.suite for each in board.suites])
     checklist = release_checklist(board, binding, suites)
     if is_draft is False:
         require_passed(checklist, binding)
-    evidence = _evidence(night, board, binding, suites)
+    evidence = _evidence(night, board, binding, suites, search)
     is_marked = is_draft or not all(each.passed for each in checklist)
     openings = stored_openings(night, binding)
     return bundles_of(board, binding, openings, checklist, evidence, is_marked)
 
 
 def _evidence(
-    night: Night, board: Board, binding: Binding, suites: dict[str, ControlledSuite]
+    night: Night,
+    board: Board,
+    binding: Binding,
+    suites: dict[str, ControlledSuite],
+    search: HeldOutSearch,
 ) -> Evidence:
     warehouse = night.warehouse
     problems = [row for row in night.rows(PROBLEMS) if row.suite in suites]
@@ -71,4 +78,5 @@ def _evidence(
         texts=partial(warehouse.find_all, TEXTS),
         commitments=binding.commitments,
         redactor=Redactor(night.project),
+        screened=search.screened,
     )

@@ -13,15 +13,15 @@ from bench_pipeline.generation.entry_checks import check_entry
 from bench_pipeline.generation.estimates import Estimate, free_estimate, live_estimate
 from bench_pipeline.generation.harnesses.example_files import suite_examples
 from bench_pipeline.generation.planning import planned_requests
+from bench_pipeline.generation.recipients import require_allowed
 from bench_pipeline.generation.recorded import recording_for
 from bench_pipeline.generation.spend.journal import Journal
 from bench_pipeline.generation.spend.ledger import committed_usd
 from bench_pipeline.generation.usage import total_amount
-from bench_pipeline.generation.work import WorkRow
+from bench_pipeline.night.live_answers import held_out_among, unpaid
 from bench_pipeline.progress import Listener
 from bench_pipeline.project import Project
-from bench_pipeline.tables.generation import ATTEMPTS, GENERATIONS, REPLIES, GenerationRow
-from bench_pipeline.tables.schema import Table
+from bench_pipeline.tables.generation import GENERATIONS, GenerationRow
 from bench_pipeline.verification.controlled_suites import ControlledSuite, control_rows
 from bench_pipeline.verification.controls import require_enough, uncontrolled_in_words
 from bench_pipeline.verification.grader import project_grader
@@ -76,13 +76,13 @@ def probe_night(
         probe.passes(partial(_probe_suite, project, suite, suites, probe, listener))
     for entry in entries:
         n_faults = len(probe.faults)
-        is_sound = probe.passes(partial(check_entry, project, entry))
-        if is_sound and is_online and entry.provider:
+        probe.passes(partial(check_entry, project, entry))
+        if all(suite.id in suites for suite in project.config.suites_of(entry)):
+            probe.passes(partial(_probe_entry, project, entry, suites, probe))
+        if is_online and entry.provider and len(probe.faults) == n_faults:
             from bench_pipeline.generation.providers.dry_run import require_server
 
             probe.passes(partial(require_server, entry))
-        if all(suite.id in suites for suite in project.config.suites_of(entry)):
-            probe.passes(partial(_probe_entry, project, entry, suites, probe))
         if entry.id in project.submitted:  # it would not stop the night
             probe.warnings += map(refusal, probe.faults[n_faults:])
             del probe.faults[n_faults:]
@@ -150,24 +150,13 @@ def _estimate(
     project: Project, entry: Entry, suites: dict[str, ControlledSuite], probe: Probe
 ) -> Estimate:
     planned = [*planned_requests(project, probe.run_date, entry, suites)]
-    warehouse, journal = open_warehouse(project), Journal(project, entry)
-
-    def saved(table: Table[WorkRow], digests: list[str]) -> set[str]:
-        # The journal first: a run that settles it meanwhile moves its work into the table.
-        unsettled = {work.row.request_digest for work in journal.unsettled(table)}
-        return unsettled | warehouse.known(table, digests)
-
-    known = saved(ATTEMPTS, [request.digest for request in planned])
-    wanted = {request.digest: request for request in planned if request.digest not in known}
-    paid = saved(REPLIES, [digest for each in wanted.values() for digest in each.turn_digests])
-    calls = [
-        (request, turn)
-        for request in wanted.values()
-        for turn, digest in enumerate(request.turn_digests)
-        if digest not in paid and digest not in probe.counted
-    ]
+    warehouse = open_warehouse(project)
+    n_reused, lacking = unpaid(warehouse, Journal(project, entry), planned)
+    held_out = {p.id for each in suites.values() for p in each.problems.values() if p.is_held_out}
+    sent = held_out_among((request for request, _ in lacking), held_out)
+    probe.passes(partial(require_allowed, project, entry, sent))
+    calls = [(each, turn) for each, turn in lacking if each.turn_digests[turn] not in probe.counted]
     probe.counted.update(request.turn_digests[turn] for request, turn in calls)
-    n_reused = sum(request.digest in known for request in planned)
     return live_estimate(entry, len(planned), n_reused, calls, _latest_answers(warehouse, entry))
 
 

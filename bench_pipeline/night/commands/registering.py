@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bench_pipeline.errors import InputError
+from bench_pipeline.files.writing import as_json
 from bench_pipeline.night.binding import graded_variants, stored_log
-from bench_pipeline.progress import Listener
+from bench_pipeline.night.outgoing import held_out_search
 from bench_pipeline.project import Project
 from bench_pipeline.registry import secrets
 from bench_pipeline.registry.log import Log, append
 from bench_pipeline.registry.proposal import Proposal, is_logged_already, results_so_far, withdrawal
 from bench_pipeline.registry.records import Record, RegistrationTerms, ResultsSoFar
-from bench_pipeline.registry.submissions import screened
+from bench_pipeline.registry.submissions import without_unreadable
 from bench_pipeline.registry.variants import Graded
 from bench_pipeline.tables.corpus import PROBLEM_VERSIONS, ProblemVersionRow
 from bench_pipeline.tables.registry import LOG_RECORDS
@@ -37,9 +38,9 @@ def register(
     project: Project,
     key_file: Path | None = None,
     dry_run: bool = False,
-    warn: Callable[[str], None] = Listener().warn,
+    warn: Callable[[str], None] = lambda _: None,
 ) -> Registered:
-    project = screened(project)
+    project = without_unreadable(project)
     for each in project.refusals:
         warn(each)
     warehouse = open_warehouse(project)
@@ -53,6 +54,7 @@ def register(
             project, log, salt, graded, partial(warehouse.known, PROBLEM_VERSIONS), warn
         )
         terms = proposal.terms()
+        held_out_search(project).require_clean([("the registration", as_json(terms))])
         is_new = not is_logged_already(terms, log)
         if dry_run or not is_new:
             return Registered(terms, is_new)
@@ -78,6 +80,7 @@ def withdraw(project: Project, entry: str, reason: str, key_file: Path | None = 
     with project.lock("registry"):
         log = stored_log(project)
         terms = withdrawal(project, log, entry, reason)
+        held_out_search(project).require_clean([("the reason", reason)])
         results = _results(warehouse, log, graded_variants(warehouse))
         key, _ = secrets.signing_key(project.root, key_file, may_create=False)
         log = append(project.root, log, terms, results, key)

@@ -9,6 +9,7 @@ from bench_pipeline.manuscript.writing import WrittenReport, write_report
 from bench_pipeline.night.boards import published_night
 from bench_pipeline.night.commands.bundling import night_bundles
 from bench_pipeline.night.findings import stored_findings
+from bench_pipeline.night.outgoing import search_beside
 from bench_pipeline.project import Project
 from bench_pipeline.warehouse.opening import open_warehouse
 
@@ -24,4 +25,5 @@ def report_night(
     with project.lock("report"):
         folder = ReportFolder(out or project.root / "report" / str(day))
         bundle = night_bundles(project, day, None).public
-        return write_report(project, bundle, stored_findings(warehouse), folder, is_online)
+        search = search_beside(project, bundle)
+        return write_report(project, bundle, stored_findings(warehouse), folder, is_online, search)

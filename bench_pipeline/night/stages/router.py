@@ -10,12 +10,13 @@ from bench_pipeline.errors import BenchError
 from bench_pipeline.files.atomic import replacing
 from bench_pipeline.night.boards import public_board, published_night
 from bench_pipeline.night.context import Night
+from bench_pipeline.night.outgoing import held_out_search
 from bench_pipeline.night.router_training import measure, train
 from bench_pipeline.night.stage import Summary
 from bench_pipeline.night.stages.site import page_of
 from bench_pipeline.routing.candidates import candidates
 from bench_pipeline.routing.evaluation import POLICIES, Evaluation, evaluate, left_out, verdict_on
-from bench_pipeline.routing.vox import model_scoreboard, vox_json
+from bench_pipeline.routing.vox import model_scoreboard, omissions, vox_json
 from bench_pipeline.site.router_page import router_page, shown_on
 from bench_pipeline.tables.registry import REGISTRATIONS
 from bench_pipeline.tables.routing import MODEL_SCOREBOARD, ROUTER_POLICIES
@@ -94,6 +95,12 @@ def _export(night: Night) -> None:
             path = night.project.warehouse_folder / "router" / "model_scoreboard.json"
             with replacing(path) as draft:
                 draft.write_text(vox_json(rows))
+            note, words = path.with_name("left_out.txt"), omissions(rows).encode()
+            if not words:
+                note.unlink(missing_ok=True)
+            elif not note.exists() or note.read_bytes() != words:  # said once, and not every night
+                night.listener.warn(words.decode())
+                note.write_bytes(words)
 
 
 def _write_page(
@@ -108,7 +115,7 @@ def _write_page(
         board = board_of(document.read_text("utf-8")) if document.exists() else None
         if not board or shown_on(board) != shown:  # this stage was run without the site's
             board = public_board(night)
-        name, text = router_page(board, found)
+        ((name, text),) = held_out_search(night.project).passed([router_page(board, found)])
         with replacing(site / name) as draft:
             draft.write_text(text, "utf-8", "replace", newline="")
     return site / name

@@ -9,6 +9,7 @@ from bench_pipeline.files.writing import as_jsonl
 from bench_pipeline.night.binding import stored_binding, stored_openings
 from bench_pipeline.night.boards import public_board, published_night
 from bench_pipeline.night.context import Night
+from bench_pipeline.night.outgoing import held_out_search, screened
 from bench_pipeline.night.shown_answers import ShownAnswers
 from bench_pipeline.night.stage import Summary
 from bench_pipeline.registry.binding import Binding
@@ -33,13 +34,16 @@ def write_site(night: Night) -> Path:
     with night.warehouse.lock("site"):
         published_night(night.warehouse, night.day)
         binding = stored_binding(night)
-        board = public_board(night, binding)
+        search = held_out_search(night.project, night.day)
+        board = screened(public_board(night, binding), search)
         log = [("registry.jsonl", binding.log.text)] if binding.log else []
         document = board_json(board, indent=None)
-        write_folder(site / str(night.day), chain(log, site_files(document, is_archive=True)))
+        archive = chain(log, site_files(document, is_archive=True))
+        write_folder(site / str(night.day), search.passed(archive))
         if page_of(night).parent == site:
-            files = site_files(document, ShownAnswers(night).of, has_router=True)
-            write_folder(site, chain(log, _only_at_the_top(night, binding, board), files))
+            files = site_files(document, ShownAnswers(night, search).of, has_router=True)
+            top = chain(log, _only_at_the_top(night, binding, board), files)
+            write_folder(site, search.passed(top))
     return page_of(night)
 
 

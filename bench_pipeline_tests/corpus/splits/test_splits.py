@@ -124,9 +124,9 @@ def test_rotation_retires_whole_groups_by_their_newest_problem(tmp_path):
         group = {"group": name[0]} if name[1].isdigit() else {}
         native_problem(tmp_path / "own", name, added_at=ago(days), **group)
     with_suites(tmp_path, OWN | {"held_out": 1, "retire_after_days": 90})
-    assert "would retire 3 problems" in corpus(tmp_path, "rotate", "--dry-run").stderr
+    assert "would retire 3 problems" in corpus(tmp_path, "rotate", "--dry-run", "--force").stderr
     assert on("train", tmp_path) == []
-    assert "overdue" in corpus(tmp_path, "rotate").stderr
+    assert "overdue" in corpus(tmp_path, "rotate", "--force").stderr
     retired = {name: each.retired_on for name, each in problems_of(tmp_path).items()}
     assert retired == dict.fromkeys(ages) | dict.fromkeys(["old", "b1", "b2"], today())
 
@@ -134,6 +134,33 @@ def test_rotation_retires_whole_groups_by_their_newest_problem(tmp_path):
     again = corpus(tmp_path, "rotate").stderr
     assert "retired 0 problems" in again and "overdue" not in again
     assert on("train", tmp_path) == ["b1", "b2", "b3", "old"]
+
+
+def test_an_old_problem_retires_only_when_a_new_one_replaces_it(tmp_path):
+    for name, days in {"c": 300, "b1": 400, "b2": 400, "a": 500}.items():
+        native_problem(tmp_path / "own", name, added_at=ago(days), group=name[0])
+    with_suites(tmp_path, OWN | {"held_out": 1})
+
+    def retired_after(*arrivals):
+        for name in arrivals:
+            native_problem(tmp_path / "own", name, added_at=ago(1))
+        corpus(tmp_path, "rotate")
+        return on("train", tmp_path)
+
+    assert "until they are replaced: a, b1, b2, c" in corpus(tmp_path, "rotate").stderr
+    assert retired_after("n1") == retired_after() == ["a"]
+    assert retired_after("n2", "n3") == retired_after() == ["a", "b1", "b2"]
+    assert len(on("held_out", tmp_path)) == 4
+
+
+def test_rotating_an_old_vox_corpus_gives_none_of_it_to_training(tmp_path):
+    checkout = vox_corpus(tmp_path / "vox", {"001": True, "002": False, "003": False})
+    manifest = checkout / "manifest.v1.yaml"
+    manifest.write_text(manifest.read_text().replace("2026-01-10", ago(400)))
+    with_suites(tmp_path, {"id": "vox", "path": "vox", "format": "humaneval-vox"})
+    assert "retired 0 problems" in corpus(tmp_path, "rotate").stderr
+    assert len(corpus(tmp_path, "export").stdout.splitlines()) == 1
+    assert "retired 2 problems" in corpus(tmp_path, "rotate", "--force").stderr
 
 
 @pytest.mark.parametrize(
@@ -157,7 +184,7 @@ def test_rotation_keeps_frozen_and_undated_problems(tmp_path):
     with_suites(tmp_path, OWN | {"held_out": 1})
     corpus(tmp_path, "freeze", "v1")
     assert "kept for a frozen split: a" in corpus(tmp_path, "rotate").stderr
-    assert "nothing is left" in corpus(tmp_path, "rotate", "--include-frozen").stderr
+    assert "nothing is left" in corpus(tmp_path, "rotate", "--include-frozen", "--force").stderr
     assert problems_of(tmp_path)["a"].frozen_splits == ["v1"]
 
     assert "no `added_at`" in corpus(foreign(tmp_path, held_out=1), "rotate").stderr

@@ -66,6 +66,8 @@ class ScoredRow(LeaderboardRow):
     latency_p99_s: float | None
     cost_usd: float | None
     cost_per_solved_usd: float | None
+    cost_per_solved_usd_ci_low: float | None
+    cost_per_solved_usd_ci_high: float | None
     is_subset: bool | None
     sandbox: str | None
     image_id: str | None

@@ -75,6 +75,8 @@ def power(window: WindowRow) -> str:
     if not window.problems_needed:
         return ""
     gap, problems = window.detectable_gap, counted(window.n_problems, "problem")
+    if window.n_groups and window.n_groups < window.n_problems:
+        problems += f" in {counted(window.n_groups, 'group')}"
     reach = (
         f"With {problems}, this board detects a gap of {gap * 100:.1f} points four times in five."
         if gap and gap < 1

@@ -26,7 +26,7 @@ from bench_pipeline.redactor import Redactor
 from bench_pipeline.registry.commitments import Commitment, Commitments
 from bench_pipeline.scoring.contamination import large_slices
 from bench_pipeline.scoring.languages import twin_ids
-from bench_pipeline.scoring.results import ProblemFacts
+from bench_pipeline.scoring.results import ProblemFacts, groups_of
 from bench_pipeline.tables.columns import Form
 from bench_pipeline.tables.corpus import ProblemRow, ProblemVersionRow
 from bench_pipeline.tables.generation import TextRow
@@ -62,6 +62,8 @@ class Evidence:
     redactor: Redactor
     # A public answer as it may be shown.
     screened: Callable[[str], str]
+    # False for a night of format 1, whose figures took no account of groups.
+    is_grouped: bool
 
     def problems(self, is_private: bool) -> Iterator[BundledProblem]:
         twins = defaultdict(list)
@@ -73,6 +75,7 @@ class Evidence:
             rows = {row.problem_id: row for row in self.problem_rows if row.suite == suite.id}
             facts = {name: ProblemFacts.of(row) for name, row in rows.items()}
             slices = set(large_slices(facts[name] for name in suite.scored))
+            firsts = _firsts_of_groups(facts) if self.is_grouped else {}
             for name, row in sorted(rows.items()):
                 is_shown = is_private or name not in self.held_out
                 # The plain digest of a held-out problem would let a guess at it be confirmed.
@@ -90,6 +93,7 @@ class Evidence:
                     is_regression=facts[name].is_regression,
                     slices=sorted(slices.intersection(facts[name].slices)),
                     twin_in=twins[suite.id, name],
+                    grouped_with=firsts.get(name),
                     is_held_out=name in self.held_out,
                     commitment=kept.value if kept else None,
                     salt=kept.salt if kept and is_shown else None,
@@ -138,6 +142,14 @@ class Evidence:
         remarks = self.remarks.to_pandas(types_mapper=pd.ArrowDtype).assign(has_verdict=True)
         joined = (own.merge(remarks, how="left", on=[*SampleKey._fields]) for own in self.samples)
         return [row for own in joined for row in _rows(_StoredAnswer, own)]
+
+
+def _firsts_of_groups(problems: Mapping[str, ProblemFacts]) -> dict[str, str]:
+    names, firsts = sorted(problems), dict[int, str]()
+    if not (groups := groups_of(problems[name] for name in names)):
+        return {}
+    numbered = zip(names, groups.numbers.tolist(), strict=True)
+    return {name: firsts.setdefault(n, name) for name, n in numbered if groups.sizes[n] > 1}
 
 
 def _rows(kind: type[R], samples: pd.DataFrame) -> list[R]:

@@ -66,6 +66,8 @@ class BundledProblem(Row):
     slices: list[str]
     # The other suites that pose it.
     twin_in: list[str]
+    # The first problem of its group. A group's own name may be private.
+    grouped_with: str | None
     is_held_out: bool
     commitment: str | None
     salt: str | None

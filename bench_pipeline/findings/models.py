@@ -60,7 +60,8 @@ def _change(
     if abs(now.rate - before.rate) < LEAST_DELTA * math.sqrt(WINDOW / sizes[problems].mean()):
         return None
     look = max(1, n_looks([night.history[entry]], start) - 1)
-    found, threshold = change(now[:2], before[:2]), watch_threshold(look, n_tests)
+    groups = night.groups_of(series.problem_keys[problems].tolist())
+    found, threshold = change(now[:2], before[:2], groups), watch_threshold(look, n_tests)
     if found.p_value >= threshold:
         return None
     subject, state = night.subject("change", [entry]), "rose" if now.rate > before.rate else "fell"
@@ -96,7 +97,8 @@ def _separations(
         subject = night.subject("separation", pair)
         if (scores[better] - scores[worse]).mean() < LEAST_DELTA or night.is_known(subject, better):
             continue
-        found = compare(scores[better], scores[worse], np.union1d(*samples.values()).tolist())
+        sizes, groups = np.union1d(*samples.values()).tolist(), night.groups_of(keys.tolist())
+        found = compare(scores[better], scores[worse], sizes, groups)
         look = n_looks(night.history[entry] for entry in pair)
         if found.p_value >= (threshold := from_start_threshold(look, n_tests)):
             continue

@@ -3,11 +3,14 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from bench_pipeline.digests import digest
 from bench_pipeline.errors import abbreviated
 from bench_pipeline.findings.answer_sets import AnswerSet, problem_key
+from bench_pipeline.scoring.results import ProblemFacts, groups_of
+from bench_pipeline.stats.groups import Groups
 from bench_pipeline.stats.paired import Difference
 from bench_pipeline.tables.corpus import ProblemRow
 from bench_pipeline.tables.findings import EvidenceLink, FindingRow, Kind
@@ -50,8 +53,20 @@ class SuiteNight:
         return [row for row in rows if row.suite == self.suite]
 
     def ids_of(self, keys: Iterable[int]) -> list[str]:
-        ids = {problem_key(row): name for name, row in self.controls.items() if row.is_scored}
-        return [ids[key] for key in keys]
+        return [self._ids[key] for key in keys]
+
+    def groups_of(self, keys: Iterable[int]) -> Groups | None:
+        if not self._has_groups:
+            return None
+        return groups_of(ProblemFacts.of(self.problems[name]) for name in self.ids_of(keys))
+
+    @cached_property
+    def _ids(self) -> dict[int, str]:
+        return {problem_key(row): name for name, row in self.controls.items() if row.is_scored}
+
+    @cached_property
+    def _has_groups(self) -> bool:
+        return any(row.problem_group for row in self.problems.values())
 
     def subject(self, topic: str, entries: Iterable[str] = (), *details: object) -> str:
         """An entry with another configuration is another entry."""

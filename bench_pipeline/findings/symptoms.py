@@ -1,5 +1,6 @@
 """Findings in a night's diagnoses: a contamination cliff, and a new leading failure class."""
 
+import math
 from collections.abc import Iterator, Sequence
 from datetime import date
 
@@ -88,8 +89,10 @@ def new_failure_classes(
         if leader in (former, CATCH_ALL[0]) or night.is_known(subject, leader):
             continue
         sizes = len(first.problem_keys), len(tonight.problem_keys)
-        rise = _rise_p(old.get(leader, 0), new[leader], *sizes)
-        fall = _rise_p(new.get(former, 0), old.get(former, 0), *sizes[::-1])
+        groups = night.groups_of(tonight.problem_keys.tolist())
+        together = sizes[1] / groups.least_worth if groups else 1
+        rise = _rise_p(old.get(leader, 0), new[leader], *sizes, together)
+        fall = _rise_p(new.get(former, 0), old.get(former, 0), sizes[1], sizes[0], together)
         look = max(1, n_looks([history], start) - 1)
         # Any class could have risen, and the former leader could have fallen.
         p_value = min(1.0, (len(old.keys() | new.keys()) + 1) * min(rise, fall))
@@ -110,8 +113,10 @@ def new_failure_classes(
         )
 
 
-def _rise_p(before: int, after: int, size_before: int, size_after: int) -> float:
-    """The exact one-sided test of two counts' rates, given their total."""
+def _rise_p(before: int, after: int, size_before: int, size_after: int, together: float) -> float:
+    """The exact one-sided test of two counts' rates, given their total. As many problems as may
+    fail `together` count as one."""
+    before, after = math.ceil(before / together), math.floor(after / together)
     return (
         float(bdtr(before, before + after, size_before / (size_before + size_after)))
         if after

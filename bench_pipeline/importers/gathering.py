@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from statistics import fmean
 from typing import NamedTuple
@@ -12,11 +13,12 @@ from bench_pipeline import limits
 from bench_pipeline.errors import InputError, abbreviated, counted, suggestion
 from bench_pipeline.importers.rows import ResultRow
 from bench_pipeline.importers.tables import column_name
-from bench_pipeline.scoring.results import EntryResults, ProblemFacts, Results
+from bench_pipeline.scoring.results import EntryResults, ProblemFacts, Results, groups_of
 from bench_pipeline.tables.scoring import USAGE
 
 MOST_SLICE_VALUES = 50
 _LONGEST_SLICE_NAME = 60
+_GROUP_COLUMNS = ("group", "problem_group")
 # If one of these changes within an entry, its rows are probably not of one entry.
 _PARTS_OF_AN_ENTRY = {"harness", "config", "config_digest", "temperature", "prompt_style"}
 # If one of these changes within a problem, its rows are probably not of one problem.
@@ -45,8 +47,9 @@ def gather(given: Iterable[ResultRow], by: str | None, warn: Callable[[str], Non
         if mixed:
             warn(f"{column} varies within {abbreviated(mixed)}, and is pooled. Name each apart.")
     slices = _slices(rows, by, warn)
+    group_of = _groups(rows, warn)
     problems = [
-        ProblemFacts(name, day, slices=slices[name])
+        ProblemFacts(name, day, slices=slices[name], group=group_of.get(name))
         for name, day in _earliest_days(rows, warn).items()
     ]
     cutoffs = {name: _cutoff(own) for name, own in by_entry.items()}
@@ -57,7 +60,11 @@ def gather(given: Iterable[ResultRow], by: str | None, warn: Callable[[str], Non
     is_counted = all(not row.is_whole_problem and row.credit in (None, 0, 1) for row in rows)
     problems.sort(key=lambda problem: problem.id)
     places = {problem.id: place for place, problem in enumerate(problems)}
-    entries = [_results(own, cutoffs[name], places, is_counted) for name, own in by_entry.items()]
+    groups = groups_of(problems)
+    entries = [
+        replace(_results(own, cutoffs[name], places, is_counted), groups=groups)
+        for name, own in by_entry.items()
+    ]
     results = Results(problems, entries)
     return Gathered(results, sorted({name for names in slices.values() for name in names}))
 
@@ -158,6 +165,19 @@ def _slices(
     return slices
 
 
+def _groups(rows: Sequence[ResultRow], warn: Callable[[str], None]) -> dict[str, str]:
+    """Each problem's group. Leaving one out would make every interval too narrow."""
+    for column in (each for each in _GROUP_COLUMNS if any(each in row.slices for row in rows)):
+        groups = _problem_values(rows, column)
+        if (n_groups := len(set(groups.values()))) < len(groups):
+            warn(
+                f"{column} puts {len(groups):,} problems in {counted(n_groups, 'group')}, and a "
+                "group counts as one draw. If it only describes them, give it another name."
+            )
+        return groups
+    return {}
+
+
 def _is_nearly_a_slice(rows: Sequence[ResultRow], column: str) -> bool:
     """A slip in a cell or two, and not a column about answers, which differs all the time."""
     values = {(row.problem_id, row.slices.get(column)) for row in rows}
@@ -173,7 +193,7 @@ def _problem_values(rows: Sequence[ResultRow], column: str) -> dict[str, str]:
             if values.setdefault(row.problem_id, value) != value:
                 both = f"{values[row.problem_id]!r} and {value!r}"
                 fault = f"{column} of {row.problem_id} is both {both}."
-                fix = "A slice describes a problem, so give different problems different ids."
+                fix = "The column describes a problem, so give different problems different ids."
                 raise InputError.at(row.path, row.line, f"{fault} {fix}")
     return values
 

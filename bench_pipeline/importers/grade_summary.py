@@ -12,7 +12,7 @@ from bench_pipeline.environments.missing import missing_modules
 from bench_pipeline.importers.graded_file import GradedFile
 from bench_pipeline.sandbox.contract import Platform
 from bench_pipeline.scoring.rates import completeness, pass_rate
-from bench_pipeline.scoring.results import EntryResults
+from bench_pipeline.scoring.results import EntryResults, groups_of
 from bench_pipeline.verification.taxonomy import FailureClass
 from bench_pipeline.verification.verdicts import OUTCOMES
 
@@ -61,7 +61,10 @@ class GradeSummary:
         passed = Counter(name for name, verdict in graded if verdict.passed)
         # With no data frame, because pandas takes longer to import than a small file to grade.
         counts = np.array([[each[name] for name in ids] for each in (planned, judged, passed)], int)
-        results = EntryResults("", None, counts[0].clip(1), counts[1], counts[2].astype(float), {})
+        groups = groups_of(file.problems[name] for name in ids)
+        results = EntryResults(
+            "", None, counts[0].clip(1), counts[1], counts[2].astype(float), {}, groups=groups
+        )
         rates = {k: pass_rate(results, Method(), k) for k in {1, *ks}}
         covered = completeness(results)
         return cls(

@@ -9,6 +9,7 @@ from bench_pipeline.config.benchmark import Benchmark
 from bench_pipeline.config.sandbox import Sandbox
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.corpus.formats.loading import load_suite, unread_files, upstream_hash
+from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.generation.recorded import Recording, read_recording
 from bench_pipeline.languages.registry import Languages
 from bench_pipeline.progress import Listener
@@ -24,6 +25,7 @@ _CARRIED_OVER = ("cost_usd", "input_tokens", "output_tokens", "latency_s", "conf
 
 @dataclass(frozen=True)
 class GradedFile:
+    problems: dict[str, Problem]
     recording: Recording
     controls: dict[str, Control]
     verdicts: list[Verdict]
@@ -39,6 +41,7 @@ class GradedFile:
             key = {"task_id": answer.problem_id, "sample": answer.sample}
             diagnostics = {"diagnostics": [each._asdict() for each in verdict.diagnostics]}
             usage = {name: getattr(answer, name) for name in _CARRIED_OVER}
+            usage["group"] = self.problems[answer.problem_id].group
             known = {name: value for name, value in usage.items() if value is not None}
             yield key | verdict.columns() | diagnostics | known | platform
 
@@ -75,6 +78,7 @@ def grade_file(
         listener.warn(unexplained)
     set_hash = upstream_hash(suite, answered.values())
     return GradedFile(
+        problems,
         recording,
         controls,
         verdicts,

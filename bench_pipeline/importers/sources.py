@@ -92,7 +92,11 @@ def _of_entry(entry: str, records: tables.Records) -> tables.Records:
     for line, record in records:
         # A problem that failed its controls is no gap in an entry's answers.
         if not str(record.get("detail")).startswith("withheld: "):
-            kept = {name: record[name] for name in ("task_id", "passed", *USAGE) if name in record}
+            kept = {
+                name: record[name]
+                for name in ("task_id", "passed", "group", *USAGE)
+                if name in record
+            }
             yield line, kept | {"entry": entry}
 
 

@@ -81,7 +81,11 @@ def _ranked(night: Night, lineup: Lineup, own: Ranks) -> Ranks:
     suites = stored_suites(warehouse, day, dict.fromkeys(row.suite for row in own.windows))
     settings = stored_settings(own.windows)
     found = scored_suites(warehouse, day, lineup.scoreboard, suites, settings, lineup.absentees)
-    return ranks_of(day, found, settings)
+    if own.windows[0].n_groups is not None:
+        return ranks_of(day, found, settings)
+    # Format 1 took no account of groups, and what it published stays.
+    ranks = ranks_of(day, [each.ungrouped() for each in found], settings)
+    return ranks._replace(windows=[replace(row, n_groups=None) for row in ranks.windows])
 
 
 def _migrate_night_without_public_reasons(

@@ -1,4 +1,4 @@
-"""Intervals, paired tests and power. The unit is the problem."""
+"""Intervals, paired tests and power. The unit is the group, and a problem may be one alone."""
 
 import math
 import random
@@ -10,11 +10,27 @@ from bench_pipeline.recompute.numerics import beta_quantile, t_cdf, t_quantile
 
 LEVEL = 0.05
 Values = Sequence[float]
+# Each problem's group.
+Labels = Sequence[str]
 
 
-def sample_variance(values: Values) -> float:
-    mean = fmean(values)
-    return math.fsum((each - mean) ** 2 for each in values) / (len(values) - 1)
+def by_group(values: Values, labels: Labels) -> list[list[float]]:
+    found: dict[str, list[float]] = {}
+    for label, value in zip(labels, values, strict=True):
+        found.setdefault(label, []).append(value)
+    return [*found.values()]
+
+
+def robust_mean(values: Values, labels: Labels, pads: Values) -> tuple[float, float, float]:
+    """The mean, its variance and its degrees of freedom. A pad is a group of the mean size."""
+    groups = by_group(values, labels)
+    size = len(values) / len(groups)
+    total = len(values) + size * len(pads)
+    parts = [(len(own) / total, fmean(own)) for own in groups] + [(size / total, p) for p in pads]
+    mean = math.fsum(share * value for share, value in parts)
+    second, third = (math.fsum(share**power for share, _ in parts) for power in (2, 3))
+    seen = math.fsum((share * (value - mean)) ** 2 for share, value in parts)
+    return mean, seen * second / (second - 2 * third + second**2), 1 / second - 1
 
 
 @lru_cache(maxsize=2)
@@ -23,9 +39,15 @@ def resamples(n: int, seed: int) -> list[list[int]]:
     return [[places[int(n * draw())] for _ in places] for _ in range(2000)]
 
 
-def bootstrap_ends(values: Values, seed: int) -> tuple[float, float]:
-    sums = sorted(sum(map(values.__getitem__, each)) for each in resamples(len(values), seed))
-    return sums[49] / len(values), sums[-50] / len(values)
+def bootstrap_ends(values: Values, labels: Labels, seed: int) -> tuple[float, float]:
+    groups = by_group(values, labels)
+    sums, sizes = [*map(sum, groups)], [*map(len, groups)]
+    means = sorted(
+        sum(map(sums.__getitem__, each))
+        / (sum(map(sizes.__getitem__, each)) if len(groups) < len(values) else len(values))
+        for each in resamples(len(groups), seed)
+    )
+    return means[49], means[-50]
 
 
 def exact_ends(passed: float, trials: float) -> tuple[float, float]:
@@ -36,12 +58,16 @@ def exact_ends(passed: float, trials: float) -> tuple[float, float]:
     )
 
 
-def rate_ends(scores: Values, tries: Values, method: str, seed: int) -> tuple[float, float]:
+def rate_ends(
+    scores: Values, tries: Values, labels: Labels, method: str, seed: int
+) -> tuple[float, float]:
     if method == "bootstrap":
-        return bootstrap_ends(scores, seed)
-    n, rate, padded = len(scores), fmean(scores), [0.0, 1.0, *scores]
-    size = n * fmean(padded) * (1 - fmean(padded)) / sample_variance(padded)
-    size = min(max(size, n), n / fmean(1 / each for each in tries))
+        return bootstrap_ends(scores, labels, seed)
+    n, rate, sizes = len(scores), fmean(scores), [*map(len, by_group(scores, labels))]
+    centre, variance, _ = robust_mean(scores, labels, [0.0, 1.0])
+    size = centre * (1 - centre) / variance * len(sizes) / (len(sizes) + 2)
+    least = n * n / sum(each * each for each in sizes)
+    size = min(max(size, least), n / fmean(1 / each for each in tries))
     if method == "clopper-pearson":
         return exact_ends(rate * size, size)
     pull = NormalDist().inv_cdf(1 - LEVEL / 2) ** 2 / size
@@ -70,14 +96,16 @@ def step_count(samples: Sequence[int]) -> int:
     return min(math.lcm(*set(samples)), 200)
 
 
-def paired_figures(first: Values, second: Values, samples: Sequence[int]) -> dict[str, float]:
-    gaps = [a - b for a, b in zip(first, second, strict=True)]
-    padded, steps = [-1.0, 1.0, *gaps], step_count(samples)
-    centre, error = fmean(padded), math.sqrt(sample_variance(padded) / len(padded))
-    reach, delta = t_quantile(1 - LEVEL / 2, len(padded) - 1) * error, fmean(gaps)
-    p = flip_p([round(gap * steps) for gap in gaps])
-    if steps > 1:
-        p = max(p, 2 * t_cdf(-abs(centre) / error, len(padded) - 1))
+def paired_figures(
+    first: Values, second: Values, samples: Sequence[int], labels: Labels
+) -> dict[str, float]:
+    gaps, steps = [a - b for a, b in zip(first, second, strict=True)], step_count(samples)
+    centre, variance, freedom = robust_mean(gaps, labels, [-1.0, 1.0])
+    reach, delta = t_quantile(1 - LEVEL / 2, freedom) * math.sqrt(variance), fmean(gaps)
+    groups = by_group(gaps, labels)
+    p = flip_p([sum(round(gap * steps) for gap in own) for own in groups])
+    if steps > 1 or len(groups) < len(gaps):
+        p = max(p, 2 * t_cdf(-abs(centre) / math.sqrt(variance), freedom))
     return {
         "delta": delta,
         "ci_low": max(-1.0, min(delta, centre - reach)),
@@ -95,7 +123,7 @@ def holm_adjusted(p_values: Values) -> list[float]:
 
 
 def smallest_gap(n: int, spread: float, step: float, n_pairs: int) -> float | None:
-    """What n problems detect four times in five. It may be over 1."""
+    """What n groups detect four times in five. It may be over 1."""
     if 2**n <= 2 * n_pairs / LEVEL:
         return None
     levels = 1 - LEVEL / n_pairs / 2, 0.8
@@ -105,19 +133,22 @@ def smallest_gap(n: int, spread: float, step: float, n_pairs: int) -> float | No
     return max(scale * spread / math.sqrt(n), z * z * step / n) + step / n
 
 
-def cliff_figures(before: Sequence[Values], after: Sequence[Values]) -> dict[str, float]:
+Side = tuple[Values, Values, Labels]
+
+
+def cliff_figures(before: Side, after: Side) -> dict[str, float]:
     """Each side is the entry's scores, then its peers'. Welch's test, in points and in log-odds."""
 
     def fall(is_log_odds: bool) -> tuple[float, float, float]:
         leads, variances, freedom = [], [], 0.0
-        for own, peers in (before, after):
-            x, y = [0.0, 1.0, *own], [1.0, 0.0, *peers]
-            p, q = fmean(x), fmean(y)
+        for own, peers, labels in (before, after):
+            p, q = (robust_mean(each, labels, [0.0, 1.0])[0] for each in (own, peers))
             u, v = (p * (1 - p), q * (1 - q)) if is_log_odds else (1.0, 1.0)
             leads.append(math.log(p / (1 - p)) - math.log(q / (1 - q)) if is_log_odds else p - q)
-            parts = [a / u - b / v for a, b in zip(x, y, strict=True)]
-            variances.append(sample_variance(parts) / len(x))
-            freedom += variances[-1] ** 2 / (len(x) - 1)
+            parts = [a / u - b / v for a, b in zip(own, peers, strict=True)]
+            _, variance, own_freedom = robust_mean(parts, labels, [1 / u, -1 / v])
+            variances.append(variance)
+            freedom += variance**2 / own_freedom
         return leads[0] - leads[1], math.sqrt(sum(variances)), sum(variances) ** 2 / freedom
 
     tests = fall(False), fall(True)

@@ -15,7 +15,7 @@ from bench_pipeline.recompute.estimates import (
     holm_adjusted,
     paired_figures,
     rate_ends,
-    sample_variance,
+    robust_mean,
     smallest_gap,
     step_count,
 )
@@ -33,11 +33,15 @@ LOSSES = (
 
 
 def rate_figures(
-    names: Sequence[str], scores: Sequence[float], tries: Sequence[int], window: Record
+    names: Sequence[str],
+    scores: Sequence[float],
+    tries: Sequence[int],
+    labels: Sequence[str],
+    window: Record,
 ) -> Record:
     if not scores:
         return dict.fromkeys(names)
-    ends = rate_ends(scores, tries, window["interval_method"], window["seed"])
+    ends = rate_ends(scores, tries, labels, window["interval_method"], window["seed"])
     return dict(zip(names, (fmean(scores), *ends), strict=True))
 
 
@@ -115,7 +119,7 @@ def check_window(night: Night, window: Record) -> None:
     if name == "all":
         for entry, row in zip(entries, rows, strict=True):
             for stated in where(published, entry=entry.name):
-                add_scoreboard(row, entry, window, stated)
+                add_scoreboard(night, row, entry, window, stated)
     place = f"{BOARD}, {suite} / {name}"
     night.expect_rows(f"{place}, rows", ("entry",), published, rows)
     order = {"order": [row["entry"] for row in published[: len(ranked)]]}
@@ -125,13 +129,15 @@ def check_window(night: Night, window: Record) -> None:
     lost = Counter(causes.values())
     counts = {f"n_{cause}": lost[cause] for cause in ("outside", "undated", "regression")}
     sizes = {"n_problems": len(shared), "n_unshared": len(chosen) - len(shared)}
+    if not night.is_format_1:
+        sizes["n_groups"] = len({problems[key].get("grouped_with") or key for key in shared})
     night.expect(place, window, counts | sizes | {"problem_ids": shared, "n_ranked": len(ranked)})
     check_power(night, place, window, ranked, shared)
 
 
 def pair_figures(a: Answers, b: Answers, shared: list[str]) -> Record:
     figures = paired_figures(
-        a.scores(shared), b.scores(shared), a.counts(shared) + b.counts(shared)
+        a.scores(shared), b.scores(shared), a.counts(shared) + b.counts(shared), a.labels(shared)
     )
     return {"entry_a": a.name, "entry_b": b.name, "n_problems": len(shared), **figures}
 
@@ -145,7 +151,7 @@ def row_figures(
     entry: Answers, window: Record, problems: dict[str, Record], chosen: list[str], own: list[str]
 ) -> Record:
     row: Record = {"entry": entry.name, "training_cutoff": entry.cutoff, "n_problems": len(own)}
-    row |= rate_figures(RATE, entry.scores(own), entry.counts(own), window)
+    row |= rate_figures(RATE, entry.scores(own), entry.counts(own), entry.labels(own), window)
     row["n_samples"] = sum(entry.counts(own))
     row["n_passed"] = sum(entry.passed[key] for key in own) if own else None
     row |= dict.fromkeys(("coverage", "possible_low", "possible_high"))
@@ -155,22 +161,42 @@ def row_figures(
         row["possible_high"] = min(1.0, row["possible_low"] + 1 - row["coverage"])
     newer = sorted({*own} & {*sides(problems, entry.cutoff)[1]}) if entry.cutoff else []
     names = [f"post_cutoff_{name}" for name in RATE]
-    row |= rate_figures(names, entry.scores(newer), entry.counts(newer), window)
+    row |= rate_figures(
+        names, entry.scores(newer), entry.counts(newer), entry.labels(newer), window
+    )
     row["post_cutoff_n_problems"] = len(newer) if entry.cutoff else None
     for use in USES:
-        amounts = [[answer[use] for answer in entry.graded[key]] for key in own]
-        means = [] if any(None in each for each in amounts) else [*map(fmean, amounts)]
-        ends = bootstrap_ends(means, window["seed"]) if len(means) > 1 else (None, None)
-        row[f"mean_{use}"] = fmean(means) if means else None
-        row[f"mean_{use}_ci_low"], row[f"mean_{use}_ci_high"] = ends
+        names = [f"mean_{use}{end}" for end in ("", "_ci_low", "_ci_high")]
+        row |= zip(names, usage_figures(entry, use, own, window["seed"]), strict=True)
     return row
 
 
-def add_scoreboard(row: Record, entry: Answers, window: Record, published: Record) -> None:
+def usage_figures(entry: Answers, use: str, own: list[str], seed: int) -> Sequence[float | None]:
+    amounts = [[answer[use] for answer in entry.graded[key]] for key in own]
+    if not own or any(None in each for each in amounts):
+        return None, None, None
+    means, labels = [*map(fmean, amounts)], entry.labels(own)
+    ends = bootstrap_ends(means, labels, seed) if len({*labels}) > 1 else (None, None)
+    return fmean(means), *ends
+
+
+def per_solve_figures(entry: Answers, value: float | None, window: Record) -> Record:
+    own, low, high = entry.among(entry.graded), None, None
+    _, cheapest, dearest = usage_figures(entry, "cost_usd", own, window["seed"])
+    if value is not None and cheapest is not None and dearest is not None:
+        rate = rate_figures(RATE, entry.scores(own), entry.counts(own), entry.labels(own), window)
+        low = min(value, cheapest / rate["ci_high"])
+        high = max(value, dearest / rate["ci_low"]) if rate["ci_low"] else None
+    return {"cost_per_solved_usd_ci_low": low, "cost_per_solved_usd_ci_high": high}
+
+
+def add_scoreboard(
+    night: Night, row: Record, entry: Answers, window: Record, published: Record
+) -> None:
     """These are on all of the entry's own problems."""
     own = entry.among(entry.graded)
     graded = [answer for key in own for answer in entry.graded[key]]
-    n_passed, counts = sum(entry.passed.values()), entry.counts(own)
+    n_passed, counts, labels = sum(entry.passed.values()), entry.counts(own), entry.labels(own)
     if row["n_passed"] is None and graded:
         row["n_passed"] = n_passed
     names = ("pass_at_k", "pass_at_k_ci_low", "pass_at_k_ci_high")
@@ -179,18 +205,22 @@ def add_scoreboard(row: Record, entry: Answers, window: Record, published: Recor
         is_known = own and min(counts) >= k and len(own) == row["n_problems"]
         sizes = zip(counts, map(entry.passed.get, own), strict=True) if is_known else ()
         scores = [1 - math.comb(n - (passed or 0), k) / math.comb(n, k) for n, passed in sizes]
-        for name, value in rate_figures(names, scores, [n // k for n in counts], window).items():
+        for name, value in rate_figures(
+            names, scores, [n // k for n in counts], labels, window
+        ).items():
             row[name][str(k)] = value
     rejected = ("compile_error", "no_answer")
     compiles = [fmean(a["outcome"] not in rejected for a in entry.graded[key]) for key in own]
     row |= rate_figures(
-        ("compile_rate", "compile_ci_low", "compile_ci_high"), compiles, counts, window
+        ("compile_rate", "compile_ci_low", "compile_ci_high"), compiles, counts, labels, window
     )
     for use in ("cost_usd", "input_tokens", "output_tokens"):
         amounts = [answer[use] for answer in graded]
         row[use] = math.fsum(amounts) if amounts and None not in amounts else None
     is_priced = row["cost_usd"] is not None and n_passed
     row["cost_per_solved_usd"] = row["cost_usd"] / n_passed if is_priced else None
+    if not night.is_format_1:
+        row |= per_solve_figures(entry, row["cost_per_solved_usd"], window)
     times = sorted(answer["latency_s"] for answer in graded if answer["latency_s"] is not None)
     for name, share in (("latency_p50_s", 0.5), ("latency_p99_s", 0.99)):
         index, part = divmod(share * (len(times) - 1), 1)
@@ -200,7 +230,10 @@ def add_scoreboard(row: Record, entry: Answers, window: Record, published: Recor
     row["brier_score"] = row["calibration_error"] = None
     if stated:
         row["brier_score"] = fmean((each["confidence"] - each["passed"]) ** 2 for each in stated)
-        gaps = (abs(b["n_passed"] - b["n_samples"] * b["mean_confidence"]) for b in bins_of(entry))
+        gaps = (
+            abs(b["n_passed"] - b["n_samples"] * b["mean_confidence"])
+            for b in bins_of(night, entry)
+        )
         row["calibration_error"] = sum(gaps) / len(stated)
     if published["config"]:
         is_complete = all(len(entry.graded[key]) == n for key, n in entry.planned.items())
@@ -210,12 +243,18 @@ def add_scoreboard(row: Record, entry: Answers, window: Record, published: Recor
         row["n_flagged"] = sum(bool(answer["flags"]) for answer in graded)
 
 
-def bins_of(entry: Answers) -> Iterator[Record]:
+def bins_of(night: Night, entry: Answers) -> Iterator[Record]:
     stated = [r for r in entry.rows if r["passed"] is not None and r["confidence"] is not None]
     for tenth in range(10):
         if own := [row for row in stated if min(9, int(row["confidence"] * 10)) == tenth]:
             n_passed = sum(row["passed"] for row in own)
-            low, high = exact_ends(n_passed, len(own))
+            labels = entry.labels(row["problem_id"] for row in own)
+            passes, ones = [float(row["passed"]) for row in own], [1] * len(own)
+            low, high = (
+                exact_ends(n_passed, len(own))
+                if night.is_format_1
+                else rate_ends(passes, ones, labels, "clopper-pearson", 0)
+            )
             yield {
                 "entry": entry.name,
                 "confidence_low": tenth / 10,
@@ -231,18 +270,24 @@ def check_power(
     if not (pairs := [*combinations(ranked, 2)]):
         night.expect(place, window, {"detectable_gap": None, "problems_needed": None})
         return
-    gaps = (map(float.__sub__, a.scores(shared), b.scores(shared)) for a, b in pairs)
-    spread = median(math.sqrt(sample_variance([-1.0, 1.0, *each])) for each in gaps)
-    step = 1 / median_low(step_count(a.counts(shared) + b.counts(shared)) for a, b in pairs)
+    labels = ranked[0].labels(shared)
+    n_groups = len({*labels})
+    gaps = ([*map(float.__sub__, a.scores(shared), b.scores(shared))] for a, b in pairs)
+    variances = (robust_mean(each, labels, [-1.0, 1.0])[1] for each in gaps)
+    spread = median(math.sqrt(each * (n_groups + 2)) for each in variances)
+    steps = median_low(step_count(a.counts(shared) + b.counts(shared)) for a, b in pairs)
+    step = n_groups / len(shared) / steps
 
     def gap_at(n: int) -> float:
         return smallest_gap(n, spread, step, len(pairs)) or math.inf
 
-    gap = gap_at(len(shared))
+    gap = gap_at(n_groups)
     night.expect(place, window, {"detectable_gap": None if gap == math.inf else min(1.0, gap)})
     for each in (each for each in window["problems_needed"] if each["gap"] < 1):
         n, night.n_checked = each["n_problems"], night.n_checked + 1
-        is_least = gap_at(n) - 1e-9 <= each["gap"] < gap_at(n - 1) + 1e-9
+        groups = n * n_groups // len(shared)
+        is_least = gap_at(groups) - 1e-9 <= each["gap"] < gap_at(groups - 1) + 1e-9
+        is_least = is_least and n == math.ceil(groups * len(shared) / n_groups)
         night.require(is_least, f"{place}: problems_needed for a gap of {each['gap']} is not {n}")
 
 
@@ -290,11 +335,13 @@ def cliff_checks(problems: dict[str, Record], entries: list[Answers]) -> list[Re
             for side, keys in zip(("before", "after"), both, strict=True):
                 keys = [k for k in keys if name in ("all", *problems[k]["slices"])]
                 keys = [k for k in keys if k in theirs or not peers]
-                compared.append((entry.scores(keys), [theirs[k] for k in keys if peers]))
+                compared.append(
+                    (entry.scores(keys), [theirs[k] for k in keys if peers], entry.labels(keys))
+                )
                 row[f"n_{side}"] = len(keys)
-                for label, values in zip(("pass_at_1", "peers"), compared[-1], strict=True):
+                for label, values in zip(("pass_at_1", "peers"), compared[-1][:2], strict=True):
                     row[f"{label}_{side}"] = fmean(values) if values else None
-            if peers and min(row["n_before"], row["n_after"]) >= 5:
+            if peers and min(len({*side[2]}) for side in compared) >= 5:
                 row |= cliff_figures(*compared)
             elif name == "all":
                 break
@@ -341,7 +388,7 @@ def check_suite(night: Night, suite: str) -> None:
         check_window(night, window)
     expect("suites", ("suite",), [{"suite": suite, "n_problems": len(problems)}])
     expect("funnel", ("entry", "unit", "cause"), [r for e in run for r in funnel_of(e, controls)])
-    expect("reliability", ("entry", "confidence_low"), [r for e in run for r in bins_of(e)])
+    expect("reliability", ("entry", "confidence_low"), [r for e in run for r in bins_of(night, e)])
     expect("contamination", ("entry", "slice"), cliff_checks(problems, entries))
     for entry in entries:
         classes = where(night.board["failure_classes"], suite=suite, entry=entry.name)

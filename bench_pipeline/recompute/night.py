@@ -16,7 +16,10 @@ def where(rows: Iterable[Record], **values: object) -> list[Record]:
 class Answers:
     """One entry's observations on one suite, by problem."""
 
-    def __init__(self, configuration: Record, problems: list[str], rows: list[Record]) -> None:
+    def __init__(
+        self, configuration: Record, problems: dict[str, Record], rows: list[Record]
+    ) -> None:
+        self.group = {name: row.get("grouped_with") or name for name, row in problems.items()}
         self.name, self.cutoff = configuration["entry"], configuration["training_cutoff"]
         self.rows = rows
         least = configuration["samples"] if configuration["config"] else 1
@@ -31,6 +34,9 @@ class Answers:
 
     def among(self, problems: Iterable[str]) -> list[str]:
         return [name for name in problems if self.graded[name]]
+
+    def labels(self, problems: Iterable[str]) -> list[str]:
+        return [self.group[name] for name in problems]
 
     def counts(self, problems: Iterable[str]) -> list[int]:
         return [len(self.graded[name]) for name in problems]
@@ -59,6 +65,11 @@ class Night:
         for row in [*self.tables["observations"], *self.tables["pooled"]]:
             self._observed[row["suite"], row.get("window_id"), row["entry"]].append(row)
 
+    @property
+    def is_format_1(self) -> bool:
+        """Such a night took every problem, and every answer in a bin, as a draw of its own."""
+        return self.board["windows"][0].get("n_groups") is None
+
     def problems(self, suite: str) -> dict[str, Record]:
         """Those that are scored, in order of id."""
         controls = where(self.tables["controls"], suite=suite, is_scored=True)
@@ -66,7 +77,7 @@ class Night:
         return {name: listed[name] for name in sorted(row["problem_id"] for row in controls)}
 
     def entries(self, suite: str, pooled_in: str | None = None) -> list[Answers]:
-        problems = [*self.problems(suite)]
+        problems = self.problems(suite)
         return [
             Answers(each, problems, self._observed[suite, pooled_in, each["entry"]])
             for each in where(self.tables["configurations"], suite=suite)

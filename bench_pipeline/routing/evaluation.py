@@ -17,7 +17,8 @@ from bench_pipeline.routing.learned import can_learn
 from bench_pipeline.routing.measurements import FOLDS, Floats, Measurements
 from bench_pipeline.routing.replay import REPEATS, Replayed, cross_validate
 from bench_pipeline.routing.selector import known
-from bench_pipeline.stats.intervals import clopper_pearson
+from bench_pipeline.stats.groups import draws, freedom
+from bench_pipeline.stats.intervals import clopper_pearson, rate_interval
 from bench_pipeline.stats.level import ALPHA
 from bench_pipeline.stats.paired import FINEST_STEP, compare, holm
 from bench_pipeline.tables.routing import RouterPolicyRow
@@ -103,10 +104,17 @@ def _row(
 ) -> RouterPolicyRow:
     """An interval is the mean of each repeat's own, so that repeating narrows nothing."""
     passes, costs, latencies = outcomes.transpose(1, 0, 2)
-    n = passes.shape[1]
-    ends = [clopper_pearson(min(n, round(total, 9)), n) for total in passes.sum(axis=1)]
+    n, groups = passes.shape[1], measured.groups
+    ends = [
+        rate_interval(own.clip(0, 1).tolist(), [1] * n, groups=groups)
+        if groups
+        else clopper_pearson(min(n, round(own.sum(), 9)), n)
+        for own in passes
+    ]
     cost = costs.sum(axis=1).mean()
-    margin = stdtrit(n - 1, 1 - ALPHA / 2) * np.sqrt(n) * costs.std(axis=1, ddof=1).mean()
+    spread = np.mean([draws(own, groups).std(ddof=1) for own in costs])
+    scale = n / np.sqrt(len(groups)) if groups else np.sqrt(n)
+    margin = stdtrit(freedom(n, groups), 1 - ALPHA / 2) * scale * spread
     return RouterPolicyRow(
         run_date=measured.run_date,
         suite=measured.suite,
@@ -134,7 +142,7 @@ def _judged(
     measured: Measurements, replayed: dict[str, Replayed], singles: dict[str, Floats], best: str
 ) -> Iterator[RouterPolicyRow]:
     """Each policy against its baseline, and then the mixes that were those baselines."""
-    rows, mixes, p_values = [], [], []
+    rows, mixes, p_values, groups = [], [], [], measured.groups
     is_priced = any(not np.isnan(each[1]).any() for each in singles.values())
     for name, own in replayed.items():
         row = _row(measured, name, own.kind, _usual(own), own.outcomes)
@@ -144,7 +152,7 @@ def _judged(
             baseline = np.sum([share * singles[each] for each, share in shares.items()], axis=0)
             rival = _MIX_FOR + name
             mixes.append(_row(measured, rival, "mix", _shares(shares), baseline[None]))
-        paired = [compare(each[0], baseline[0], [FINEST_STEP]) for each in own.outcomes]
+        paired = [compare(each[0], baseline[0], [FINEST_STEP], groups) for each in own.outcomes]
         delta, low, high = (round(fmean(each[n] for each in paired), 12) + 0.0 for n in range(3))
         p_values.append(median(each.p_value for each in paired))
         rows.append(replace(row, baseline=rival, delta=delta, delta_ci_low=low, delta_ci_high=high))

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.digests import digest
+from bench_pipeline.scoring.results import groups_of
+from bench_pipeline.stats.groups import Groups
 from bench_pipeline.tables.generation import GenerationRow
 
 Floats = NDArray[np.float64]
@@ -107,6 +109,10 @@ class Measurements:
         kept = [each.id for each in self.entries if answered[each.id].mean() >= min_coverage]
         by_all = np.all([answered[name] for name in kept], axis=0) if kept else []
         return self.among(kept).take(np.flatnonzero(by_all))
+
+    @property
+    def groups(self) -> Groups | None:
+        return groups_of(self.problems)
 
     @property
     def n_families(self) -> int:

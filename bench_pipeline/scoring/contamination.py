@@ -8,6 +8,7 @@ import numpy as np
 
 from bench_pipeline.scoring.results import EntryResults, Mask, ProblemFacts, Results, Values
 from bench_pipeline.stats.cliff import cliff
+from bench_pipeline.stats.groups import among
 from bench_pipeline.stats.level import ALPHA
 from bench_pipeline.stats.paired import holm
 from bench_pipeline.tables.scoring import ContaminationRow
@@ -87,11 +88,11 @@ def _check(
         return float(scores[side].mean()) if scores is not None and side.any() else None
 
     n_before, n_after, both = int(before.sum()), int(after.sum()), before | after
-    reason, found = _too_few(n_before, n_after), None
+    reason, found = _too_few(results, before, after), None
     if peers is None:
         reason = reason or "no other entry answered the same problems"
     elif not reason:
-        found = cliff(entry.scores[both], peers[both], before[both])
+        found = cliff(entry.scores[both], peers[both], before[both], among(results.groups, both))
     return ContaminationRow(
         run_date=results.run_date,
         suite=results.suite,
@@ -114,12 +115,14 @@ def _check(
     )
 
 
-def _too_few(n_before: int, n_after: int) -> str | None:
-    if not n_before and not n_after:
+def _too_few(results: Results, before: Mask, after: Mask) -> str | None:
+    if not (before | after).any():
         return "it has no dated problem"
-    for count, verb in sorted([(n_before, "precede"), (n_after, "follow")]):
+    counts = [len(among(results.groups, side) or side[side]) for side in (before, after)]
+    for count, verb in sorted(zip(counts, ("precede", "follow"), strict=True)):
         if count == 0:
             return f"no problem {verb}s its cutoff"
         if count < FEWEST_A_SIDE:
-            return f"fewer than {FEWEST_A_SIDE} problems {verb} its cutoff"
+            unit = "groups" if results.groups else "problems"
+            return f"fewer than {FEWEST_A_SIDE} {unit} {verb} its cutoff"
     return None

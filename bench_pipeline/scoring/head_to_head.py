@@ -97,6 +97,8 @@ def _sentence(pair: ComparisonRow, window: WindowRow, n_pairs: int) -> str:
         f"{delta} points on {counted(pair.n_problems, 'shared problem')} (95% interval {low} "
         f"to {high}; p {'< 0.001' if p < 0.001 else f'= {p:.3f}'}{corrected})"
     )
+    if window.n_groups not in (None, window.n_problems):
+        evidence += f", taken as {counted(window.n_groups or 0, 'group')}"
     if window.n_regression:
         evidence += f", leaving out {counted(window.n_regression, 'regression problem')}"
     if (verdict := verdict_of(pair)) != "unresolved":

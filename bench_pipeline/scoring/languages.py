@@ -7,6 +7,7 @@ from itertools import combinations
 from statistics import fmean
 
 from bench_pipeline.scoring.results import Results
+from bench_pipeline.stats.groups import among
 from bench_pipeline.stats.paired import compare, holm
 from bench_pipeline.tables.scoring import LanguageComparisonRow
 from bench_pipeline.verification.controlled_suites import ControlledSuite
@@ -43,7 +44,8 @@ def _compared(day: date, first: _Side, second: _Side) -> Iterator[LanguageCompar
             continue
         # Each has its problems in order of id.
         on_a, on_b = (each.where(p.id in shared for p in each.problems) for each in (in_a, in_b))
-        found = compare(a.scores[on_a], b.scores[on_b], a.denominators(on_a) | b.denominators(on_b))
+        samples = a.denominators(on_a) | b.denominators(on_b)
+        found = compare(a.scores[on_a], b.scores[on_b], samples, among(in_a.groups, on_a))
         yield LanguageComparisonRow(
             run_date=day,
             entry=a.id,

@@ -37,6 +37,10 @@ class ScoredSuite:
     # By the number of nights that a window asks for.
     pools: Mapping[int, Pool]
 
+    def ungrouped(self) -> "ScoredSuite":
+        pools = {n: Pool(each.dates, each.results.ungrouped()) for n, each in self.pools.items()}
+        return replace(self, results=self.results.ungrouped(), pools=pools)
+
 
 class Ranks(NamedTuple):
     language_comparisons: list[LanguageComparisonRow]

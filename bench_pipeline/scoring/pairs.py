@@ -6,6 +6,7 @@ from statistics import fmean, median, median_low
 from typing import NamedTuple
 
 from bench_pipeline.scoring.results import EntryResults, Mask, Results
+from bench_pipeline.stats.groups import among
 from bench_pipeline.stats.level import ALPHA
 from bench_pipeline.stats.paired import compare, holm, padded_spread, rank_intervals, steps_of
 from bench_pipeline.stats.power import Sensitivity
@@ -26,8 +27,8 @@ def compare_pairs(
     scores = {entry.id: entry.scores[shared] for entry in entries}
     samples = {entry.id: entry.denominators(shared) for entry in entries}
     order = sorted(scores, key=lambda name: best_first(fmean(scores[name]), name))
-    pairs = list(combinations(order, 2))
-    differences = [compare(scores[a], scores[b], samples[a] | samples[b]) for a, b in pairs]
+    pairs, groups = list(combinations(order, 2)), among(results.groups, shared)
+    differences = [compare(scores[a], scores[b], samples[a] | samples[b], groups) for a, b in pairs]
     adjusted = holm([difference.p_value for difference in differences])
     comparisons = [
         ComparisonRow(
@@ -48,9 +49,11 @@ def compare_pairs(
     wins = [pair for pair, p in zip(pairs, adjusted, strict=True) if p < ALPHA]
     sensitivity = None
     if pairs:
-        spread = median(padded_spread(scores[a] - scores[b]) for a, b in pairs)
+        spread = median(padded_spread(scores[a] - scores[b], groups) for a, b in pairs)
         steps = median_low(steps_of(samples[a] | samples[b]) for a, b in pairs)
-        sensitivity = Sensitivity(spread, 1 / steps, len(pairs))
+        sensitivity = Sensitivity(
+            spread, 1 / steps / (groups.mean_size if groups else 1), len(pairs)
+        )
     return Pairs(comparisons, rank_intervals(order, wins), sensitivity)
 
 

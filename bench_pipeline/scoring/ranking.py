@@ -1,5 +1,6 @@
 """One window's leaderboard: who is ranked, on which problems, and with what figures."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
@@ -14,6 +15,7 @@ from bench_pipeline.scoring.pairs import best_first, compare_pairs
 from bench_pipeline.scoring.rates import Estimate, completeness, mean_usage, pass_rate
 from bench_pipeline.scoring.results import EntryResults, Mask, Results
 from bench_pipeline.scoring.windows import Window
+from bench_pipeline.stats.groups import among
 from bench_pipeline.tables.scoring import ComparisonRow, LeaderboardRow, ProblemsNeeded, WindowRow
 
 
@@ -46,8 +48,12 @@ def rank_window(
         for entry in results.entries
     ]
     n_shared, left_out = int(shared.sum()), Counter(exclusions)
+    groups = among(results.groups, shared)
+    n_groups = len(groups) if groups else n_shared
     needed = sensitivity and [
-        ProblemsNeeded(gap=gap, n_problems=sensitivity.problems_needed(gap))
+        ProblemsNeeded(
+            gap=gap, n_problems=math.ceil(sensitivity.problems_needed(gap) * n_shared / n_groups)
+        )
         for gap in sorted(set(method.gaps))
     ]
     summary = WindowRow(
@@ -65,7 +71,7 @@ def rank_window(
         n_regression=left_out["regression"],
         n_unshared=left_out[None] - n_shared,
         n_ranked=len(ranked),
-        detectable_gap=sensitivity.detectable_gap(n_shared) if sensitivity else None,
+        detectable_gap=sensitivity.detectable_gap(n_groups) if sensitivity else None,
         problems_needed=needed if sensitivity else None,
         interval_method=method.interval,
         seed=method.seed,
@@ -73,6 +79,7 @@ def rank_window(
         split=window.split,
         frozen_split=window.frozen_split,
         n_nights=window.nights,
+        n_groups=n_groups,
     )
     return Ranking(summary, sorted(_with_frontier(rows), key=_order), comparisons)
 

@@ -8,6 +8,7 @@ import numpy as np
 from bench_pipeline.config.benchmark import Method
 from bench_pipeline.scoring.results import EntryResults, Mask
 from bench_pipeline.stats.bootstrap import bootstrap_interval
+from bench_pipeline.stats.groups import among
 from bench_pipeline.stats.intervals import rate_interval
 from bench_pipeline.stats.pass_at_k import pass_at_k
 
@@ -40,7 +41,8 @@ def pass_rate(
         scores = [pass_at_k(n, round(each), k) for n, each in zip(graded, passed, strict=True)]
     # n samples hold n // k independent tries at pass@k.
     tries = [n // k for n in graded]
-    return Estimate(fmean(scores), *rate_interval(scores, tries, method.interval, method.seed))
+    ends = rate_interval(scores, tries, method.interval, method.seed, among(entry.groups, own))
+    return Estimate(fmean(scores), *ends)
 
 
 def completeness(entry: EntryResults, chosen: Mask | None = None) -> Completeness:
@@ -56,5 +58,20 @@ def mean_usage(entry: EntryResults, name: str, chosen: Mask, method: Method) -> 
     values = entry.usage[name][chosen]
     if not len(values) or np.isnan(values).any():
         return Estimate()
-    ends = bootstrap_interval(values, method.seed) if len(values) > 1 else (None, None)
-    return Estimate(fmean(values), *ends)
+    groups = among(entry.groups, chosen)
+    if len(groups or values) < 2:
+        return Estimate(fmean(values))
+    return Estimate(fmean(values), *bootstrap_interval(values, method.seed, groups))
+
+
+def cost_per_solve(entry: EntryResults, total: float | None, method: Method) -> Estimate:
+    """The interval takes the worse end of the cost and of the rate at once, because answers that
+    fail often cost more too. It has no high end while the rate may be 0."""
+    if total is None or not (n_passed := int(entry.passed.sum())):
+        return Estimate()
+    cost, rate = mean_usage(entry, "cost_usd", entry.graded > 0, method), pass_rate(entry, method)
+    value = total / n_passed
+    if cost.ci_low is None or cost.ci_high is None or not rate.ci_high:
+        return Estimate(value)
+    high = max(value, cost.ci_high / rate.ci_low) if rate.ci_low else None
+    return Estimate(value, min(value, cost.ci_low / rate.ci_high), high)

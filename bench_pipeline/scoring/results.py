@@ -1,7 +1,7 @@
 """Every entry's score on each of a suite's problems: what all rates, tests and ranks come from."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from fractions import Fraction
 from functools import cached_property
@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from bench_pipeline.corpus.problems import Problem
+from bench_pipeline.stats.groups import Groups
 from bench_pipeline.stats.paired import FINEST_STEP
 from bench_pipeline.tables.corpus import ProblemRow
 from bench_pipeline.tables.scoring import USAGE, ProblemScoreRow
@@ -30,6 +32,7 @@ class ProblemFacts:
     is_regression: bool = False
     # Each is a column and its value, such as difficulty=easy.
     slices: Sequence[str] = ()
+    group: str | None = None
 
     @classmethod
     def of(cls, row: ProblemRow) -> Self:
@@ -41,7 +44,18 @@ class ProblemFacts:
             row.frozen_splits or (),
             bool(row.is_regression),
             slices + [f"tag={tag}" for tag in row.tags or ()],
+            row.problem_group,
         )
+
+
+def groups_of(problems: Iterable[ProblemFacts | Problem]) -> Groups | None:
+    """A group may be named after a problem, which is then in it."""
+    listed = [*problems]
+    named = {each.group.casefold() for each in listed if each.group}
+    return Groups.of(
+        family if (family := (each.group or each.id).casefold()) in named else each.id
+        for each in listed
+    )
 
 
 @dataclass(frozen=True)
@@ -58,6 +72,7 @@ class EntryResults:
     usage: Mapping[str, Values]
     # False where a file gave each problem's score, and not the answers behind it.
     is_counted: bool = True
+    groups: Groups | None = None
 
     @classmethod
     def of_scores(
@@ -67,6 +82,7 @@ class EntryResults:
         problem_ids: Sequence[str],
         scores: "pd.DataFrame",
         is_counted: bool = True,
+        groups: Groups | None = None,
     ) -> Self:
         """`scores` has the figures of `problem_scores`, indexed by problem. It may lack some."""
         columns = ["n_planned", "n_samples", "n_passed", *(f"mean_{each}" for each in USAGE)]
@@ -80,6 +96,7 @@ class EntryResults:
             np.nan_to_num(passed),
             dict(zip(USAGE, usage, strict=True)),
             is_counted,
+            groups,
         )
 
     @classmethod
@@ -90,6 +107,7 @@ class EntryResults:
         problem_ids: Sequence[str],
         answers: "pd.DataFrame",
         samples: int = 1,
+        groups: Groups | None = None,
     ) -> Self:
         """`answers` has `problem_id`, USAGE and `passed`, which is null if it was not graded. Each
         problem plans at least `samples` of them."""
@@ -101,7 +119,7 @@ class EntryResults:
         counts = passes.agg(n_planned="size", n_samples="count", n_passed="sum")
         scores = counts.reindex([*problem_ids], fill_value=0).join(means.add_prefix("mean_"))
         scores["n_planned"] = scores["n_planned"].clip(lower=samples)
-        return cls.of_scores(name, cutoff, problem_ids, scores)
+        return cls.of_scores(name, cutoff, problem_ids, scores, groups=groups)
 
     def rows(self, day: date, suite: str, problem_ids: Sequence[str]) -> Iterator[ProblemScoreRow]:
         def mean(name: str, index: int) -> float | None:
@@ -160,13 +178,24 @@ class Results:
     ) -> Self:
         """`cutoffs` names the entries, and `scores` has the columns of `problem_scores`."""
         in_order = sorted(problems, key=lambda problem: problem.id)
-        ids = [problem.id for problem in in_order]
+        ids, groups = [problem.id for problem in in_order], groups_of(in_order)
         by_entry = {name: own.set_index("problem_id") for name, own in scores.groupby("entry")}
         entries = [
-            EntryResults.of_scores(name, cutoff, ids, by_entry.get(name, scores[:0]), is_counted)
+            EntryResults.of_scores(
+                name, cutoff, ids, by_entry.get(name, scores[:0]), is_counted, groups
+            )
             for name, cutoff in cutoffs.items()
         ]
         return cls(in_order, entries)
+
+    @cached_property
+    def groups(self) -> Groups | None:
+        return groups_of(self.problems)
+
+    def ungrouped(self) -> Self:
+        problems = [replace(each, group=None) for each in self.problems]
+        entries = [replace(each, groups=None) for each in self.entries]
+        return replace(self, problems=problems, entries=entries)
 
     def where(self, flags: Iterable[object]) -> Mask:
         return np.fromiter(map(bool, flags), dtype=bool, count=len(self.problems))

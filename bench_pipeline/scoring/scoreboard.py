@@ -14,10 +14,17 @@ from bench_pipeline.config.benchmark import Benchmark
 from bench_pipeline.errors import abbreviated, counted
 from bench_pipeline.scoring.entries import PlannedEntry
 from bench_pipeline.scoring.funnel import funnel
-from bench_pipeline.scoring.rates import completeness, pass_rate
-from bench_pipeline.scoring.results import EntryResults
-from bench_pipeline.stats.calibration import brier_score, calibration_error, reliability
-from bench_pipeline.stats.intervals import clopper_pearson
+from bench_pipeline.scoring.rates import completeness, cost_per_solve, pass_rate
+from bench_pipeline.scoring.results import EntryResults, groups_of
+from bench_pipeline.stats.calibration import (
+    BINS,
+    bin_of,
+    brier_score,
+    calibration_error,
+    reliability,
+)
+from bench_pipeline.stats.groups import Groups
+from bench_pipeline.stats.intervals import share_interval
 from bench_pipeline.tables.generation import FailureRow
 from bench_pipeline.tables.scoring import (
     FunnelRow,
@@ -57,13 +64,17 @@ class Answered:
         return sorted(self.suite.scored)
 
     @cached_property
+    def groups(self) -> Groups | None:
+        return groups_of(self.suite.scored[name] for name in self.problem_ids)
+
+    @cached_property
     def results(self) -> EntryResults:
         return self.results_of(self.observed)
 
     def results_of(self, answers: pd.DataFrame) -> EntryResults:
         entry = self.entry
         return EntryResults.of_answers(
-            entry.id, entry.training_cutoff, self.problem_ids, answers, entry.samples
+            entry.id, entry.training_cutoff, self.problem_ids, answers, entry.samples, self.groups
         )
 
     @cached_property
@@ -93,6 +104,7 @@ def _scoreboard(answered: Answered, settings: Benchmark) -> ScoreboardRow:
     failure = answered.failure if lack else None
     n_passed, cost = int(results.passed.sum()), _total(graded["cost_usd"])
     tokens_in, tokens_out = (_total(graded[name]) for name in ("input_tokens", "output_tokens"))
+    per_solve = cost_per_solve(results, cost, settings)
     latencies = graded["latency_s"].dropna()
     confidences, passed = answered.confidences
     return ScoreboardRow(
@@ -127,7 +139,9 @@ def _scoreboard(answered: Answered, settings: Benchmark) -> ScoreboardRow:
         latency_p50_s=float(latencies.quantile(0.5)) if len(latencies) else None,
         latency_p99_s=float(latencies.quantile(0.99)) if len(latencies) else None,
         cost_usd=cost,
-        cost_per_solved_usd=cost / n_passed if cost is not None and n_passed else None,
+        cost_per_solved_usd=per_solve.value,
+        cost_per_solved_usd_ci_low=per_solve.ci_low,
+        cost_per_solved_usd_ci_high=per_solve.ci_high,
         is_subset=answered.is_subset,
         **answered.suite.platform.columns(),
         answers_digest=next(iter(answered.observed["answers_digest"].dropna()), None),
@@ -180,8 +194,15 @@ def _pass_at_k(answered: Answered, settings: Benchmark) -> Iterator[PassAtKRow]:
 
 def _reliability(answered: Answered) -> Iterator[ReliabilityRow]:
     confidences, passed = answered.confidences
-    for each in reliability(confidences, passed) if confidences else ():
-        low, high = clopper_pearson(each.n_correct, each.n)
+    if not confidences:
+        return
+    numbers = answered.groups.numbers if answered.groups else range(len(answered.problem_ids))
+    group_of = dict(zip(answered.problem_ids, numbers, strict=True))
+    stated = answered.graded[answered.graded["confidence"].notna()]
+    for each in reliability(confidences, passed):
+        own = stated[[bin_of(value) == round(each.low * BINS) for value in confidences]]
+        groups = Groups.of(group_of[name] for name in own["problem_id"])
+        low, high = share_interval(own["passed"].tolist(), groups)
         yield ReliabilityRow(
             run_date=answered.day,
             suite=answered.suite.id,

@@ -1,4 +1,4 @@
-"""A seeded percentile bootstrap over problems, which the standard library can repeat."""
+"""A seeded percentile bootstrap over groups of problems, which the standard library can repeat."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -6,18 +6,23 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from bench_pipeline.stats.groups import Groups
 from bench_pipeline.stats.level import ALPHA, Interval
 
 RESAMPLES = 2000
 _MOST_DRAWS_HELD = 4_000_000
 
 
-def bootstrap_interval(values: ArrayLike, seed: int) -> Interval:
-    """For the mean. Each draw is `values[int(n * generator.random())]`, from `Random(seed)`."""
-    observed = np.asarray(values, dtype=float)
-    n = len(observed)
+def bootstrap_interval(values: ArrayLike, seed: int, groups: Groups | None = None) -> Interval:
+    """For the mean. Each draw is number `int(n * generator.random())` of n, from `Random(seed)`."""
+    sums = groups.sums(values) if groups else np.asarray(values, dtype=float)
+    n = len(sums)
     blocks = _kept_draws(n, seed) if n * RESAMPLES <= _MOST_DRAWS_HELD else _draws(n, seed)
-    means = np.sort(np.concatenate([observed[block].mean(axis=1) for block in blocks]))
+    resampled = [
+        sums[block].sum(axis=1) / (groups.sizes[block].sum(axis=1) if groups else n)
+        for block in blocks
+    ]
+    means = np.sort(np.concatenate(resampled))
     tail = round(RESAMPLES * ALPHA / 2)
     return Interval(float(means[tail - 1]), float(means[-tail]))
 

@@ -21,11 +21,15 @@ def brier_score(confidences: Sequence[float], correct: Sequence[bool]) -> float:
     return fmean((said - was) ** 2 for said, was in zip(confidences, correct, strict=True))
 
 
+def bin_of(confidence: float) -> int:
+    return min(int(confidence * BINS), BINS - 1)
+
+
 def reliability(confidences: Sequence[float], correct: Sequence[bool]) -> list[Bin]:
     """The bins of equal width that hold a case."""
     members: dict[int, list[tuple[float, bool]]] = {}
     for said, was in zip(confidences, correct, strict=True):
-        members.setdefault(min(int(said * BINS), BINS - 1), []).append((said, was))
+        members.setdefault(bin_of(said), []).append((said, was))
     return [
         Bin(
             index / BINS,

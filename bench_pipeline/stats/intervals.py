@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from statistics import NormalDist, fmean
 from typing import Literal
 
+from bench_pipeline.stats.groups import Groups, draws
 from bench_pipeline.stats.level import ALPHA, Interval
 
 IntervalMethod = Literal["clopper-pearson", "wilson", "bootstrap"]
@@ -26,18 +27,21 @@ def wilson(successes: float, trials: float) -> Interval:
     return Interval(max(0.0, centre - half), min(1.0, centre + half))
 
 
-def effective_size(scores: Sequence[float], samples: Sequence[int]) -> float:
+def effective_size(
+    scores: Sequence[float], samples: Sequence[int], groups: Groups | None = None
+) -> float:
     """How many independent trials the problems' scores are worth (Korn and Graubard).
 
     One failed and one solved problem are added first. Without them, a small suite that happens to
     lack an always-failed problem shows almost no variance, and the interval is far too narrow.
     """
-    n, padded = len(scores), [*scores, 0.0, 1.0]
+    n, padded = len(scores), draws(scores, groups, [0.0, 1.0]).tolist()
     mean = fmean(padded)
     variance = math.fsum((score - mean) ** 2 for score in padded) / (len(padded) - 1)
     # With unequal counts, a mean of fractions is worth the harmonic mean of them at best.
     most = n * n / math.fsum(1 / count for count in samples)
-    return min(max(n * mean * (1 - mean) / variance, n), most)
+    n_draws, least = (len(groups), groups.least_worth) if groups else (n, n)
+    return min(max(n_draws * mean * (1 - mean) / variance, least), most)
 
 
 def rate_interval(
@@ -45,11 +49,19 @@ def rate_interval(
     samples: Sequence[int],
     method: IntervalMethod = "clopper-pearson",
     seed: int = 0,
+    groups: Groups | None = None,
 ) -> Interval:
     """For the mean of each problem's score. With one sample each, the first two are textbook."""
     if method == "bootstrap":
         from bench_pipeline.stats.bootstrap import bootstrap_interval
 
-        return bootstrap_interval(scores, seed)
-    trials = effective_size(scores, samples)
+        return bootstrap_interval(scores, seed, groups)
+    trials = effective_size(scores, samples, groups)
     return (wilson if method == "wilson" else clopper_pearson)(fmean(scores) * trials, trials)
+
+
+def share_interval(successes: Sequence[bool], groups: Groups | None) -> Interval:
+    """For a share of answers, of which those in one group may be alike."""
+    if not groups:
+        return clopper_pearson(sum(successes), len(successes))
+    return rate_interval([*map(float, successes)], [1] * len(successes), groups=groups)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import bdtr, stdtr, stdtrit
 
+from bench_pipeline.stats.groups import Groups, draws, freedom
 from bench_pipeline.stats.level import ALPHA
 
 # Differences are counted in steps of at most this fraction of a problem. Rounding their sizes
@@ -15,6 +16,7 @@ from bench_pipeline.stats.level import ALPHA
 FINEST_STEP = 200
 # Past this many differences of several sizes, the exact sum is slow and its normal limit is close.
 _MOST_EXACT = 1000
+_EXTREMES = (-1.0, 1.0)
 
 
 class Difference(NamedTuple):
@@ -42,15 +44,15 @@ def sign_flip_p(differences: ArrayLike) -> float:
     return min(1.0, 2 * float(chances.sum()))
 
 
-def padded_t(differences: ArrayLike) -> Difference:
+def padded_t(differences: ArrayLike, groups: Groups | None = None) -> Difference:
     """A t-test on differences between -1 and 1, with both extremes added to steady it."""
     observed = np.asarray(differences, dtype=float)
-    padded = np.append(observed, [-1.0, 1.0])
-    freedom, mean, delta = len(padded) - 1, float(padded.mean()), float(observed.mean())
-    error = padded_spread(observed) / math.sqrt(len(padded))
-    half = float(stdtrit(freedom, 1 - ALPHA / 2)) * error
+    padded, df = draws(observed, groups, _EXTREMES), freedom(len(observed), groups, len(_EXTREMES))
+    mean, delta = float(padded.mean()), float(observed.mean())
+    error = float(padded.std(ddof=1)) / math.sqrt(len(padded))
+    half = float(stdtrit(df, 1 - ALPHA / 2)) * error
     low, high = max(-1.0, min(delta, mean - half)), min(1.0, max(delta, mean + half))
-    return Difference(delta, low, high, 2 * float(stdtr(freedom, -abs(mean) / error)))
+    return Difference(delta, low, high, 2 * float(stdtr(df, -abs(mean) / error)))
 
 
 def steps_of(samples: Iterable[int]) -> int:
@@ -58,18 +60,26 @@ def steps_of(samples: Iterable[int]) -> int:
     return min(math.lcm(*set(samples)), FINEST_STEP)
 
 
-def padded_spread(differences: ArrayLike) -> float:
-    return float(np.append(differences, [-1.0, 1.0]).std(ddof=1))
+def padded_spread(differences: ArrayLike, groups: Groups | None = None) -> float:
+    return float(draws(differences, groups, _EXTREMES).std(ddof=1))
 
 
-def compare(first: ArrayLike, second: ArrayLike, samples: Iterable[int]) -> Difference:
+def flipped_p(differences: ArrayLike, steps: int, groups: Groups | None) -> float:
+    """The sign-flip test, in which a group's differences flip together."""
+    whole = np.rint(np.asarray(differences) * steps)
+    return sign_flip_p(groups.sums(whole) if groups else whole)
+
+
+def compare(
+    first: ArrayLike, second: ArrayLike, samples: Iterable[int], groups: Groups | None = None
+) -> Difference:
     """Each entry's score on each problem; `samples` holds the sample counts behind the scores."""
     differences = np.asarray(first, dtype=float) - np.asarray(second, dtype=float)
     steps = steps_of(samples)
-    exact_p = sign_flip_p(np.rint(differences * steps))
-    guard = padded_t(differences)
-    # With repeats, equally good entries can differ asymmetrically, which sign flips would miss.
-    return guard._replace(p_value=exact_p if steps == 1 else max(exact_p, guard.p_value))
+    exact_p, guard = flipped_p(differences, steps, groups), padded_t(differences, groups)
+    # With repeats or groups, equally good entries can differ asymmetrically, which flips miss.
+    is_symmetric = steps == 1 and not groups
+    return guard._replace(p_value=exact_p if is_symmetric else max(exact_p, guard.p_value))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

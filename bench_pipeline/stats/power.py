@@ -1,4 +1,7 @@
-"""How small a gap a board can see, by the normal approximation to its paired test."""
+"""How small a gap a board can see, by the normal approximation to its paired test.
+
+Where problems are grouped, read "group" for "problem" throughout.
+"""
 
 import math
 from itertools import count

@@ -109,6 +109,10 @@ class PublicScoreboardRow(Row):
     calibration_error: Annotated[
         float | None, "Their expected calibration error, over 10 equal bins."
     ]
+    cost_per_solved_usd_ci_low: Annotated[float | None, "The low end of its 95% interval."]
+    cost_per_solved_usd_ci_high: Annotated[
+        float | None, "The high end of its 95% interval; null if it has none."
+    ]
 
 
 class ScoreboardRow(PublicScoreboardRow):
@@ -266,6 +270,9 @@ class WindowRow(Row):
     ]
     frozen_split: Annotated[str | None, "The frozen named split that it takes."]
     n_nights: Annotated[int | None, "How many of the latest run dates it pools."]
+    n_groups: Annotated[
+        int | None, "The groups of those problems, which are the unit of every interval and test."
+    ]
 
 
 class ProblemScoreRow(Row):

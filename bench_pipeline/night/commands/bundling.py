@@ -79,4 +79,5 @@ def _evidence(
         commitments=binding.commitments,
         redactor=Redactor(night.project),
         screened=search.screened,
+        is_grouped=board.windows[0].n_groups is not None,
     )

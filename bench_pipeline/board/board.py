@@ -11,6 +11,7 @@ from bench_pipeline.tables.columns import SuiteId
 from bench_pipeline.tables.corpus import ErratumRow
 from bench_pipeline.tables.generation import NoticeRow
 from bench_pipeline.tables.registry import RegistrationRow
+from bench_pipeline.tables.revisions import RevisionChangeRow, RevisionRow
 from bench_pipeline.tables.schema import Row
 from bench_pipeline.tables.scoring import (
     ComparisonRow,
@@ -148,6 +149,9 @@ class Board:
     language_comparisons: list[LanguageComparisonRow] = field(default_factory=list)
     reliability: list[ReliabilityRow] = field(default_factory=list)
     exposures: list[Exposure] = field(default_factory=list)
+    # The night's own up to this one, and every gap in the record.
+    revisions: list[RevisionRow] = field(default_factory=list)
+    revision_changes: list[RevisionChangeRow] = field(default_factory=list)
     # Only a night's public board has these.
     registration: RegistrationSummary | None = None
     registrations: list[RegistrationRow] = field(default_factory=list)

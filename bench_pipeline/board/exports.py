@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import is_dataclass
-from datetime import date
+from datetime import date, datetime
 from functools import cache
 from types import UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
@@ -37,8 +37,8 @@ def from_json(hint: Any, value: Any) -> Any:
         return from_json(get_args(hint)[0], value)
     if get_origin(hint) is list:
         return [from_json(get_args(hint)[0], each) for each in value]
-    if hint is date:
-        return date.fromisoformat(value)
+    if hint in (date, datetime):
+        return hint.fromisoformat(value)
     if not is_dataclass(hint):
         return value
     kind: Any = ScoredRow if hint is LeaderboardRow and "model" in value else hint

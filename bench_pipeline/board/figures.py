@@ -50,7 +50,10 @@ def interval(row: Interval) -> str:
 
 
 def ranks(row: LeaderboardRow) -> str:
-    low, high = row.rank_low, row.rank_high
+    return rank_range(row.rank_low, row.rank_high)
+
+
+def rank_range(low: int | None, high: int | None) -> str:
     if low is None:
         return UNKNOWN
     return str(low) if low == high else f"{low}\N{EN DASH}{high}"
@@ -115,3 +118,10 @@ def pass_at(row: ScoredRow, k: str) -> Rate:
 
 def compiling(row: ScoredRow) -> Rate:
     return Rate(row.compile_rate, row.compile_ci_low, row.compile_ci_high)
+
+
+def cost_per_solve_interval(row: ScoredRow) -> str:
+    low, high = row.cost_per_solved_usd_ci_low, row.cost_per_solved_usd_ci_high
+    if low is None:
+        return UNKNOWN
+    return f"{price(low)} or more" if high is None else f"{price(low)} to {price(high)}"

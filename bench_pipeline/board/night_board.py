@@ -21,6 +21,7 @@ from bench_pipeline.scoring.leaderboard import Ranks
 from bench_pipeline.scoring.windows import ALL, Window
 from bench_pipeline.tables.corpus import ErratumRow, ProblemRow
 from bench_pipeline.tables.generation import ExposureRow, NoticeRow
+from bench_pipeline.tables.revisions import RevisionRow
 from bench_pipeline.tables.schema import Row
 from bench_pipeline.tables.scoring import (
     WINDOWS,
@@ -96,6 +97,7 @@ class NightTables(NamedTuple):
     held_out_ids: Collection[str]
     # Of held-out problems.
     exposures: list[ExposureRow]
+    revisions: list[RevisionRow]
 
 
 def night_board(name: str | None, lineup: Lineup, ranks: Ranks, night: NightTables) -> Board:
@@ -136,6 +138,7 @@ def night_board(name: str | None, lineup: Lineup, ranks: Ranks, night: NightTabl
         language_comparisons=ranks.language_comparisons,
         reliability=of_entries(night.reliability),
         exposures=[each for suite in suites for each in _exposures(suite.suite, night)],
+        revisions=night.revisions,
     )
 
 

@@ -8,6 +8,7 @@ from bench_pipeline.board.board import Board, ScoredRow
 from bench_pipeline.digests import canonical
 from bench_pipeline.redactor import Redactor
 from bench_pipeline.tables.registry import RegistrationRow
+from bench_pipeline.tables.revisions import RevisionRow
 from bench_pipeline.tables.scoring import LeaderboardRow
 
 _Declaring = TypeVar("_Declaring", ScoredRow, RegistrationRow)
@@ -44,8 +45,13 @@ def redacted(board: Board, redactor: Redactor) -> Board:
         registrations=[declared(row) for row in board.registrations],
         notices=[replace(row, message=redactor.text(row.message)) for row in board.notices],
         errata=[replace(row, reason=text(row.reason)) for row in board.errata],
+        revisions=public_revisions(board.revisions, redactor),
         failure_classes=[
             replace(row, example=row.example and redactor.known(row.example))
             for row in board.failure_classes
         ],
     )
+
+
+def public_revisions(rows: list[RevisionRow], redactor: Redactor) -> list[RevisionRow]:
+    return [replace(row, reason=row.reason and redactor.text(row.reason)) for row in rows]

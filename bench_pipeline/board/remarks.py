@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from bench_pipeline.board.board import Board, having, scored, within
+from bench_pipeline.board.revisions import revision_caveats
 from bench_pipeline.errors import abbreviated, counted
 from bench_pipeline.tables.scoring import ContaminationRow, LeaderboardRow, WindowRow
 
@@ -18,6 +19,7 @@ def caveats(board: Board, window: WindowRow) -> list[str]:
 def suite_caveats(board: Board, name: str) -> Iterator[str]:
     (suite,) = having(board.suites, suite=name)
     yield from suite.caveats
+    yield from revision_caveats(board, name)
     if seen := having(board.exposures, suite=name):
         hosts = (f"{e.provider or 'an unrecorded provider'} (since {e.since})" for e in seen)
         yield f"Held-out problems have been sent to {', '.join(hosts)}."

@@ -22,7 +22,7 @@ TEXT, WHOLE, REAL, DATE = pa.string(), pa.int64(), pa.float64(), pa.date32()
 _AS_STORED = (
     *("windows", "comparisons", "contamination", "funnel"),
     *("failure_classes", "notices", "errata", "errata_effects", "language_comparisons"),
-    *("reliability", "registrations"),
+    *("reliability", "registrations", "revisions", "revision_changes"),
 )
 _NEVER_NULL = {"suite", "entry", "window_id", "entry_a", "entry_b"}
 
@@ -42,8 +42,6 @@ def leaderboard_schema() -> Schema:
         }
     summary = columns_of(RegistrationSummary)
     registration = _rows("Null unless this is a night's public board.", summary)
-    # Version 1 does not describe an amendment's suite.
-    del registration["items"]["properties"]["amendments"]["items"]["properties"]["suite"]
     own = {column.name: column for column in columns_of(HistoryRow)}
     history = [*(column for column in scoreboard if column.name in own), own["corrected_pass_at_1"]]
     properties = {
@@ -89,5 +87,7 @@ def _type(kind: Any) -> Schema:
         return {"type": "object", "properties": {each.name: _type(each.type) for each in kind}}
     if kind == DATE:
         return {"type": "string", "format": "date"}
+    if pa.types.is_timestamp(kind):
+        return {"type": "string"}
     names = {TEXT: "string", WHOLE: "integer", REAL: "number", pa.bool_(): "boolean"}
     return {"type": names[kind]}

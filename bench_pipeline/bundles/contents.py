@@ -13,6 +13,7 @@ from bench_pipeline.bundles.rows import Configuration, Label, ReleaseCheck
 from bench_pipeline.files.writing import as_json, as_jsonl, markdown_text
 from bench_pipeline.registry.binding import Binding
 from bench_pipeline.tables.registry import OpeningRow
+from bench_pipeline.tables.revisions import RevisionRow
 from bench_pipeline.version import __version__
 
 DRAFT = "DRAFT: this is not a release."
@@ -27,6 +28,7 @@ def bundles_of(
     board: Board,
     binding: Binding,
     openings: Sequence[OpeningRow],
+    chain: Sequence[RevisionRow],
     checklist: list[ReleaseCheck],
     evidence: Evidence,
     is_draft: bool,
@@ -49,6 +51,7 @@ def bundles_of(
         "platform.jsonl": as_jsonl(platforms),
         "registry.jsonl": binding.log.text,
         "openings.jsonl": as_jsonl(openings),
+        "revisions.jsonl": as_jsonl(chain),
         "recompute.py": script(),
     }
 

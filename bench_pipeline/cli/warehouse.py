@@ -1,16 +1,22 @@
 """`warehouse`: checking what is stored."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from bench_pipeline.cli.console import say
+from bench_pipeline.cli.console import listening, say
 from bench_pipeline.cli.options import HERE, Format, FormatOption, ProjectOption
 from bench_pipeline.cli.query import show_rows
 from bench_pipeline.errors import BenchError, InputError, counted
 from bench_pipeline.limits import checked_reason
 
+if TYPE_CHECKING:
+    from bench_pipeline.warehouse.store import Warehouse
+
 app = typer.Typer(help="Check what is stored, and copy it.", no_args_is_help=True)
+
+UrlArgument = Annotated[str, typer.Argument(metavar="URL", help="A folder, or s3://BUCKET/FOLDER.")]
 
 
 @app.command()
@@ -30,17 +36,41 @@ def verify(folder: ProjectOption = HERE, output: FormatOption = Format.TABLE) ->
         raise BenchError(
             f"{counted(len(faults), 'file')} missing or damaged. The next run mends that."
         )
+    n_lost = len(warehouse.chain.written_off)
+    lost = f" {counted(n_lost, 'file')} had been written off." if n_lost else ""
+    say(f"The warehouse is whole: {_contents(warehouse)}.{lost}")
+
+
+@app.command()
+def push(url: UrlArgument, folder: ProjectOption = HERE) -> None:
+    """Copy what is new in the warehouse to a private folder or bucket. It can be interrupted."""
+    _transfer("push", url, folder)
+
+
+@app.command()
+def pull(url: UrlArgument, folder: ProjectOption = HERE) -> None:
+    """Fetch what the warehouse lacks, or has lost, from where it was pushed."""
+    _transfer("pull", url, folder)
+
+
+def _transfer(verb: Literal["push", "pull"], url: str, folder: Path) -> None:
+    from bench_pipeline.warehouse import repair, transfer
+    from bench_pipeline.warehouse.opening import open_warehouse
+    from bench_pipeline.warehouse.remote import Remote
+
+    warehouse, copy = open_warehouse(folder), transfer.push if verb == "push" else transfer.pull
+    with listening() as listener:
+        copied = copy(warehouse, Remote(url), listener.progress(verb))
+    amount = f"{counted(copied.n_files, 'file')} ({copied.n_bytes / 1e6:,.1f} MB)"
+    say(f"{verb.capitalize()}ed {amount}. The warehouse has {_contents(warehouse)}.")
+    if copied.lost:
+        raise BenchError(f"{repair.lost_in_words(warehouse, copied.lost)} {repair.REMEDY}")
+
+
+def _contents(warehouse: "Warehouse") -> str:
     chain = warehouse.chain
-    revisions, nights = (
-        counted(len([*chain.revisions()]), "revision"),
-        counted(len(chain.latest), "night"),
-    )
-    lost = (
-        f" {counted(len(chain.written_off), 'file')} had been written off."
-        if chain.written_off
-        else ""
-    )
-    say(f"The warehouse is whole: {revisions} of {nights}.{lost}")
+    n_revisions, n_nights = len([*chain.revisions()]), len(chain.latest)
+    return f"{counted(n_revisions, 'revision')} of {counted(n_nights, 'night')}"
 
 
 @app.command("write-off")

@@ -91,6 +91,20 @@ def answer_set_rows(
             )
 
 
+def regraded_set(old: AnswerSet, observed: pa.Table, controls: Iterable[ControlRow]) -> AnswerSet:
+    """`observed` are its answers with their new verdicts. It keeps its digest, which names the
+    stored row that a finding links to."""
+    counts = observed.group_by(_ANSWERS).aggregate([("passed", "count"), ("passed", "sum")])
+    graded = (
+        counts.rename_columns({"passed_count": "n_samples", "passed_sum": "n_passed"})
+        .filter(pc.field("n_samples") > 0)
+        .join(_problem_keys(controls), _PROBLEM, join_type="inner")
+        .join(_answer_keys(observed.select(GENERATION_COLUMNS)), _ANSWERS, join_type="inner")
+    )
+    new = AnswerSet.of(old.run_date, old.config_digest, *graded.select(_LISTS).columns)
+    return new._replace(set_digest=old.set_digest)
+
+
 def problem_key(control: ControlRow) -> int:
     """Another version of the problem, or another way of grading it, is another problem."""
     return _key(control.problem_digest, control.grading_digest or "")

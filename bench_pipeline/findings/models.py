@@ -43,6 +43,14 @@ def about_models(
 
 def _series(night: SuiteNight, entry: str, start: date) -> Series:
     sets = [each for each in night.history[entry] if each.run_date >= start]
+    if night.regrader:
+        *earlier, tonight = sets
+        own = {e.set_digest: e for e in earlier if e.config_digest == tonight.config_digest}
+        # Only the first and the latest observations are ever compared.
+        needed = [*own][:WINDOW] + [*own][-WINDOW:]
+        again = {key: night.regrader(night.suite, entry, own[key]) for key in dict.fromkeys(needed)}
+        sets = [again.get(e.set_digest, e)._replace(run_date=e.run_date) for e in earlier]
+        sets.append(tonight)
     return Series.of(sets, night.scoreboard[entry].harness == "recorded")
 
 

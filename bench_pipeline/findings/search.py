@@ -10,7 +10,7 @@ from itertools import pairwise
 from bench_pipeline.config.file import Config
 from bench_pipeline.findings import grading, models, symptoms
 from bench_pipeline.findings.answer_sets import History
-from bench_pipeline.findings.suite_night import EntryRows, SuiteNight
+from bench_pipeline.findings.suite_night import EntryRows, Regrader, SuiteNight
 from bench_pipeline.tables.findings import FindingRow
 from bench_pipeline.tables.scoring import ContaminationRow
 from bench_pipeline.tables.verification import DiagnosticRow, FailureClassRow, VerdictRow
@@ -23,13 +23,14 @@ def in_answers(
     contamination: Sequence[ContaminationRow],
     failure_classes: EntryRows[FailureClassRow],
     diagnostics: EntryRows[DiagnosticRow],
+    regrader: Regrader | None = None,
 ) -> Iterator[FindingRow]:
     n_series, n_pairs = most_tests(history)
     bases = {entry.id: entry.base for entry in config.entries}
     for suite, bare in tonight.items():
         entries = history.get(suite, {}).items()
         answered = {entry: sets for entry, sets in entries if sets[-1].run_date == bare.day}
-        night = replace(bare, history=answered)
+        night = replace(bare, history=answered, regrader=regrader)
         yield from models.about_models(
             night, n_series, n_pairs, bases, config.benchmark.min_coverage
         )

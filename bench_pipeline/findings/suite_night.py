@@ -26,6 +26,9 @@ from bench_pipeline.tables.verification import (
 # An entry's rows of one table on a night. A search needs few of them, and only it knows which.
 EntryRows = Callable[[date, str], Sequence[R]]
 
+# An entry's earlier answers to a suite, as tonight grades them.
+Regrader = Callable[[str, str, AnswerSet], AnswerSet]
+
 _OfSuite = TypeVar("_OfSuite", ContaminationRow, DiagnosticRow, FailureClassRow, VerdictRow)
 _ABOUT_MODELS = ("change", "separation", "base_separation")
 
@@ -48,6 +51,7 @@ class SuiteNight:
     known: Sequence[FindingRow]
     # Each entry's answers up to this night, for those that have some on it.
     history: Mapping[str, Sequence[AnswerSet]] = field(default_factory=dict)
+    regrader: Regrader | None = None
 
     def own(self, rows: Iterable[_OfSuite]) -> list[_OfSuite]:
         return [row for row in rows if row.suite == self.suite]

@@ -166,6 +166,7 @@ def _measures(row: ScoredRow) -> dict[str, str]:
         "Latency": figures.seconds(row.mean_latency_s),
         "Cost": figures.price(row.mean_cost_usd),
         "Cost of a pass": figures.price(row.cost_per_solved_usd),
+        "Its interval": figures.cost_per_solve_interval(row),
     }
 
 

@@ -1,8 +1,9 @@
 """Reading a published night as a board: the operator's, or the public one."""
 
+from dataclasses import replace
 from datetime import date
 
-from bench_pipeline.board.board import HISTORY_NIGHTS, Board
+from bench_pipeline.board.board import HISTORY_NIGHTS, Board, having
 from bench_pipeline.board.night_board import Lineup, NightTables, night_board
 from bench_pipeline.board.public_board import made_public, noting_exploratory
 from bench_pipeline.errors import BenchError, InputError, abbreviated
@@ -15,6 +16,8 @@ from bench_pipeline.redactor import Redactor
 from bench_pipeline.registry.binding import Binding
 from bench_pipeline.tables import corpus, generation, scoring, verification
 from bench_pipeline.tables.registry import REGISTRATIONS
+from bench_pipeline.tables.revisions import REVISION_CHANGES
+from bench_pipeline.warehouse.revisions import chain_behind
 from bench_pipeline.warehouse.store import Warehouse
 
 
@@ -41,6 +44,7 @@ def operator_board(warehouse: Warehouse, day: date | None) -> Board:
     day = published_night(warehouse, day)
     lineup = Lineup(warehouse.rows(scoring.SCOREBOARD, day), [], is_whole=True)
     board = night_board(None, lineup, stored_ranks(warehouse, day), _tables(warehouse, day))
+    board = _with_changes(board, warehouse, day, "all")
     return noting_exploratory(board, warehouse.rows(REGISTRATIONS, day))
 
 
@@ -53,6 +57,7 @@ def public_board(night: Night, binding: Binding | None = None) -> Board:
         raise BenchError(f"no suite of {day} is registered. Run `bench-pipeline register` first.")
     name = night.plan.benchmark["name"] if night.plan else night.project.config.benchmark.name
     board = night_board(name, lineup, ranks, _tables(night.warehouse, day))
+    board = _with_changes(board, night.warehouse, day, "public")
     return made_public(board, binding, Redactor(night.project))
 
 
@@ -62,6 +67,12 @@ def held_out_ids(warehouse: Warehouse, day: date) -> set[str]:
     days = {day, *warehouse.dates(corpus.PROBLEMS)[-1:]}
     held_out = warehouse.read_nights(corpus.PROBLEMS, days, split=["held_out"])
     return set(held_out["problem_id"].to_pylist())
+
+
+def _with_changes(board: Board, warehouse: Warehouse, day: date, kind: str) -> Board:
+    return replace(
+        board, revision_changes=having(warehouse.rows(REVISION_CHANGES, day), board=kind)
+    )
 
 
 def _tables(warehouse: Warehouse, day: date) -> NightTables:
@@ -81,4 +92,9 @@ def _tables(warehouse: Warehouse, day: date) -> NightTables:
         recent_scoreboards=warehouse.nights(scoring.SCOREBOARD, nights[-HISTORY_NIGHTS:]),
         held_out_ids=held_out,
         exposures=exposures_by(warehouse, day, held_out),
+        revisions=[
+            row
+            for row in chain_behind(warehouse, day)
+            if row.run_date == day or row.status in ("lost", "write_off")
+        ],
     )

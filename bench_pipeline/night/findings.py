@@ -8,7 +8,7 @@ from bench_pipeline.errors import BenchError
 from bench_pipeline.findings import grading, search
 from bench_pipeline.findings.evidence import link
 from bench_pipeline.findings.suite_night import SuiteNight
-from bench_pipeline.night.answer_sets import answer_history
+from bench_pipeline.night.answer_sets import answer_history, as_graded_tonight
 from bench_pipeline.night.context import Night
 from bench_pipeline.sandbox.contract import Platform
 from bench_pipeline.tables.corpus import PROBLEMS
@@ -44,14 +44,16 @@ def record_findings(night: Night) -> list[FindingRow]:
         started = warehouse.with_unpublished()
         days = [each for each in started.dates(CONTROLS) if (last or date.min) <= each < day]
         nights = [*(_suite_nights(started, each, known) for each in days), tonight]
+        history = answer_history(warehouse, day)
         found = [
             *search.in_answers(
                 tonight,
-                answer_history(warehouse, day),
+                history,
                 night.project.config,
                 night.rows(CONTAMINATION),
                 partial(warehouse.rows, FAILURE_CLASSES),
                 partial(warehouse.rows, DIAGNOSTICS),
+                partial(as_graded_tonight, night, history),
             ),
             *search.in_controls(nights),
         ]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 import pandas as pd
+import pyarrow.compute as pc
 
 from bench_pipeline.board.night_board import Absentee
 from bench_pipeline.config.benchmark import Benchmark
@@ -15,7 +16,7 @@ from bench_pipeline.scoring.results import EntryResults, ProblemFacts, Results
 from bench_pipeline.tables.catalog import TABLES
 from bench_pipeline.tables.corpus import PROBLEMS
 from bench_pipeline.tables.generation import GENERATIONS
-from bench_pipeline.tables.scoring import PROBLEM_SCORES, ScoreboardRow
+from bench_pipeline.tables.scoring import POOLED_ANSWERS, PROBLEM_SCORES, ScoreboardRow
 from bench_pipeline.tables.verification import VERDICTS
 from bench_pipeline.verification.controlled_suites import ControlledSuite
 from bench_pipeline.warehouse.store import Warehouse
@@ -29,11 +30,22 @@ def stored_observations(
     return observations(answers, verdicts, entry, suite)
 
 
+def pool_dates(warehouse: Warehouse, day: date, n_nights: int) -> list[date]:
+    return [each for each in warehouse.dates(PROBLEMS) if each <= day][-n_nights:]
+
+
 def pooled_observations(
-    warehouse: Warehouse, nights: Sequence[date], entry: PinnedEntry, suite: ControlledSuite
+    warehouse: Warehouse, day: date, n_nights: int, entry: PinnedEntry, suite: ControlledSuite
 ) -> pd.DataFrame:
-    """The distinct answers of several nights that hold for the last night's problems and tests."""
-    return pooled([stored_observations(warehouse, day, entry, suite) for day in nights], entry)
+    """The distinct answers that a night pooled. Their `run_date` is the night that gave each."""
+    if not warehouse.files(POOLED_ANSWERS, day):  # format 1 kept none, and graded none again
+        days = pool_dates(warehouse, day, n_nights)
+        return pooled([stored_observations(warehouse, each, entry, suite) for each in days], entry)
+    own = warehouse.read_nights(POOLED_ANSWERS, [day], suite=[suite.id], entry=[entry.id])
+    found: pd.DataFrame = own.filter(pc.field("n_nights") == n_nights).to_pandas(
+        types_mapper=pd.ArrowDtype
+    )
+    return found.assign(run_date=found["answered_on"])
 
 
 def stored_ranks(warehouse: Warehouse, day: date) -> Ranks:
@@ -74,7 +86,6 @@ def scored_suites(
 ) -> list[ScoredSuite]:
     """What it takes to rank the entries of `scoreboard` among themselves."""
     stored, found = stored_results(warehouse, day, scoreboard, absentees), []
-    dates = [each for each in warehouse.dates(PROBLEMS) if each <= day]
     for suite in (each for each in suites.values() if each.id in stored):
         results = replace(stored[suite.id], is_isolated=suite.platform.is_isolated)
         if {problem.id for problem in results.problems} != set(suite.scored):
@@ -82,7 +93,7 @@ def scored_suites(
             raise BenchError(f"{suite.id} has changed since {day} was scored. {fix}")
         scores = {row.entry: row for row in scoreboard if row.suite == suite.id}
         pools = {
-            n: _pool(warehouse, dates[-n:], scores, suite, results)
+            n: _pool(warehouse, day, n, scores, suite, results)
             for n in {window.nights for window in settings.windows} - {1}
         }
         faults = {name: row.status_reason for name, row in scores.items()}
@@ -93,7 +104,8 @@ def scored_suites(
 
 def _pool(
     warehouse: Warehouse,
-    nights: list[date],
+    day: date,
+    n_nights: int,
     scores: Mapping[str, ScoreboardRow],
     suite: ControlledSuite,
     tonight: Results,
@@ -102,8 +114,10 @@ def _pool(
 
     def with_earlier_nights(own: EntryResults) -> EntryResults:
         entry = PinnedEntry.as_scored(scores[own.id])
-        observed = pooled_observations(warehouse, nights, entry, suite)
-        return EntryResults.of_answers(own.id, own.training_cutoff, ids, observed, entry.samples)
+        observed = pooled_observations(warehouse, day, n_nights, entry, suite)
+        return EntryResults.of_answers(
+            own.id, own.training_cutoff, ids, observed, entry.samples, own.groups
+        )
 
     entries = [with_earlier_nights(e) if e.id in scores else e for e in tonight.entries]
-    return Pool(nights, replace(tonight, entries=entries))
+    return Pool(pool_dates(warehouse, day, n_nights), replace(tonight, entries=entries))

@@ -16,6 +16,8 @@ REQUIRED = (
     *("leaderboard.json", "observations.jsonl", "openings.jsonl", "platform.jsonl"),
     *("pooled.jsonl", "problems.jsonl", "recompute.py", "registry.jsonl"),
 )
+# Release 0.1.0 kept none.
+CHAIN = "revisions.jsonl"
 
 Record = dict[str, Any]
 
@@ -69,7 +71,7 @@ def file_faults(files: dict[str, bytes]) -> Iterator[str]:
             yield f"{name}: it is missing"
         elif sha256(files[name]) != expected:
             yield f"{name}: its digest is not the one in {MANIFEST}"
-        elif name not in REQUIRED:
+        elif name not in (*REQUIRED, CHAIN):
             yield f"{name}: a bundle has no such file"
     for name in sorted({*files, *REQUIRED} - {MANIFEST, SEAL, *manifest["files"]}):
         yield f"{name}: it is not in {MANIFEST}"

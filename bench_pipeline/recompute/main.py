@@ -3,9 +3,11 @@
 import sys
 from pathlib import Path
 
+from bench_pipeline.recompute.chain import chain_notes, check_chain
 from bench_pipeline.recompute.disclosure import check_commitments, check_observations
 from bench_pipeline.recompute.figures import check_figures
 from bench_pipeline.recompute.folder import (
+    CHAIN,
     MANIFEST,
     Unreadable,
     file_faults,
@@ -28,6 +30,7 @@ STAGES = (
     ("configurations.jsonl or problems.jsonl", (check_entries, check_commitments)),
     ("observations.jsonl or answers.jsonl", (check_observations,)),
     ("leaderboard.json, checklist.json or controls.jsonl", (check_figures, check_release)),
+    (CHAIN, (check_chain,)),
 )
 
 
@@ -61,6 +64,8 @@ def notes_on(files: dict[str, bytes]) -> list[str]:
         notes.append(f"Problems kept back: {len(hidden)}, of which {n_held_out} are held out.")
     if files["registry.jsonl"] and not all(r.get("setup") for r in parsed(files, "platform.jsonl")):
         notes.append("It does not say which limits were used, so they are not checked.")
+    if CHAIN in files:
+        notes += chain_notes(parsed(files, CHAIN), parsed(files, MANIFEST)["run_date"])
     return [*notes, *log_notes(parsed(files, "registry.jsonl"))]
 
 

@@ -5,24 +5,25 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from bench_pipeline.board import exports, figures, remarks
+from bench_pipeline.board import exports, figures, remarks, revisions
 from bench_pipeline.board.answers import AnswersOf
 from bench_pipeline.board.board import Board, having, scored, within
 from bench_pipeline.board.schema import leaderboard_schema
 from bench_pipeline.board.summary import markdown_summary
 from bench_pipeline.digests import text_digest
 from bench_pipeline.errors import counted
-from bench_pipeline.files.writing import as_json, rows_csv
+from bench_pipeline.files.writing import as_json, as_jsonl, rows_csv
 from bench_pipeline.redactor import HIDDEN
 from bench_pipeline.registry.amendments import amendment_in_words
 from bench_pipeline.registry.method import nights_in_words
 from bench_pipeline.scoring.funnel import NOT_GRADED
 from bench_pipeline.scoring.head_to_head import reversed_pair, verdict_of
 from bench_pipeline.site import charts
+from bench_pipeline.tables.revisions import RevisionChangeRow, RevisionRow
 from bench_pipeline.tables.scoring import (
     COMPARISONS,
     ComparisonRow,
@@ -73,14 +74,25 @@ def site_files(
         yield own_page(_window_path(board, window), "board.html", window=window)
 
 
-def top_pages(
-    board: Board, nights: Sequence[date], effects: Sequence[ErrataEffectRow]
-) -> Iterator[tuple[str, str]]:
+class Record(NamedTuple):
+    """Every night so far."""
+
+    # Those that have their pages here.
+    nights: Sequence[date]
+    effects: Sequence[ErrataEffectRow]
+    chain: Sequence[RevisionRow]
+    changes: Sequence[RevisionChangeRow]
+
+
+def record_files(board: Board, record: Record) -> Iterator[tuple[str, str]]:
     """What a project's site has beside its latest night's own files."""
-    own_page = partial(page, board=board, is_archive=False, has_router=True)
-    yield own_page("nights.html", "nights.html", effects=effects, nights=[*nights])
-    # Until the router's stage fills it, for the last one may show other entries.
-    yield own_page("router.html", "router.html", sections=[])
+    yield page("nights.html", "nights.html", board, False, has_router=True, **record._asdict())
+    yield "revisions.jsonl", as_jsonl(record.chain)
+
+
+def blank_router_page(board: Board) -> tuple[str, str]:
+    """Until the router's stage fills it, for the last one may show other entries."""
+    return page("router.html", "router.html", board, False, has_router=True, sections=[])
 
 
 def page(
@@ -167,7 +179,7 @@ def _templates() -> Environment:
         "verdict_of": verdict_of,
         "unclassified_share": _unclassified_share,
     }
-    templates.globals |= {"has_router": False}
+    templates.globals |= {"has_router": False, "revisions": revisions}
     templates.globals |= {"GENERATOR": GENERATOR, "HIDDEN": HIDDEN, "NOT_GRADED": NOT_GRADED}
     templates.filters["indented"] = lambda text: json.dumps(
         json.loads(text), indent=2, ensure_ascii=False

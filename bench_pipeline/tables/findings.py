@@ -88,6 +88,16 @@ class AnswerSetRow(Row):
     n_passed: Annotated[list[int], "Graded answers that passed."]
 
 
+class RegradedSetRow(Row):
+    """A row of `answer_sets`, graded again after the platform, the limits or the judge changed."""
+
+    key: Annotated[str, "SHA-256 of its set_digest and of the new problem keys."]
+    problem_keys: Annotated[list[int], "As in answer_sets."]
+    answer_keys: Annotated[list[int], "As in answer_sets."]
+    n_samples: Annotated[list[int], "Graded answers."]
+    n_passed: Annotated[list[int], "Graded answers that passed."]
+
+
 class FailedNightRow(Row):
     """A night, or an entry's part in it, that failed while a webhook was set."""
 
@@ -105,5 +115,6 @@ class AnnouncementRow(Row):
 
 FINDINGS = Table("findings", FindingRow, stored_by="key")
 ANSWER_SETS = Table("answer_sets", AnswerSetRow, stored_by="derived", is_internal=True)
+REGRADED_SETS = Table("regraded_sets", RegradedSetRow, stored_by="key", is_internal=True)
 FAILED_NIGHTS = Table("failed_nights", FailedNightRow, stored_by="key", is_internal=True)
 ANNOUNCEMENTS = Table("announcements", AnnouncementRow, stored_by="key", is_internal=True)

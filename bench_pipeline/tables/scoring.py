@@ -8,6 +8,7 @@ from bench_pipeline.tables.columns import (
     Architecture,
     ConfigDigest,
     EntryId,
+    FlagRow,
     ImageId,
     IsIsolated,
     OperatingSystem,
@@ -295,6 +296,26 @@ class ProblemScoreRow(Row):
     mean_latency_s: Annotated[float | None, "A graded answer's latency; null if any is unknown."]
 
 
+class PooledAnswerRow(Row):
+    """A distinct answer that a night pools from its latest nights, as that night grades it."""
+
+    run_date: RunDate
+    suite: SuiteId
+    entry: EntryId
+    n_nights: Annotated[int, "How many nights the pool has."]
+    answered_on: Annotated[date, "The latest of those nights that has the answer."]
+    problem_id: ProblemId
+    sample: Annotated[int, "Its number among that night's answers to the problem."]
+    outcome: Annotated[str | None, "As in verdicts; null if it has no verdict."]
+    passed: Annotated[bool | None, "Null if it was not graded."]
+    flags: Annotated[list[FlagRow] | None, "As in verdicts."]
+    cost_usd: Annotated[float | None, "As in generations."]
+    input_tokens: Annotated[int | None, "As in generations."]
+    output_tokens: Annotated[int | None, "As in generations."]
+    latency_s: Annotated[float | None, "As in generations."]
+    confidence: Annotated[float | None, "As in generations."]
+
+
 class ContaminationRow(Row):
     """An entry on a slice of a suite, before and after its cutoff, beside the other entries."""
 
@@ -372,6 +393,7 @@ COMPARISONS = Table("comparisons", ComparisonRow, stored_by="night")
 LEADERBOARD = Table("leaderboard", LeaderboardRow, stored_by="night")
 WINDOWS = Table("windows", WindowRow, stored_by="night")
 PROBLEM_SCORES = Table("problem_scores", ProblemScoreRow, stored_by="night")
+POOLED_ANSWERS = Table("pooled_answers", PooledAnswerRow, stored_by="night", is_internal=True)
 CONTAMINATION = Table("contamination", ContaminationRow, stored_by="night")
 FUNNEL = Table("funnel", FunnelRow, stored_by="night")
 ERRATA_EFFECTS = Table("errata_effects", ErrataEffectRow, stored_by="night")

@@ -126,6 +126,8 @@ def _extra_columns(rows: list[LeaderboardRow], is_detailed: bool) -> _Columns:
         extras["Compiles"] = [figures.percent(row.compile_rate) for row in scores]
     if any(row.cost_usd is not None for row in scores):
         extras["Cost/solved"] = [figures.dollars(row.cost_per_solved_usd) for row in scores]
+        if is_detailed:
+            extras["Its interval"] = [*map(figures.cost_per_solve_interval, scores)]
     elif any(row.mean_cost_usd is not None for row in rows):
         extras["Cost/answer"] = [figures.price(row.mean_cost_usd) for row in rows]
     if any(row.latency_p50_s is not None for row in scores):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.progress import Progress
 from bench_pipeline.tables.columns import FlagRow
 from bench_pipeline.tables.generation import GenerationRow
@@ -17,6 +18,12 @@ from bench_pipeline.verification.verdicts import Verdict
 class StoredAnswer(NamedTuple):
     row: GenerationRow
     answer: Answer
+
+    @classmethod
+    def of(
+        cls, row: GenerationRow, problem: Problem, text: str, stops: Sequence[str]
+    ) -> "StoredAnswer":
+        return cls(row, Answer(problem, row.form, text, row.finish_reason, stops))
 
 
 class Verdicts(NamedTuple):

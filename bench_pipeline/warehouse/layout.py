@@ -1,6 +1,7 @@
 """Where things lie in the warehouse's folder. warehouse/README.md has the same table."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
 from datetime import date
@@ -10,11 +11,12 @@ from bench_pipeline.files import read_jsonl
 from bench_pipeline.files.atomic import locked, replacing
 from bench_pipeline.tables.catalog import TABLES
 from bench_pipeline.tables.schema import FORMAT_VERSION
-from bench_pipeline.warehouse.manifests import StoredFile
+from bench_pipeline.warehouse.manifests import FOLDER, StoredFile
 
 RECORD = "record"
 DRAFTS = "drafts"
 PLANS = "plans"
+JOURNAL = "journal"
 FORMAT_FILE = "format.json"
 
 
@@ -46,6 +48,11 @@ def table_of(part: str) -> str:
 
 def entry_of(part: str) -> str | None:
     return part.partition("/")[2] or None
+
+
+def sequence_of(path: str) -> int | None:
+    """None unless it is a manifest's."""
+    return int(found[1]) if (found := re.fullmatch(rf"{FOLDER}/(\d{{6}})\.json", path)) else None
 
 
 def plain_path(part: str, day: date) -> str:

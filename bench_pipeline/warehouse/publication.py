@@ -43,14 +43,19 @@ def publish(
             parts=dict(sorted(draft.parts.items())),
             shared=[*_newly_shared(warehouse, chain)],
         )
-        for table in TABLES.values() if revision.revision > 1 and not keeps_scores else ():
-            if table.stored_by == "derived":  # from the revision that this one replaces
-                _remove(layout.plain_paths(root, table.name, day))
+        if revision.revision > 1 and not keeps_scores:
+            forget_derived(root, day)
         _append(root, chain, revision)
         if warehouse.damage.faults:  # doing a night again may have remade what was lost
             warehouse.check_again()
         settle(warehouse, day)
     return revision
+
+
+def forget_derived(root: Path, day: date) -> None:
+    """Remove what was made from a revision that is being replaced."""
+    for table in (each for each in TABLES.values() if each.stored_by == "derived"):
+        _remove(layout.plain_paths(root, table.name, day))
 
 
 def write_off(warehouse: Warehouse, paths: Iterable[str], reason: str) -> None:

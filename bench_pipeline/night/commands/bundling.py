@@ -6,6 +6,7 @@ from functools import partial
 
 from bench_pipeline.authoring.outgoing import HeldOutSearch
 from bench_pipeline.board.board import Board
+from bench_pipeline.board.redaction import public_revisions
 from bench_pipeline.bundles.checklist import release_checklist, require_passed
 from bench_pipeline.bundles.contents import Bundles, bundles_of
 from bench_pipeline.bundles.evidence import REMARK_COLUMNS, Evidence
@@ -26,6 +27,7 @@ from bench_pipeline.tables.scoring import SCOREBOARD
 from bench_pipeline.tables.verification import VERDICTS
 from bench_pipeline.verification.controlled_suites import ControlledSuite
 from bench_pipeline.warehouse.opening import open_warehouse
+from bench_pipeline.warehouse.revisions import chain_behind
 
 
 def night_bundles(project: Project, day: date | None, is_draft: bool | None) -> Bundles:
@@ -43,7 +45,8 @@ def night_bundles(project: Project, day: date | None, is_draft: bool | None) -> 
     evidence = _evidence(night, board, binding, suites, search)
     is_marked = is_draft or not all(each.passed for each in checklist)
     openings = stored_openings(night, binding)
-    return bundles_of(board, binding, openings, checklist, evidence, is_marked)
+    chain = public_revisions(chain_behind(night.warehouse, night.day), evidence.redactor)
+    return bundles_of(board, binding, openings, chain, checklist, evidence, is_marked)
 
 
 def _evidence(
@@ -67,7 +70,7 @@ def _evidence(
         held_out=held_out_ids(warehouse, night.day),
         samples=[stored_observations(warehouse, night.day, *each) for each in run],
         pools=[
-            pooled_observations(warehouse, window.pooled_dates or [], entry, suite).assign(
+            pooled_observations(warehouse, night.day, window.n_nights or 1, entry, suite).assign(
                 window_id=window.window_id
             )
             for window in board.windows

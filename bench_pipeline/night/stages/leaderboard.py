@@ -1,22 +1,28 @@
 """The stage that ranks the entries."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+
+import pyarrow as pa
 
 from bench_pipeline.board import figures
 from bench_pipeline.night import drafting
 from bench_pipeline.night.context import Night
-from bench_pipeline.night.results import scored_suites
+from bench_pipeline.night.regrading import regraded_pool
+from bench_pipeline.night.results import pool_dates, scored_suites
 from bench_pipeline.night.stage import Summary
 from bench_pipeline.scoring.errata import errata_effects
 from bench_pipeline.scoring.leaderboard import ranks_of
+from bench_pipeline.scoring.observations import PinnedEntry
 from bench_pipeline.scoring.windows import ALL
 from bench_pipeline.tables.corpus import ERRATA
 from bench_pipeline.tables.scoring import (
     ERRATA_EFFECTS,
     LEADERBOARD,
+    POOLED_ANSWERS,
     PROBLEM_SCORES,
     SCOREBOARD,
     ErrataEffectRow,
+    PooledAnswerRow,
 )
 
 
@@ -24,6 +30,8 @@ def run(night: Night) -> Summary:
     """One row is an entry in a window, with the ranks that paired tests leave open to it."""
     if not drafting.is_published_as_it_is(night):
         settings, scoreboard = night.project.config.benchmark, night.rows(SCOREBOARD)
+        if sizes := {window.nights for window in settings.windows} - {1}:
+            night.warehouse.write(POOLED_ANSWERS, _pooled_answers(night, sorted(sizes)), night.day)
         suites = scored_suites(night.warehouse, night.day, scoreboard, night.suites, settings)
         night.warehouse.write(ERRATA_EFFECTS, _errata_effects(night), night.day)
         night.store(ranks_of(night.day, suites, settings))
@@ -39,6 +47,20 @@ def run(night: Night) -> Summary:
         if row.window_id == ALL
     ]
     return Summary({"ranks": ranks})
+
+
+def _pooled_answers(night: Night, sizes: Iterable[int]) -> Iterator[PooledAnswerRow]:
+    """They are sealed with the night, because an earlier one may yet be revised or lost."""
+    schema = POOLED_ANSWERS.schema
+    for n_nights in sizes:
+        days = pool_dates(night.warehouse, night.day, n_nights)
+        for score in night.rows(SCOREBOARD):
+            entry, suite = PinnedEntry.as_scored(score), night.suites[score.suite]
+            pool = regraded_pool(night, days, entry, suite)
+            pool = pool.assign(answered_on=pool["run_date"], run_date=night.day, n_nights=n_nights)
+            if not pool.empty:
+                found = pa.Table.from_pandas(pool[schema.names], schema, preserve_index=False)
+                yield from POOLED_ANSWERS.from_arrow(found)
 
 
 def _errata_effects(night: Night) -> Iterable[ErrataEffectRow]:

@@ -1,10 +1,14 @@
 """The stage that writes the site: a folder for each night, and the latest again at the top."""
 
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
+from bench_pipeline.authoring.outgoing import HeldOutSearch
 from bench_pipeline.board.board import Board, having
 from bench_pipeline.board.exports import board_json
+from bench_pipeline.board.redaction import public_revisions
 from bench_pipeline.files.writing import as_jsonl
 from bench_pipeline.night.binding import stored_binding, stored_openings
 from bench_pipeline.night.boards import public_board, published_night
@@ -12,10 +16,13 @@ from bench_pipeline.night.context import Night
 from bench_pipeline.night.outgoing import held_out_search, screened
 from bench_pipeline.night.shown_answers import ShownAnswers
 from bench_pipeline.night.stage import Summary
+from bench_pipeline.redactor import Redactor
 from bench_pipeline.registry.binding import Binding
 from bench_pipeline.site.folder import write_folder
-from bench_pipeline.site.pages import site_files, top_pages
+from bench_pipeline.site.pages import Record, blank_router_page, record_files, site_files
+from bench_pipeline.tables.revisions import REVISION_CHANGES
 from bench_pipeline.tables.scoring import ERRATA_EFFECTS, LEADERBOARD
+from bench_pipeline.warehouse.revisions import revision_rows
 
 
 def run(night: Night) -> Summary:
@@ -30,30 +37,54 @@ def page_of(night: Night) -> Path:
 
 def write_site(night: Night) -> Path:
     """Returns the night's page. Only the latest night has answers, which keeps a year small."""
-    site = night.project.site
-    with night.warehouse.lock("site"):
-        published_night(night.warehouse, night.day)
-        binding = stored_binding(night)
-        search = held_out_search(night.project, night.day)
-        board = screened(public_board(night, binding), search)
-        log = [("registry.jsonl", binding.log.text)] if binding.log else []
-        document = board_json(board, indent=None)
-        archive = chain(log, site_files(document, is_archive=True))
-        write_folder(site / str(night.day), search.passed(archive))
-        if page_of(night).parent == site:
-            files = site_files(document, ShownAnswers(night, search).of, has_router=True)
-            top = chain(log, _only_at_the_top(night, binding, board), files)
-            write_folder(site, search.passed(top))
+    site, warehouse = night.project.site, night.warehouse
+    with warehouse.lock("site"):
+        published_night(warehouse, night.day)
+        own = _Drawing.of(night)
+        archive = chain(own.log, site_files(own.document, is_archive=True))
+        write_folder(site / str(night.day), own.search.passed(archive))
+        if (latest := published_night(warehouse, None)) == night.day:
+            _write_top(own, [blank_router_page(own.board)])
+        else:  # its history and its list of nights show this one
+            _write_top(_Drawing.of(replace(night, day=latest, view=warehouse)), [])
     return page_of(night)
 
 
-def _only_at_the_top(night: Night, binding: Binding, board: Board) -> list[tuple[str, str]]:
-    effects = [
-        row
-        for row in night.rows(ERRATA_EFFECTS)
-        if not binding.log or having(board.rows, suite=row.suite, entry=row.entry)
-    ]
-    nights = night.warehouse.dates(LEADERBOARD)
-    kept = [day for day in nights if (night.project.site / str(day)).is_dir()]
+class _Drawing(NamedTuple):
+    night: Night
+    binding: Binding
+    search: HeldOutSearch
+    board: Board
+    document: str
+    log: list[tuple[str, str]]
+
+    @classmethod
+    def of(cls, night: Night) -> "_Drawing":
+        binding, search = stored_binding(night), held_out_search(night.project, night.day)
+        board = screened(public_board(night, binding), search)
+        log = [("registry.jsonl", binding.log.text)] if binding.log else []
+        return cls(night, binding, search, board, board_json(board, indent=None), log)
+
+
+def _write_top(latest: _Drawing, others: list[tuple[str, str]]) -> None:
+    night, binding, search = latest.night, latest.binding, latest.search
     opened = [("openings.jsonl", as_jsonl(stored_openings(night, binding)))] if binding.log else []
-    return [*opened, *top_pages(board, kept, effects)]
+    own = site_files(latest.document, ShownAnswers(night, search).of, has_router=True)
+    files = chain(latest.log, opened, record_files(latest.board, _record(latest)), others, own)
+    write_folder(night.project.site, search.passed(files))
+
+
+def _record(latest: _Drawing) -> Record:
+    night, warehouse = latest.night, latest.night.warehouse
+    links = public_revisions(revision_rows(warehouse), Redactor(night.project))
+    revised = {row.run_date for row in links if row.run_date and row.revision != 1}
+    return Record(
+        nights=[d for d in warehouse.dates(LEADERBOARD) if (night.project.site / str(d)).is_dir()],
+        effects=[
+            row
+            for row in night.rows(ERRATA_EFFECTS)
+            if not latest.binding.log or having(latest.board.rows, suite=row.suite, entry=row.entry)
+        ],
+        chain=links,
+        changes=warehouse.nights(REVISION_CHANGES, sorted(revised), board=["public"]),
+    )

@@ -12,7 +12,6 @@ from bench_pipeline.night.stage import Check, Summary
 from bench_pipeline.registry.answer_marks import variant_row
 from bench_pipeline.tables.generation import GENERATIONS, TEXTS
 from bench_pipeline.tables.verification import FAILURE_CLASSES, VARIANTS, VERDICTS
-from bench_pipeline.verification.answers import Answer
 from bench_pipeline.verification.controlled_suites import ControlledSuite
 from bench_pipeline.verification.entry_verdicts import StoredAnswer, Verdicts, grade_stored
 from bench_pipeline.verification.grader import project_grader
@@ -67,9 +66,8 @@ def stored_answers(night: Night, entry: Entry, suite: ControlledSuite) -> Sequen
     rows = [row for row in rows if row.suite == suite.id and row.problem_digest in scored]
     texts = night.warehouse.find_all(TEXTS, {row.text_digest for row in rows})
     return [
-        StoredAnswer(row, Answer(problem, row.form, text, row.finish_reason, entry.stop))
+        StoredAnswer.of(row, scored[row.problem_digest], texts[row.text_digest].text, entry.stop)
         for row in rows
-        for problem, text in [(scored[row.problem_digest], texts[row.text_digest].text)]
     ]
 
 

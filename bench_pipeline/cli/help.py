@@ -39,6 +39,8 @@ EXAMPLES = {
     "sandbox build": ["--language rust"],
     "sandbox replay": ["--toolchain /usr/bin/python3.12"],
     "warehouse verify": [""],
+    "warehouse push": ["/mnt/backup/my-bench", "s3://my-bucket/my-bench"],
+    "warehouse pull": ["s3://my-bucket/my-bench"],
     "warehouse write-off": ["--reason 'A disk failed before the backup.'"],
     "register": ["--dry-run", "--withdraw old-model --reason 'Its provider retired it.'"],
     "submission": ["submissions/their-model.toml"],

@@ -7,6 +7,7 @@ The answers and verdicts are made up, and seeded. Each entry gives new answers e
 reuses them in between. One problem is corrected on the measured night.
 """
 
+import io
 import resource
 import sys
 import time
@@ -25,16 +26,20 @@ from bench_pipeline.corpus.problems import Problem, PythonTests
 from bench_pipeline.digests import digest, text_digest
 from bench_pipeline.generation.identity import config_digest
 from bench_pipeline.night.context import Night
-from bench_pipeline.night.stages import leaderboard, scoreboard
-from bench_pipeline.night.stages.site import write_site
-from bench_pipeline.night.stages.snapshot import take_snapshot
+from bench_pipeline.night.order import PUBLISH
+from bench_pipeline.night.planning import check_warehouse
+from bench_pipeline.night.stages.snapshot import fix_plan
 from bench_pipeline.project import Project
 from bench_pipeline.sandbox.contract import Platform
-from bench_pipeline.tables.catalog import TABLES
 from bench_pipeline.tables.generation import TEXTS, TextRow
+from bench_pipeline.warehouse import layout
 from bench_pipeline.warehouse.database import database_path, query, rebuild
+from bench_pipeline.warehouse.drafts import Draft
 from bench_pipeline.warehouse.opening import open_warehouse
+from bench_pipeline.warehouse.publication import publish
+from bench_pipeline.warehouse.store import Warehouse
 from bench_pipeline_tests.support.boards import write_cells
+from bench_pipeline_tests.support.projects import publish_draft
 
 NIGHTS, ENTRIES, PROBLEMS, SAMPLES, FRESH_EVERY = 365, 20, 500, 5, 30
 START = date(2025, 1, 1)
@@ -75,7 +80,7 @@ def write_corpus(project: Project, day: date) -> list[Problem]:
         )
         for n in range(PROBLEMS)
     ]
-    take_snapshot(Night(project, day), {"year": problems}, {})
+    fix_plan(Night(project, day), {"year": problems}, {})
     controls = [
         {"suite": "year", "problem_id": each.id, "status": "ok", "is_scored": True}
         | {"cpu_limit_s": 3, "problem_digest": each.digest, "grading_digest": digest(each.digest)}
@@ -89,6 +94,7 @@ def write_corpus(project: Project, day: date) -> list[Problem]:
 def write_answers(project: Project, day: date) -> None:
     problems, chance = write_corpus(project, day), np.random.default_rng(day.toordinal())
     ease = np.random.default_rng(0).normal(0, 1.5, PROBLEMS)
+    warehouse = open_warehouse(project)
     for level, entry in enumerate(project.config.entries):
         generations, verdicts, texts, pinned = [], [], [], config_digest(entry)
         for problem, odds in zip(problems, np.exp(ease + level / 6 - 1.5), strict=True):
@@ -118,21 +124,22 @@ def write_answers(project: Project, day: date) -> None:
                     | {"grading_digest": digest(problem.digest)}
                     | PLATFORM
                 )
-        open_warehouse(project).add(TEXTS, [*map(TextRow.of, texts)])
-        write_cells(open_warehouse(project), "generations", generations, day, entry.id)
-        write_cells(open_warehouse(project), "verdicts", verdicts, day, entry.id)
+        warehouse.add(TEXTS, [*map(TextRow.of, texts)])
+        write_cells(warehouse, "generations", generations, day, entry.id)
+        write_cells(warehouse, "verdicts", verdicts, day, entry.id)
 
 
-def repeat_night(project: Project, source: date, days: list[date], names: list[str]) -> None:
-    for path in (
-        each for name in names for each in open_warehouse(project).files(TABLES[name], source)
-    ):
-        table = pq.read_table(path)
-        for day in days:
-            target = Path(str(path).replace(str(source), str(day)))
-            target.parent.mkdir(exist_ok=True)
+def repeated(warehouse: Warehouse, source: date, day: date, names: set[str] | None = None) -> Draft:
+    """A published night's plan and tables, under another date."""
+    root, revision, parts = warehouse.root, warehouse.current(source), {}
+    for part, file in revision.parts.items():
+        if names is None or layout.table_of(part) in names:
+            table, content = pq.read_table(root / file.path), io.BytesIO()
             dated = table.set_column(0, table.field(0), pa.repeat(day, len(table)))
-            pq.write_table(dated, target, compression="zstd")
+            pq.write_table(dated, content, compression="zstd")
+            parts[part] = layout.record(root, part, day, content.getvalue())
+    plan = layout.record(root, layout.PLANS, day, (root / revision.plan.path).read_bytes())
+    return Draft(run_date=day, revision=1, reason=None, plan=plan, parts=parts)
 
 
 def build(folder: Path) -> None:
@@ -140,29 +147,27 @@ def build(folder: Path) -> None:
     entries = (ENTRY.format(n, SAMPLES, START - timedelta(20 * n)) for n in range(ENTRIES))
     (folder / "bench.toml").write_text(HEADER + "".join(entries))
     project = Project.load(folder)
-    nightly = [name for name, table in TABLES.items() if "run_date" in table.schema.names]
     days = [START + timedelta(n) for n in range(NIGHTS - 1)]
     for first in range(0, len(days), FRESH_EVERY):
         write_answers(project, days[first])
-        scoreboard.run(Night(project, days[first]))
-        leaderboard.run(Night(project, days[first]))
-        repeat_night(project, days[first], days[first + 1 : first + FRESH_EVERY], nightly)
+        publish_draft(Night(project, days[first]))
+        warehouse = open_warehouse(project)
+        for day in days[first + 1 : first + FRESH_EVERY]:
+            publish(warehouse, repeated(warehouse, days[first], day), None)
     timed("the database from nothing", partial(rebuild, open_warehouse(project)))
 
 
 def measure(folder: Path) -> None:
     project = Project.load(folder)
     warehouse, day = open_warehouse(project), START + timedelta(NIGHTS - 1)
-    inputs = ["problems", "controls", "generations", "verdicts"]
-    repeat_night(project, day - timedelta(1), [day], inputs)
+    inputs = {"problems", "controls", "generations", "verdicts"}
+    repeated(warehouse, day - timedelta(1), day, inputs).save(warehouse.root)
     erratum = {"problem_id": "problem-000", "version": 2, "kind": "corrected", "noted_on": day}
     write_cells(warehouse, "errata", [erratum | {"suite": "year", "reason": "A slip."}], day)
-    seconds = [
-        timed("scoreboard", partial(scoreboard.run, Night(project, day))),
-        timed("leaderboard", partial(leaderboard.run, Night(project, day))),
-        timed("site", partial(write_site, Night(project, day))),
-        timed("database", partial(rebuild, warehouse)),
-    ]
+    night = Night(project, day)
+    stages = [each for each in PUBLISH.stages if each.name not in ("findings", "router")]
+    seconds = [timed("checking the files", partial(check_warehouse, night))]
+    seconds += [timed(stage.name, partial(stage.run, night)) for stage in stages]
     size = database_path(warehouse).stat().st_size / 1e9
     print(f"the night: {sum(seconds):.1f} s; bench.duckdb: {size:.2f} GB")
     print(f"verdicts: {query(warehouse, 'SELECT count(*) FROM verdicts')[1][0][0]:,}")

@@ -10,6 +10,7 @@ import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import TypeVar
 
 import pyarrow as pa
@@ -68,8 +69,11 @@ class HeldOutSearch:
         """Each name and content, once it has been searched. Raises at one that may not leave."""
         for name, content in files:
             for place, pieces in _texts(name, content) if self._wanted else ():
-                found = overlap.hits(pieces, self._wanted)
-                if part := self._first_find(hit for hit in found if hit.run not in self._excused):
+                found = [*overlap.hits(pieces, self._wanted)]
+                unexcused = [hit for hit in found if hit.run not in self._excused]
+                # Scraps in many answers must not excuse the whole, where it stands in one piece.
+                finds = map(self._first_find, (unexcused, *_passages(found)))
+                if part := next(filter(None, finds), None):
                     raise BenchError(
                         f"{place} has the {part[1]} of {self._problems[part[0]].id}, which is held "
                         "out, so it goes nowhere. Take the text out, or retire the problem. If it "
@@ -94,6 +98,12 @@ class HeldOutSearch:
                 if len(own) >= self._needed[part]:
                     return part
         return None
+
+
+def _passages(found: Sequence[Hit]) -> Iterator[Sequence[Hit]]:
+    """Stretches of runs that overlap one another."""
+    gaps = (n for n in range(1, len(found)) if found[n].word - found[n - 1].word >= RUN_WORDS)
+    return (found[start:end] for start, end in pairwise([0, *gaps, len(found)]))
 
 
 def _telling(

@@ -27,6 +27,7 @@ from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.files import resolved
 from bench_pipeline.registry.log import Log
 from bench_pipeline.tables.registry import OpeningRow
+from bench_pipeline.tables.revisions import RevisionRow
 from bench_pipeline.tables.schema import R
 
 FORMAT_VERSION = 1
@@ -87,6 +88,11 @@ class Bundle:
     @cached_property
     def openings(self) -> list[OpeningRow]:
         return self._rows(OpeningRow, "openings.jsonl")
+
+    @cached_property
+    def chain(self) -> list[RevisionRow]:
+        """Empty in a bundle of format 1."""
+        return self._rows(RevisionRow, "revisions.jsonl") if "revisions.jsonl" in self.files else []
 
     @cached_property
     def controls(self) -> list[BundledControl]:

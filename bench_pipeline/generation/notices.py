@@ -51,7 +51,14 @@ def notices_for(
         *_cut_prompts(entry, requests, rows),
     ]
     return [
-        NoticeRow(run_date=day, entry=entry.id, kind=kind, message=message)
+        NoticeRow(
+            run_date=day,
+            entry=entry.id,
+            kind=kind,
+            message=message,
+            budget_usd=None,
+            night_usd=None,
+        )
         for kind, message in found
     ]
 

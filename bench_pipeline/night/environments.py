@@ -9,19 +9,21 @@ from bench_pipeline.night.plan import Environment
 from bench_pipeline.project import Project
 from bench_pipeline.verification.controlled_suites import ControlledSuite
 from bench_pipeline.verification.grader import project_grader
+from bench_pipeline.verification.setup import Setup
 
 
 def environment_of(project: Project, suite: str, problems: Sequence[Problem]) -> Environment:
     with project_grader(project, problems[0].language, suite) as grader:
         posed = (each for each in problems if not grader.language.unsupported(each))
         gradings = [grader.grading_digest(each, grader.settings.timeout_s) for each in posed]
-    return Environment(platform=str(grader.platform), digest=digest(sorted(gradings)))
+    files = Setup.chosen(project, suite, grader.language.id).files
+    return Environment(platform=str(grader.platform), digest=digest([sorted(gradings), files]))
 
 
 def grading_change(project: Project, suite: ControlledSuite) -> str | None:
     """How grading here differs from that of the suite's controls, if it does."""
     with project_grader(project, suite.language, suite.id) as grader:
-        return suite.grading_change(grader)
+        return suite.grading_change(project, grader)
 
 
 def require_same_grading(project: Project, suites: Sequence[ControlledSuite], fix: str) -> None:

@@ -40,7 +40,7 @@ def regraded(night: Night, day: date, entry: PinnedEntry, suite: ControlledSuite
         for row in rows
     ]
     with project_grader(night.project, suite.language, suite.id) as grader:
-        if change := suite.grading_change(grader):
+        if change := suite.grading_change(night.project, grader):
             raise BenchError(f"{change}. Run the whole night again.")
         progress = night.listener.progress(f"grading again: {entry.id}, {day}")
         found = grade_stored(grader, suite, stored, progress).verdicts

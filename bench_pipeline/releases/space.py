@@ -11,16 +11,19 @@ from bench_pipeline.bundles.bundle import Bundle
 from bench_pipeline.bundles.rows import SampleKey
 from bench_pipeline.manuscript.source import scored_problems
 from bench_pipeline.releases.release import Files, encoded
-from bench_pipeline.site.pages import page, site_files
+from bench_pipeline.site.pages import Record, record_files, site_files
 
 
 def site_of(bundle: Bundle) -> Files:
     files, texts = bundle.files, {row.key: row.text for row in bundle.answers}
     document = files["leaderboard.json"].decode().rstrip("\n")
     pages = dict(site_files(document, partial(_shown, bundle, texts)))
-    nights = page("nights.html", "nights.html", bundle.board, False, effects=[], nights=[])
+    record = Record(
+        nights=[], effects=[], chain=bundle.chain, changes=bundle.board.revision_changes
+    )
+    pages |= record_files(bundle.board, record, has_router=False)
     log = {name: files[name] for name in ("registry.jsonl", "openings.jsonl")}
-    return encoded(pages | dict([nights])) | (log if files["registry.jsonl"] else {})
+    return encoded(pages) | (log if files["registry.jsonl"] else {})
 
 
 def _shown(

@@ -72,7 +72,14 @@ def routed_notice(day: date, router: Entry) -> NoticeRow:
         "A router, replayed on its entries' answers and charged for every call. Each of up "
         f"to {FOLDS} folds of the problems was routed by a policy trained on the other folds."
     )
-    return NoticeRow(run_date=day, entry=router.id, kind="router", message=message)
+    return NoticeRow(
+        run_date=day,
+        entry=router.id,
+        kind="router",
+        message=message,
+        budget_usd=None,
+        night_usd=None,
+    )
 
 
 def routable(offered: Measurements, router: Entry) -> Measurements:

@@ -84,9 +84,13 @@ class Record(NamedTuple):
     changes: Sequence[RevisionChangeRow]
 
 
-def record_files(board: Board, record: Record) -> Iterator[tuple[str, str]]:
+def record_files(
+    board: Board, record: Record, has_router: bool = True
+) -> Iterator[tuple[str, str]]:
     """What a project's site has beside its latest night's own files."""
-    yield page("nights.html", "nights.html", board, False, has_router=True, **record._asdict())
+    yield page(
+        "nights.html", "nights.html", board, False, has_router=has_router, **record._asdict()
+    )
     yield "revisions.jsonl", as_jsonl(record.chain)
 
 

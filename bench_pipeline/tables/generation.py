@@ -207,8 +207,8 @@ class NoticeRow(Row):
     entry: EntryId
     kind: Annotated[str, "What it is about, such as served_model_changed."]
     message: Annotated[str, "One sentence. It quotes no problem and no answer."]
-    budget_usd: Annotated[float | None, "For budget_paused, the entry's budget then."] = None
-    night_usd: Annotated[float | None, "For budget_paused, the night's budget then."] = None
+    budget_usd: Annotated[float | None, "For budget_paused, the entry's budget then."]
+    night_usd: Annotated[float | None, "For budget_paused, the night's budget then."]
 
 
 GENERATIONS = Table("generations", GenerationRow, stored_by="entry")

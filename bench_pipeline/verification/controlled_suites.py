@@ -7,6 +7,7 @@ from functools import cached_property
 
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.progress import Progress
+from bench_pipeline.project import Project
 from bench_pipeline.sandbox.contract import Platform
 from bench_pipeline.tables.verification import ControlRow
 from bench_pipeline.verification.controls import Control, run_controls
@@ -45,7 +46,7 @@ class ControlledSuite:
     def platform(self) -> Platform:
         return Platform.of(next(iter(self.control_rows.values())))
 
-    def grading_change(self, grader: Grader) -> str | None:
+    def grading_change(self, project: Project, grader: Grader) -> str | None:
         """How the grader differs from the one that ran the controls, if it does."""
         for name, problem in self.scored.items():
             control = self.control_rows[name]
@@ -56,6 +57,8 @@ class ControlledSuite:
                     else f"{self.platform}, and this is {grader.platform}"
                 )
                 return f"the night's controls ran with {change}"
+        if self.setup and self.setup.files != Setup.chosen(project, self.id, self.language).files:
+            return "the night's controls ran with another language profile or toolchain"
         return None
 
 

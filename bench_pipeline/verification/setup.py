@@ -35,6 +35,11 @@ class Setup(Row):
             lock_digest=None if pins is None else digest(sorted(pins)),
         )
 
+    @property
+    def files(self) -> list[str | None]:
+        """These can move a score and leave a verdict's key as it is, as by finding other code."""
+        return [self.toolchain_digest, self.profile_digest]
+
     @classmethod
     def stored_in(cls, row: ControlRow) -> Self | None:
         """None for a night of a release that did not keep it."""

@@ -6,7 +6,7 @@ deleted from a copy, and nothing that fails its digest is copied.
 
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
@@ -101,6 +101,7 @@ def pull(warehouse: Warehouse, remote: Remote, progress: Progress) -> Copied:
         is_behind = len(theirs.places) < len(ours.places)
         shorter, longer = (theirs, ours) if is_behind else (ours, theirs)
         named = {file.path: file for file in (*_named(shorter), *_named(longer))}
+        damaged = damaged | _unlike(root, named.values(), vouched={*_named(ours)})
         loose = {f.path: f for f in index.loose if f.is_log or not is_behind or _is_keyed(f)}
 
         def is_lacking(file: StoredFile) -> bool:
@@ -180,6 +181,17 @@ def _named(chain: Chain) -> Iterator[StoredFile]:
     for revision in chain.revisions():
         yield from revision.own_files
     yield from chain.shared.values()
+
+
+def _unlike(root: Path, files: Iterable[StoredFile], vouched: set[StoredFile]) -> set[str]:
+    """Damage that only the copy's manifests can show, because ours are lost."""
+    return {
+        file.path
+        for file in files
+        if file not in vouched
+        and not file.is_log
+        and bytes_digest(_content(root / file.path)) != file.sha256
+    }
 
 
 def _loose(root: Path, named: dict[str, StoredFile]) -> Iterator[StoredFile]:

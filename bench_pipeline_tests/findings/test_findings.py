@@ -182,7 +182,7 @@ def test_an_earlier_night_counts_as_it_was_last_scored(tmp_path):
 def test_nights_that_lack_their_answer_sets_are_given_them(tmp_path):
     project = made_up_project(tmp_path, {"a": ""})
     write(project, 0, {"a": GOOD})
-    shutil.rmtree(project.warehouse_folder / ANSWER_SETS.name)
+    assert not (project.warehouse_folder / ANSWER_SETS.name).exists()
     (row,) = run(project, 1, {"a": POOR})
     assert row.nights == [on(0), on(1)]
 

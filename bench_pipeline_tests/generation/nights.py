@@ -2,7 +2,7 @@
 
 import json
 
-from bench_pipeline.night.order import SNAPSHOT, run_directly
+from bench_pipeline.night.order import SNAPSHOT
 from bench_pipeline.night.stages import generations
 from bench_pipeline.tables.catalog import TABLES
 from bench_pipeline.warehouse.opening import open_warehouse
@@ -39,7 +39,7 @@ def native_project(folder, *tables, starter=None):
 
 def controlled(folder, day=DAY):
     night = night_of(folder, day)
-    assert run_directly(night, SNAPSHOT, None) == []
+    assert not any(stage.run(night).fault for stage in SNAPSHOT.stages)
     return night.drafting().under_plan()
 
 

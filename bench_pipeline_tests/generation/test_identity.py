@@ -8,6 +8,7 @@ from bench_pipeline.digests import digest
 from bench_pipeline.errors import InputError
 from bench_pipeline.generation import identity
 from bench_pipeline.generation.planning import planned_requests
+from bench_pipeline.night.context import Night
 from bench_pipeline.night.preflight import check_inputs
 from bench_pipeline.project import Project
 from bench_pipeline_tests.generation.nights import entry, native_project
@@ -52,6 +53,6 @@ def test_a_mount_that_holds_the_project_is_refused_before_it_is_read(tmp_path, m
     project = agent_project(tmp_path / "project", [".."], {})
     monkeypatch.setattr(identity, "file_digest", lambda path: pytest.fail(f"{path} was read"))
     with pytest.raises(InputError, match="would show the agent tests"):
-        check_inputs(project, project.config.entries)
+        check_inputs(Night(project, DAY), None)
     with pytest.raises(InputError, match="would show the agent tests"):
         next(planned_requests(project, DAY, project.entry("x"), {}))

@@ -169,7 +169,7 @@ def test_a_served_model_that_changes_is_shown(tmp_path, server):
     make_project(tmp_path, "a", live("x", server, refresh="nightly"))
     for offset, served in enumerate(["m-x-0501", "m-x-0501", "m-x-0505", "other"]):
         server.reply = lambda request, served=served: completion(GOOD) | {"model": served}
-        generate(tmp_path, DAY + timedelta(offset))
+        run_stages(tmp_path, DAY + timedelta(offset))
     assert notices(tmp_path, DAY) == notices(tmp_path, DAY + timedelta(1)) == {}
     assert notices(tmp_path, DAY + timedelta(2)) == {
         "served_model_changed": "The served model was m-x-0501 on 2026-05-04, and is now m-x-0505."

@@ -42,8 +42,8 @@ def test_the_probe_shows_the_funnel_and_the_cost_and_calls_no_model(tmp_path, se
     assert [
         report["suites"][0][name] for name in ("n_problems", "n_eligible", "n_reached_judge")
     ] == [6, 6, 5]
-    assert [(row["n_answers"], row["n_calls"]) for row in report["entries"]] == [(8, 8), (1, 0)]
-    assert (report["cost_usd"], report["cost_at_most_usd"]) == pytest.approx((0.4, 0.8))
+    assert [(row["n_answers"], row["n_calls"]) for row in report["entries"]] == [(10, 10), (1, 0)]
+    assert (report["cost_usd"], report["cost_at_most_usd"]) == pytest.approx((0.5, 1.0))
     assert "e is withheld" in str(report["warnings"]) and "it will pause" in str(report["warnings"])
     assert server.requests == [] and rows(tmp_path, "problems") == []
 

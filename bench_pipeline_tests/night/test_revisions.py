@@ -21,6 +21,7 @@ from bench_pipeline_tests.support.projects import (
     live,
     make_project,
     night_of,
+    recompute,
     recorded,
     run_stages,
     sql,
@@ -100,6 +101,13 @@ def test_an_earlier_night_changes_only_with_a_reason_and_both_are_kept(folder):
         "leaderboard", "--project", folder, "--date", FIRST, "--revision", 1, "--format", "json"
     )
     assert [row["pass_at_1"] for row in json.loads(old.stdout)["rows"]] == [1, 0.5]
+    told = "b went from 50.0% (rank 1\N{EN DASH}2) to 0.0% (rank 1\N{EN DASH}2)"
+    for name in ("nights.html", f"{FIRST}/index.html"):
+        assert told in (text := (folder / "site" / name).read_text()) and "The wrong file" in text
+    assert "Revised" in cli("leaderboard", "--project", folder, "--date", FIRST).stdout
+    cli("bundle", "--draft", "--date", FIRST, "--out", "evidence", cwd=folder)
+    said = cli("audit", "evidence", cwd=folder)
+    assert "The wrong file" in said.stdout + said.stderr
     assert "a sentence" in cli("run", "--project", folder, "--revise", " ", status=2).stderr
 
 
@@ -242,7 +250,10 @@ def test_a_night_that_was_run_and_removed_leaves_a_gap(folder, is_manifest_gone)
         (folder / "warehouse/revisions/000003.json").unlink()
     assert revisions(folder)[-1] == (11, 1, None, "lost")
     cli("warehouse", "verify", "--project", folder, status=1)
-    run_stages(folder, LAST.replace(day=12))
+    run_stages(folder, LAST.replace(day=12), until="site")
+    assert f"lost: revision 1 of {disliked}" in (folder / "site/index.html").read_text()
+    cli("bundle", "--draft", "--out", "evidence", cwd=folder)
+    assert f"gap: a publication of {disliked}" in recompute(folder / "evidence").stdout
     assert [each[3] for each in revisions(folder)] == ["current", "current", "lost", "current"]
 
 

@@ -3,6 +3,7 @@
 import json
 import tarfile
 from collections import Counter
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from bench_pipeline.night.context import Night
 from bench_pipeline.night.stages.site import write_site
 from bench_pipeline.project import Project
 from bench_pipeline.tables.generation import LEDGER
-from bench_pipeline.warehouse import database
+from bench_pipeline.warehouse import database, layout
 from bench_pipeline.warehouse.opening import open_warehouse
 from bench_pipeline_tests.promises.make_fixture import NIGHTS
 from bench_pipeline_tests.support.projects import cli, run_stages
@@ -64,3 +65,26 @@ def test_a_newer_format_is_refused_and_left_alone(tmp_path):
     with pytest.raises(InputError, match=message):
         open_warehouse(tmp_path)
     assert sorted((tmp_path / "warehouse").rglob("*")) == before
+
+
+def test_a_migration_that_is_killed_at_any_write_goes_on(tmp_path, monkeypatch):
+    with tarfile.open(Path(__file__).with_name("format-1-5bbffe9.tar.xz")) as archive:
+        archive.extractall(tmp_path, filter="data")
+    put, done = layout.put, set()
+
+    def killed_before_each_new_write(root, path, content):
+        if (path, len(content)) not in done:
+            done.add((path, len(content)))
+            raise KeyboardInterrupt
+        put(root, path, content)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(layout, "put", killed_before_each_new_write)
+        for _ in range(500):
+            with suppress(KeyboardInterrupt):
+                open_warehouse(tmp_path)
+                break
+    assert len(done) > 40
+    assert "2 revisions of 2 nights" in cli("warehouse", "verify", cwd=tmp_path).stderr
+    test_every_row_reads_as_it_was_stored(tmp_path)
+    test_a_new_night_reuses_the_paid_replies_and_can_be_bundled(tmp_path)

@@ -50,7 +50,7 @@ def test_reference_values():
     assert estimates.holm_adjusted([0.01, 0.04, 0.03, 0.005]) == pytest.approx(
         [0.03, 0.06, 0.06, 0.02]
     )
-    ends = estimates.rate_ends([1, 0.9, 0.7, 0.2, 0], [10] * 5, "clopper-pearson", 0)
+    ends = estimates.rate_ends([1, 0.9, 0.7, 0.2, 0], [10] * 5, range(5), "clopper-pearson", 0)
     assert ends == pytest.approx((0.147971, 0.915592), abs=1e-6)
 
 
@@ -105,9 +105,19 @@ def test_every_kind_of_published_number_is_recomputed(rich):
             holder[last] += 1 if type(holder[last]) is int else 1e-4
     faults = faults_of(resealed(rich, {"leaderboard.json": board}))
     for table, name, *_ in derived:
-        if table != "registration" and name not in ("samples", "confidence_low"):
+        if table not in ("registration", "revisions") and name not in ("samples", "confidence_low"):
             place = {"windows": "", "language_comparisons": "languages"}.get(table, table)
             assert any(place in each and f": {name} " in each for each in faults), (table, name)
+
+
+def test_a_revision_cannot_be_renumbered_or_left_out_of_the_chain(rich):
+    board = rich.json("leaderboard.json")
+    board["revisions"][0]["revision"] += 1
+    assert "not as in revisions.jsonl" in str(
+        faults_of(resealed(rich, {"leaderboard.json": board}))
+    )
+    last = rich.files["revisions.jsonl"].decode().splitlines(keepends=True)[-1]
+    assert "left out" in str(faults_of(resealed(rich, {"revisions.jsonl": last})))
 
 
 def test_the_script_runs_alone_and_names_a_fault(rich, tmp_path):

@@ -42,7 +42,8 @@ def passed_off_as_registered(draft, **changes):
 
 
 def own_profile(folder):
-    shutil.copytree(PYTHON_PROFILE, folder / "languages/python")
+    profile = shutil.copytree(PYTHON_PROFILE, folder / "languages/python") / "profile.toml"
+    profile.write_text(profile.read_text().replace(', "py3"', ""))
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,9 @@ from bench_pipeline.board.board import having
 from bench_pipeline.board.public_board import EXPLORATORY
 from bench_pipeline.bundles.audit import audit_of
 from bench_pipeline.errors import BenchError, InputError
-from bench_pipeline.night.binding import bind_latest_if_settled, stored_log
+from bench_pipeline.night.binding import stored_log
 from bench_pipeline.night.commands.registering import register, withdraw
+from bench_pipeline.night.commands.settling import settle_latest_night
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.stages.site import write_site
 from bench_pipeline.project import Project
@@ -150,7 +151,7 @@ def test_failed_removed_and_replaced_entries_stay_on_the_board(tmp_path, server)
     withdraw(Project.load(tmp_path), "down", "Its provider retired it.")
     with pytest.raises(BenchError, match="The log has grown"):
         bundle_of(tmp_path)
-    assert bind_latest_if_settled(Project.load(tmp_path)) == DAY
+    assert settle_latest_night(Project.load(tmp_path)) == DAY
     first = bundle_of(tmp_path)
 
     edit(tmp_path, recorded(tmp_path, "y", [(name, BAD) for name in "abcdefgh"]), "")
@@ -219,7 +220,7 @@ def test_a_change_after_the_results_is_a_departure_and_then_an_amendment(
     draft = bundle_of(tmp_path, is_draft=None)
     assert draft.manifest.is_draft and re.search(departure, draft.checklist[0].reason)
     registered(tmp_path)
-    assert bind_latest_if_settled(Project.load(tmp_path))
+    assert settle_latest_night(Project.load(tmp_path))
     bundle = bundle_of(tmp_path)
     assert amendment in " ".join(bundle.board.suites[0].caveats)
     assert amendment in " ".join(audit_of(bundle).notes)

@@ -172,7 +172,7 @@ def test_a_malformed_submission_is_refused_alone(folder, broken):
     assert broken in cli("submission", "submissions/theirs.toml", cwd=folder, status=2).stderr
     for command in ("probe", "register", "run"):
         said = cli(command, cwd=folder).stderr
-        assert "a submission is refused" in said and f"{broken}, line 1" in said
+        assert "a submission is refused" in said and broken in said
     rows = {row.entry: (row.status, row.pass_at_1) for row in board_of(folder, TODAY).scores}
     assert rows == {"x": ("complete", 0.5), "tuned": ("complete", 0.5), "theirs": ("missing", None)}
     assert build_definitions(Project.load(folder)).schedules

@@ -139,9 +139,9 @@ def test_a_setting_that_quotes_it_reaches_no_site_bundle_log_or_webhook(own, ser
     native_problem(own / "private", "wall", statement=secret)
     edit(own, 'name = "Test"', f'name = "{secret}"')
     edit(own, "[publish]", '[findings]\nwebhook_url_env = "HOOK"\n[publish]')
-    for command in ("bundle --draft --out b", f"run --date {DAY}"):
+    for command in (f"run --date {DAY}", "bundle --draft --out b"):
         assert "statement of wall" in cli(*command.split(), cwd=own, status=1).stderr
-    said = cli("withdraw", "x", "--reason", secret, cwd=own, status=1).stderr
+    said = cli("register", "--withdraw", "x", "--reason", secret, cwd=own, status=1).stderr
     assert "statement of wall" in said and not (own / "b").exists()
     left = [p.read_text() for name in ("site", "registry") for p in (own / name).rglob("*.[hj]*")]
     assert "lanterns" not in str([left, server.requests]) and WITHHELD in str(server.requests)

@@ -21,7 +21,7 @@ from bench_pipeline.night.boards import operator_board
 from bench_pipeline.night.commands.probe import probe_night
 from bench_pipeline.night.commands.registering import register
 from bench_pipeline.night.context import Night
-from bench_pipeline.night.order import turns
+from bench_pipeline.night.order import run_night, turns
 from bench_pipeline.night.stages import router as stage
 from bench_pipeline.night.stages.generations import generate
 from bench_pipeline.night.stages.router import public_entries, refresh_night
@@ -36,7 +36,15 @@ from bench_pipeline.site.router_page import router_page, shown_on
 from bench_pipeline.tables.catalog import TABLES
 from bench_pipeline.warehouse.opening import open_warehouse
 from bench_pipeline_tests.routing.made_up import answers, router, two_entries
-from bench_pipeline_tests.support.projects import BAD, DAY, GOOD, night_of, run_stages, write_jsonl
+from bench_pipeline_tests.support.projects import (
+    BAD,
+    DAY,
+    GOOD,
+    night_of,
+    run_stages,
+    run_until,
+    write_jsonl,
+)
 from bench_pipeline_tests.support.registered import board_of
 
 
@@ -107,9 +115,9 @@ def test_it_runs_again_when_one_of_its_entries_does(folder):
 
 
 def test_it_keeps_no_answers_once_an_entry_has_none(folder):
-    edit(folder, "m-dear", "another")
-    with pytest.raises(BenchError, match="dear has no graded answers"):
-        replay(folder)
+    (folder / "dear.jsonl").write_text("not JSON")
+    faults = run_night(night_of(folder), run_until("revision"), ["dear"])
+    assert "router: dear has no graded answers" in str([*map(str, faults)])
     assert "router" not in {row.entry for row in rows(folder, "generations")}
 
 

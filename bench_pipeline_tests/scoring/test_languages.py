@@ -40,8 +40,8 @@ def test_an_entry_is_compared_with_itself_on_the_problems_posed_in_both(tmp_path
     board = json.loads(page.with_name("leaderboard.json").read_text())
     jsonschema.validate(board, json.loads(page.with_name("leaderboard.schema.json").read_text()))
     (row,) = board["language_comparisons"]
-    assert (row["language_a"], row["language_b"], row["n_problems"]) == ("python", "javascript", 2)
+    assert (row["language_a"], row["language_b"], row["n_problems"]) == ("python", "javascript", 3)
     assert [
         row[name] for name in ("pass_at_1_a", "pass_at_1_b", "delta", "p_value")
-    ] == pytest.approx([1, 0.5, 0.5, 1])
+    ] == pytest.approx([2 / 3, 2 / 3, 0, 1])
     assert "Across languages" in page.read_text()

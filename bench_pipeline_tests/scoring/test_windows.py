@@ -63,7 +63,7 @@ def test_entries_that_share_nothing_get_no_rank():
 def test_an_entry_alone_or_with_little_before_its_cutoff_is_untestable():
     def reasons(passes, cutoff):
         checks = contamination_checks(results_of(passes, 1, {"a": cutoff}), [])
-        return [check.get("reason") for check in checks]
+        return [check.reason for check in checks]
 
     assert reasons({"a": [1] * 20}, january(10)) == ["no other entry answered the same problems"]
     assert reasons({"a": [1] * 20, "b": [1] * 20}, january(2)) == [

@@ -135,7 +135,8 @@ def test_the_json_follows_its_schema_and_every_link_works(project):
     schema = json.loads((project.site / "leaderboard.schema.json").read_text())
     board = json.loads((project.site / "leaderboard.json").read_text())
     jsonschema.validate(board, schema)
-    assert all(board[name] for name in board if name not in ("language_comparisons", "reliability"))
+    empty = {name for name in board if not board[name]}
+    assert empty <= {"language_comparisons", "reliability", "exposures", "revision_changes"}
     assert set(board) == set(schema["properties"])
     assert set(board["rows"][0]) == set(schema["properties"]["rows"]["items"]["properties"])
     board["rows"][0]["pass_at_1"] = "high"

@@ -12,7 +12,7 @@ from bench_pipeline.night.context import Night
 from bench_pipeline.night.stages.snapshot import fix_plan
 from bench_pipeline.project import Project
 from bench_pipeline.sandbox.contract import Platform
-from bench_pipeline.scoring.results import EntryResults, ProblemFacts, Results
+from bench_pipeline.scoring.results import EntryResults, ProblemFacts, Results, groups_of
 from bench_pipeline.tables.catalog import TABLES
 from bench_pipeline.tables.scoring import USAGE
 from bench_pipeline_tests.support.projects import publish_draft, row_of
@@ -38,7 +38,8 @@ def results_of(passes, samples=1, cutoffs=None, facts=None):
         is_given = ~np.isnan(passed)
         planned, graded = np.where(is_given, planned, 1), np.where(is_given, planned, 0)
         cutoff = (cutoffs or {}).get(name)
-        entries.append(EntryResults(name, cutoff, planned, graded, np.nan_to_num(passed), usage))
+        counted = planned, graded, np.nan_to_num(passed)
+        entries.append(EntryResults(name, cutoff, *counted, usage, groups=groups_of(problems)))
     return Results(problems, entries)
 
 

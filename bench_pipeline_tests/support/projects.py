@@ -15,6 +15,7 @@ import pytest
 from typer.testing import CliRunner
 
 from bench_pipeline.cli.main import main
+from bench_pipeline.errors import BenchError
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.order import PHASES, PUBLISH, run_directly, run_night
 from bench_pipeline.project import Project
@@ -103,7 +104,8 @@ def run_until(last):
 
 def publish_draft(night):
     """Score, rank and seal whatever a test has written."""
-    assert run_until("revision")(night, PUBLISH, None) == []
+    if faults := run_until("revision")(night, PUBLISH, None):
+        raise BenchError(faults[0])
 
 
 def forge(night, table, rows, entry=None):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 
 from bench_pipeline.corpus import snapshots
 from bench_pipeline.corpus.formats.loading import upstream_hash
@@ -13,6 +14,7 @@ from bench_pipeline.night.context import Night
 from bench_pipeline.night.environments import environment_of
 from bench_pipeline.night.plan import Environment, Plan, PlannedSuite, planned_entry
 from bench_pipeline.night.stage import Summary
+from bench_pipeline.registry.submissions import without_unreadable
 from bench_pipeline.tables.corpus import ERRATA, PROBLEM_VERSIONS, PROBLEMS
 
 
@@ -23,7 +25,7 @@ def run(night: Night) -> Summary:
         if planning.is_closed(night):
             planning.keep_plan(night)
         else:
-            _plan_anew(night)
+            _plan_anew(replace(night, project=without_unreadable(night.project)))
         rows = night.drafting().rows(PROBLEMS)
     sizes = Counter((row.suite, row.snapshot_digest, row.problem_set_hash) for row in rows)
     suites = [

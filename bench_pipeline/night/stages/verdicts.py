@@ -38,7 +38,7 @@ def run(night: Night, entry: Entry) -> Summary:
             continue
         place = f"{entry.id} on {suite.id}"
         with project_grader(night.project, suite.language, suite.id) as grader:
-            if change := suite.grading_change(grader):
+            if change := suite.grading_change(night.project, grader):
                 raise BenchError(f"{change}. Run the whole night again.")
             # Before it is graded, so that no result is ever seen without being counted.
             night.warehouse.add(VARIANTS, [variant_row(entry.model, stored)])

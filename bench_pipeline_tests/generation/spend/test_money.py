@@ -2,8 +2,9 @@
 
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from datetime import timedelta
+from multiprocessing import get_context
 
 import pytest
 
@@ -19,7 +20,7 @@ from bench_pipeline_tests.generation.nights import (
     notices,
     rows,
 )
-from bench_pipeline_tests.support.projects import DAY, GOOD, make_project, start_cli
+from bench_pipeline_tests.support.projects import DAY, GOOD, make_project, night_of
 from bench_pipeline_tests.support.servers import completion
 
 OWN = {"input_usd_per_mtok": 1000, "output_usd_per_mtok": 2000}
@@ -164,6 +165,10 @@ def test_a_free_entry_runs_under_a_spent_budget(tmp_path, server):
     assert [row.cost_usd for row in generate(tmp_path).rows] == [0, 0]
 
 
+def fault_of(folder, name):
+    return generate_in(night_of(folder).drafting().under_plan(), name).fault
+
+
 def test_the_nights_budget_holds_across_processes(tmp_path, server):
     both = threading.Event()
 
@@ -176,8 +181,10 @@ def test_the_nights_budget_holds_across_processes(tmp_path, server):
     server.reply = reply
     entries = [served(server, name, samples=10, concurrency=3, **DOLLAR_A_CALL) for name in "xy"]
     make_project(tmp_path, "a", *entries, "[budget]\nnight_usd = 7.5")
-    runs = [start_cli("run", "--project", tmp_path, "--entry", name) for name in "xy"]
-    assert [run.wait() for run in runs] == [1, 1] and both.is_set()
+    controlled(tmp_path)
+    with ProcessPoolExecutor(2, get_context("spawn")) as processes:  # as Dagster's runs are
+        faults = processes.map(fault_of, [tmp_path] * 2, "xy")
+        assert ["budget" in fault for fault in faults] == [True, True] and both.is_set()
     assert len(server.requests) == sum(row.cost_usd for row in rows(tmp_path, "ledger")) == 7
 
 

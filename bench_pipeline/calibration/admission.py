@@ -20,7 +20,7 @@ HEADLINE = (
 
 
 class Case(NamedTuple):
-    # Cases of one problem are not independent, so they widen an interval.
+    # Cases of one problem, or of one group, are not independent, so they widen an interval.
     problem_id: str
     partition: str
     passed: bool
@@ -28,6 +28,11 @@ class Case(NamedTuple):
     abstained: bool = False
     slice: str | None = None
     pair: str | None = None
+    group: str | None = None
+
+    @property
+    def draw(self) -> str:
+        return self.group or self.problem_id
 
     def is_admitted(self, threshold: float | None) -> bool:
         if threshold is None or self.confidence is None or self.abstained:
@@ -200,7 +205,7 @@ def _rate(trials: Iterable[tuple[str, bool]]) -> Proportion:
 
 
 def _precision(admitted: Iterable[Case]) -> Proportion:
-    return _rate((case.problem_id, case.passed) for case in admitted)
+    return _rate((case.draw, case.passed) for case in admitted)
 
 
 def _measured(point: OperatingPoint, cases: Sequence[Case]) -> MeasuredPoint:
@@ -216,7 +221,7 @@ def _outcomes(cases: Sequence[Case], threshold: float | None) -> Outcomes:
     return _together(
         _precision(cases),
         _precision(case for case in cases if case.is_admitted(threshold)),
-        _rate((case.problem_id, case.is_admitted(threshold)) for case in cases),
+        _rate((case.draw, case.is_admitted(threshold)) for case in cases),
     )
 
 

@@ -48,6 +48,7 @@ def read_cases(path: Path, warn: Callable[[str], None]) -> dict[str | None, list
                 bool(tables.cell(path, line, row, "abstained", _flag)),
                 name(row, "slice"),
                 name(row, "pair"),
+                name(row, "group"),
             )
         )
     if all(case.confidence is None for cases in entries.values() for case in cases):
@@ -108,7 +109,7 @@ def _caveats(cases: Sequence[Case]) -> Iterator[str]:
             f"no confidence is given in {counted(n_unstated, 'row')}. Such a row counts for "
             "accuracy and is never admitted."
         )
-    for noun, column in (("problem", "problem_id"), ("pair", "pair")):
+    for noun, column in (("problem", "problem_id"), ("pair", "pair"), ("group", "group")):
         first, second = ({getattr(case, column) for case in side} for side in (gate, test))
         if both := sorted(first & second - {None}):
             yield (

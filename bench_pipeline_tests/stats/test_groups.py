@@ -107,3 +107,12 @@ def test_rank_counts_groups(tmp_path, column, ranks):
         csv.writer(file).writerows([["entry", "problem_id", "passed", column], *lines])
     best = json.loads(cli("rank", path, "--json").stdout)["rows"][0]
     assert [best["rank_low"], best["rank_high"]] == ranks
+
+
+def test_calibrate_counts_groups(tmp_path):
+    rows = (f"p{n},{each},0.9,test,g{n // 5}\n" for n, each in enumerate(WORDS["a"].split()))
+    (path := tmp_path / "results.csv").write_text(
+        "".join(["task_id,passed,confidence,partition,group\n", *rows])
+    )
+    low = clopper_pearson(8, 10).low
+    assert f"{low:.6f}"[:6] in cli("calibrate", path, "--json").stdout

@@ -154,6 +154,7 @@ def build(folder: Path) -> None:
         warehouse = open_warehouse(project)
         for day in days[first + 1 : first + FRESH_EVERY]:
             publish(warehouse, repeated(warehouse, days[first], day), None)
+    check_warehouse(Night(project, days[-1]))  # as last night would have
     timed("the database from nothing", partial(rebuild, open_warehouse(project)))
 
 

@@ -35,7 +35,7 @@ def strengths(
 ) -> dict[str, Strength]:
     """Of the problems whose reference passes. A mutant that does not compile counts for nothing."""
     sound = [each for each in problems if controls[each.id].status == "ok"]
-    references = [Job(each, each.reference or "", controls[each.id].cpu_limit_s) for each in sound]
+    references = [controls[each.id].job(each, each.reference or "") for each in sound]
     trials = []
     for job, verdict in zip(references, grader.grade(references), strict=True):
         doublings = math.ceil(math.log2(max(1, _REFERENCE_FACTOR * verdict.cpu_s / _LEAST_CPU_S)))

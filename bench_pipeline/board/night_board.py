@@ -199,6 +199,8 @@ def _caveats(
 ) -> Iterator[str]:
     if not controls[0].is_isolated:
         yield "Unisolated: answers ran with no sandbox."
+    if controls[0].sandbox == "landlock":
+        yield "With no namespaces: answers could tell which files the host has, but not read them."
     if any(row.is_subset for row in rows):
         yield "Partial: these are a chosen subset of the suite's problems."
     if unproved := uncontrolled_in_words({row.problem_id: row.status for row in controls}):

@@ -47,11 +47,18 @@ def noting_exploratory(board: Board, entries: Sequence[RegistrationRow]) -> Boar
     def caveats(suite: str) -> Iterable[str]:
         if all(row.status == "exploratory" for row in entries):
             yield EXPLORATORY
-        elif others := [row.entry for row in having(entries, suite=suite, status="exploratory")]:
+            return
+        if departures := entries[0].departures:
+            yield _departed(departures)
+        if others := [row.entry for row in having(entries, suite=suite, status="exploratory")]:
             yield f"Exploratory, so not on the public board: {abbreviated(others)}."
 
     suites = [replace(each, caveats=[*caveats(each.suite), *each.caveats]) for each in board.suites]
     return replace(board, suites=suites)
+
+
+def _departed(departures: Sequence[str]) -> str:
+    return f"Exploratory: the night is not as registered: {'; '.join(departures)}."
 
 
 def _absentee(entry: LoggedEntry) -> Absentee:
@@ -97,7 +104,7 @@ def _caveats(board: Board, binding: Binding, suite: str) -> Iterator[str]:
     if not binding.log:
         yield EXPLORATORY
     elif binding.departures:
-        yield f"Exploratory: the night is not as registered: {'; '.join(binding.departures)}."
+        yield _departed(binding.departures)
     entries = having(board.registrations, suite=suite)
     if late := [row.entry for row in entries if row.is_late]:
         yield f"Registered after results existed: {abbreviated(late, 30)}."

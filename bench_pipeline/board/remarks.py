@@ -73,12 +73,17 @@ def flagged_slices(checks: Iterable[ContaminationRow]) -> dict[str, list[Contami
     return flagged
 
 
+def problems_in_words(window: WindowRow) -> str:
+    problems = counted(window.n_problems, "problem")
+    if window.n_groups and window.n_groups < window.n_problems:
+        return f"{problems} in {counted(window.n_groups, 'group')}"
+    return problems
+
+
 def power(window: WindowRow) -> str:
     if not window.problems_needed:
         return ""
-    gap, problems = window.detectable_gap, counted(window.n_problems, "problem")
-    if window.n_groups and window.n_groups < window.n_problems:
-        problems += f" in {counted(window.n_groups, 'group')}"
+    gap, problems = window.detectable_gap, problems_in_words(window)
     reach = (
         f"With {problems}, this board detects a gap of {gap * 100:.1f} points four times in five."
         if gap and gap < 1

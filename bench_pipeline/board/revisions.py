@@ -31,7 +31,8 @@ def when(row: RevisionRow) -> str:
 
 
 def what_moved(changes: Iterable[RevisionChangeRow]) -> str:
-    moves = [*map(move_in_words, changes)]
+    scores_first = sorted(changes, key=lambda row: row.pass_at_1_before == row.pass_at_1_after)
+    moves = [*map(move_in_words, scores_first)]
     return f"What moved: {abbreviated(moves, 5, '; ')}." if moves else "No score or rank moved."
 
 

@@ -14,6 +14,7 @@ def doctor(
     from bench_pipeline.config.sandbox import Sandbox
     from bench_pipeline.project import languages_at, project_at
     from bench_pipeline.verification import checkup
+    from bench_pipeline.verification.backends import ISOLATING
 
     project = project_at(folder)
     languages = project.languages if project else languages_at(folder)
@@ -39,7 +40,7 @@ def doctor(
 
     if not language:
         print("Sandboxes")
-        for name in ("local", "docker"):
+        for name in ISOLATING:
             show(name, checkup.sandbox_readiness(name, languages["python"]))
         print("\nLanguages")
     for name in [language] if language else languages.ids:

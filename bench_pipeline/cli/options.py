@@ -10,6 +10,7 @@ import typer
 class SandboxChoice(StrEnum):
     AUTO = "auto"
     DOCKER = "docker"
+    LANDLOCK = "landlock"
     LOCAL = "local"
     NONE = "none"
 

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from bench_pipeline.config.values import FilePath, Table, folded
 
-SandboxName = Literal["auto", "docker", "local", "none"]
+SandboxName = Literal["auto", "docker", "landlock", "local", "none"]
 
 
 class Cluster(Table):
@@ -36,7 +36,7 @@ class Sandbox(Table):
     """[Where answers run](sandbox.md), and their limits."""
 
     backend: Annotated[SandboxName, BeforeValidator(folded)] = "auto"
-    """`auto`, `local`, `docker` or `none`. `--sandbox` overrides it."""
+    """`auto`, `local`, `docker`, `landlock` or `none`. `--sandbox` overrides it."""
     workers: int = Field(default_factory=lambda: min(os.cpu_count() or 1, 16), ge=1, le=1024)
     """Sandboxes at once; one a core, up to 16."""
     timeout_s: float = Field(3.0, gt=0, le=3600)

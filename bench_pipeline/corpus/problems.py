@@ -65,6 +65,8 @@ class PythonTests(Record):
 
     kind: Literal["python"] = "python"
     source: str
+    # They run in the answer's process. The controls decide that, and no file does.
+    is_beside: bool = False
 
 
 Tests = Annotated[
@@ -143,7 +145,15 @@ class Problem(Record):
 
     @property
     def assurance(self) -> str:
-        return "same_program" if isinstance(self.tests, SameProgramTests) else "separate"
+        tests = self.tests
+        is_beside = isinstance(tests, PythonTests) and tests.is_beside
+        return "same_program" if is_beside or isinstance(tests, SameProgramTests) else "separate"
+
+    def with_assurance(self, assurance: str | None) -> "Problem":
+        """As its controls have chosen to run it."""
+        if assurance != "same_program" or not isinstance(self.tests, PythonTests):
+            return self
+        return self.changed(tests=PythonTests(source=self.tests.source, is_beside=True))
 
     @property
     def typed_signature(self) -> Signature:

@@ -11,7 +11,6 @@ from bench_pipeline.config.entries import Entry
 from bench_pipeline.digests import digest, file_digest, text_digest
 from bench_pipeline.files import read_text
 from bench_pipeline.generation.harnesses.wording import PROMPT_VERSION
-from bench_pipeline.languages.replies import EXTRACTOR_VERSION
 
 # Raise it whenever repair turns, edit formats or an agent's workspace are worded or work otherwise.
 HARNESS_VERSION = 1
@@ -51,7 +50,8 @@ def harness_settings(entry: Entry) -> dict[str, Any]:
 
 def pinned_config(entry: Entry) -> dict[str, Any]:
     """Not the number of samples, which changes the precision of a score and not its meaning."""
-    pinned = request_settings(entry) | {"harness": harness(entry), "extractor": EXTRACTOR_VERSION}
+    # The extractor is the judge's, but registered digests have this key, so it never changes.
+    pinned = request_settings(entry) | {"harness": harness(entry), "extractor": 1}
     if entry.is_recorded:
         return pinned
     if entry.router:

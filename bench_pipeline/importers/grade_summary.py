@@ -40,7 +40,9 @@ class GradeSummary:
     unknown: Sequence[str]
     withheld: dict[str, str | None]
     is_controlled: bool
+    # The weakest of any problem.
     assurance: str
+    n_same_program: int
     failure_classes: list[FailureClass]
     problem_set_hash: str | None
     platform: Platform
@@ -67,6 +69,7 @@ class GradeSummary:
         )
         rates = {k: pass_rate(results, Method(), k) for k in {1, *ks}}
         covered = completeness(results)
+        n_beside = sum(e.is_scored and e.assurance == "same_program" for e in controls.values())
         return cls(
             n_problems=int((results.graded > 0).sum()),
             n_samples=int(results.graded.sum()),
@@ -87,7 +90,8 @@ class GradeSummary:
             unknown=recording.unknown,
             withheld=withheld,
             is_controlled=all(each.status != "uncontrolled" for each in controls.values()),
-            assurance=file.assurance,
+            assurance="same_program" if n_beside else "separate",
+            n_same_program=n_beside,
             failure_classes=file.failure_classes,
             problem_set_hash=file.problem_set_hash,
             platform=file.platform,

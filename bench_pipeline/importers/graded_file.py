@@ -30,19 +30,19 @@ class GradedFile:
     controls: dict[str, Control]
     verdicts: list[Verdict]
     platform: Platform
-    assurance: str
     failure_classes: list[FailureClass]
     problem_set_hash: str | None
 
     def lines(self) -> Iterator[dict[str, Any]]:
         """What `grade --out` writes."""
-        platform = {"assurance": self.assurance} | self.platform.columns()
+        platform = self.platform.columns()
         for answer, verdict in zip(self.recording.answers, self.verdicts, strict=True):
             key = {"task_id": answer.problem_id, "sample": answer.sample}
             diagnostics = {"diagnostics": [each._asdict() for each in verdict.diagnostics]}
             usage = {name: getattr(answer, name) for name in _CARRIED_OVER}
             usage["group"] = self.problems[answer.problem_id].group
             known = {name: value for name, value in usage.items() if value is not None}
+            known["assurance"] = self.controls[answer.problem_id].assurance
             yield key | verdict.columns() | diagnostics | known | platform
 
 
@@ -68,7 +68,8 @@ def grade_file(
     language = languages[first.language]
     with open_grader(language if pins is None else language.having(pins), settings) as grader:
         controls = run_controls(grader, [*answered.values()], listener.progress("controls"))
-        require_enough(str(suite.path), controls, Benchmark.model_fields["max_withheld"].default)
+        most = Benchmark.model_fields["max_withheld"].default
+        require_enough(str(suite.path), controls, most, "leave their answers out of the file")
         for name, control in controls.items():
             if not control.is_scored:
                 listener.warn(f"{name} is withheld: {control.reason}")
@@ -83,7 +84,6 @@ def grade_file(
         controls,
         verdicts,
         grader.platform,
-        first.assurance,
         classes,
         set_hash,
     )

@@ -85,6 +85,10 @@ class Language(ABC):
     def check(self, problem: Problem) -> dict[str, Any]:
         """The problem's tests, as the judge takes them."""
 
+    def beside(self, problem: Problem) -> Problem | None:
+        """The problem with its tests in the answer's process, if that is worth a try."""
+        return None
+
     @abstractmethod
     def wrong_answers(self, problem: Problem) -> dict[str, str]:
         """Answers that the tests must fail, by name."""
@@ -114,13 +118,23 @@ class Language(ABC):
         own = [block for block in blocks if block.label in ("", *self.fence_labels)]
         try:
             found = (
-                _whole_program(own, reply)
+                _whole_program(self._programs(own, reply))
                 if problem.is_stdio
                 else self._extract(problem, own, reply)
             )
         except (RecursionError, ValueError):  # source that is past Python's own limits
             found = own[0].code if own else reply
         return self._finished(problem, form, found) if found else NoCode("the reply holds no code")
+
+    def _programs(self, blocks: list[replies.Block], reply: str) -> list[replies.Block]:
+        """The blocks that may each be a whole program."""
+        if not blocks:
+            return [] if "```" in reply else [replies.Block("", reply)]
+        # The ones with no label are often sample input.
+        blocks = [block for block in blocks if block.label] or blocks
+        longest = max(len(block.code) for block in blocks)
+        # A fragment that is quoted while explaining is not the program.
+        return [block for block in blocks if 2 * len(block.code) >= longest]
 
     def _finished(self, problem: Problem, form: Form, code: str) -> str:
         """The last step for an answer of any form."""
@@ -157,12 +171,7 @@ class Language(ABC):
         return "\n\n".join([*parts, f"Use this signature:\n{opening}", reply])
 
 
-def _whole_program(blocks: list[replies.Block], reply: str) -> str | None:
-    """Among labelled blocks if there are any, because the others are often sample input."""
-    if not blocks:
-        return None if "```" in reply else reply
-    candidates = [n for n, block in enumerate(blocks) if block.label] or range(len(blocks))
-    longest = max(len(blocks[n].code) for n in candidates)
-    # A fragment that is quoted while explaining is not the program.
-    whole = [n for n in candidates if 2 * len(blocks[n].code) >= longest]
-    return blocks[replies.answer_among(blocks, whole)].code
+def _whole_program(blocks: list[replies.Block]) -> str | None:
+    """The last, as LiveCodeBench has it, but never one that is shown as a warning."""
+    meant = [block for block in blocks if not block.is_warning] or blocks
+    return meant[-1].code if meant else None

@@ -1,10 +1,16 @@
 """Python: answers are forked from a warm interpreter and called by the judge."""
 
+import re
 from typing import Any
 
-from bench_pipeline.corpus.problems import Case, OracleTests, Problem, SameProgramTests
+from bench_pipeline.corpus.problems import Case, OracleTests, Problem, PythonTests, SameProgramTests
 from bench_pipeline.corpus.signatures import Type
-from bench_pipeline.languages import python_extraction, python_integrity, python_lookup
+from bench_pipeline.languages import (
+    python_extraction,
+    python_integrity,
+    python_lookup,
+    python_tests,
+)
 from bench_pipeline.languages.language import Flag, Language
 from bench_pipeline.languages.python_toolchain import python_toolchain
 from bench_pipeline.languages.replies import Block
@@ -17,6 +23,7 @@ class Anything:
     __hash__ = lambda self: 0
 
 """
+_LONG_INTEGERS = '\n__import__("sys").set_int_max_str_digits(50_000)\n'
 _SCRIPT_FAILURES = {"resource_limit": "^MemoryError"}
 
 
@@ -51,12 +58,25 @@ class Python(Language):
         return None
 
     def check(self, problem: Problem) -> dict[str, Any]:
-        check, prelude = problem.tests.model_dump(), problem.prelude or _prelude(problem.prompt)
+        tests, prelude = problem.tests, problem.prelude or _prelude(problem.prompt)
+        if isinstance(tests, PythonTests):
+            return python_tests.source_check(problem, tests, prelude)
+        check = tests.model_dump()
+        if check.get("process_per_case") or check.get("numbers_by_value"):  # LiveCodeBench's
+            prelude += _LONG_INTEGERS
+            check |= {} if problem.is_stdio else {"is_loose": True}
         if problem.is_stdio:
             return check | {"commands": {"prelude": prelude, "failures": _SCRIPT_FAILURES}}
         if isinstance(problem.tests, OracleTests):
             check["reference"] = problem.reference
         return check | {"prelude": prelude, "entry_point": problem.entry_point}
+
+    def beside(self, problem: Problem) -> Problem | None:
+        tests = problem.tests
+        if not isinstance(tests, PythonTests):
+            return None
+        is_worth_trying = problem.reference or python_tests.seem_to_need_company(problem, tests)
+        return problem.with_assurance("same_program") if is_worth_trying else None
 
     def wrong_answers(self, problem: Problem) -> dict[str, str]:
         if problem.is_stdio:
@@ -77,8 +97,13 @@ class Python(Language):
         return reach + python_lookup.example_lookup(code, problem.entry_point, examples)
 
     def _extract(self, problem: Problem, blocks: list[Block], reply: str) -> str | None:
-        name = problem.entry_point.partition(".")[0]
+        name, _, method = problem.entry_point.partition(".")
+        if method and not re.search(rf"\bclass +{name}\b", reply):
+            name = method
         return python_extraction.extract(blocks, reply, name, self.opening(problem))
+
+    def _programs(self, blocks: list[Block], reply: str) -> list[Block]:
+        return python_extraction.programs(blocks, reply) or super()._programs(blocks, reply)
 
 
 def _spelt(kind: Type) -> str:

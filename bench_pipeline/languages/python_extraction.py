@@ -6,8 +6,9 @@ import symtable
 import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice, takewhile
 
 from bench_pipeline.languages.replies import Block, answer_among
 
@@ -17,6 +18,9 @@ _TALKS_TO_A_USER = {"print", "pprint", "input", "exit", "quit", "help", "__name_
 _TEST_RUNNERS = {"unittest", "doctest", "pytest"}
 _CODE_START = re.compile(r"^(?:def |async def |class |import |from \S+ import |@\w|\w+ = )", re.M)
 _MOST_CUTS = 50
+_PRINTS = re.compile(r"\b(print|stdout|write)\b")
+_READS = re.compile(r"\b(input|stdin|open|fileinput|read)\b")
+_PROSE = re.compile(r"[-*#\d. ]*[A-Z][a-z']*\b")
 
 
 def parsed(code: str) -> ast.Module | None:
@@ -47,6 +51,29 @@ def extract(blocks: Sequence[Block], reply: str, entry_point: str, prompt: str) 
     return whole[0] if whole else None
 
 
+def programs(blocks: Sequence[Block], reply: str) -> list[Block]:
+    """The blocks that parse and print. With no fence, the longest run of lines that does."""
+    if not blocks and "```" not in reply:
+        lines = reply.splitlines(keepends=True)
+        starts, ends = range(min(len(lines), _MOST_CUTS)), range(len(lines), 0, -1)[:_MOST_CUTS]
+        # Only prose is cut off, so that a program with a mistake in it is not mended.
+        spans = (
+            (start, end)
+            for start in takewhile(lambda n: not n or _is_prose(lines[n - 1]), starts)
+            for end in takewhile(lambda n: n == len(lines) or _is_prose(lines[n]), ends)
+        )
+        codes = ("".join(lines[start:end]) for start, end in spans)
+        blocks = [Block("", code) for code in islice(filter(parsed, codes), 1)]
+    printing = [block for block in blocks if _PRINTS.search(block.code)]
+    whole = [block for block in printing if parsed(textwrap.dedent(block.code))]
+    reading = [block for block in whole if _READS.search(block.code)]
+    return [replace(block, code=textwrap.dedent(block.code)) for block in reading or whole]
+
+
+def _is_prose(line: str) -> bool:
+    return not line.strip() or bool(_PROSE.match(line) and not parsed(line))
+
+
 def _unfenced(reply: str, defines: re.Pattern[str]) -> str:
     """The code in a reply that has prose before it and no fence."""
     reply = textwrap.dedent(reply)
@@ -72,8 +99,8 @@ def _is_written(code: str, entry_point: str) -> bool:
     if not (module := parsed(code)):
         return False
     for node in module.body:
-        if isinstance(node, ast.FunctionDef) and node.name == entry_point:
-            if not all(map(_does_nothing, node.body)):
+        if isinstance(node, _DEFINITIONS) and node.name == entry_point:
+            if not _does_nothing(node):
                 return True
         elif entry_point in _Statement.of(node).binds:
             return True
@@ -81,6 +108,11 @@ def _is_written(code: str, entry_point: str) -> bool:
 
 
 def _does_nothing(node: ast.stmt) -> bool:
+    match node:
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+            return all(map(_does_nothing, node.body))
+        case ast.Raise(exc=ast.expr() as raised):
+            return ast.unparse(raised).startswith("NotImplemented")
     return isinstance(node, ast.Pass) or (
         isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
     )

@@ -4,27 +4,76 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-# Part of every configuration digest and verdict key. Raise it whenever a reply could give
-# other code than before, here or in a language's own steps.
-EXTRACTOR_VERSION = 1
+# Part of every verdict's key. Raise it whenever a reply could give other code than before, here or
+# in a language's own steps.
+EXTRACTOR_VERSION = 2
 
-_REASONING = "(?:think|thinking|reasoning)"
-_END_MARKERS = ("<|im_end|>", "<|endoftext|>", "<|eot_id|>", "<|end|>", "<end_of_turn>", "</s>")
-_CORRECTION = re.compile(
-    r"\b(mistake|bug|buggy|wrong|incorrect|corrected|fixed|revised|oops|wait"
-    r"|final (answer|code|solution|version))\b",
-    re.IGNORECASE,
+# A word for reasoning in any brackets: <think>, [THINK], <seed:think>, <|begin_of_thought|>.
+_TAG = r"[<\[\u25c1]\|?{}(?:\w+:)?(?:think|thinking|thought|reasoning)\|?[>\]\u25b7]"
+# In the harmony format, with its special tokens or with only their words.
+_ANALYSIS = r"(?:<\|start\|>assistant)?<\|channel\|>analysis|(?-i:analysis(?=[A-Z]))"
+_FINAL = r"<\|channel\|>final[^<]*(?:<\|constrain\|>[^<]*)?<\|message\|>|assistantfinal"
+_OPENS_REASONING = re.compile(
+    rf"\s*(?:{_TAG.format('(?:(?:start|begin)_(?:of_)?)?')}|{_ANALYSIS})", re.IGNORECASE
+)
+# Not in quotes, where it is only spoken of.
+_CLOSES_REASONING = re.compile(
+    rf"(?:{_TAG.format('(?:/|end_(?:of_)?)')}|{_FINAL})(?![\"'`](?!``))", re.IGNORECASE
+)
+_END_MARKERS = (
+    *("<|im_end|>", "<|endoftext|>", "<|eot_id|>", "<|end|>", "<|return|>"),
+    *("<end_of_turn>", "</s>"),
 )
 _FENCE = re.compile(r"(?P<before>.*?)(?P<fence>`{3,}|~{3,})[ \t]*(?P<label>[\w+#.-]*)(?P<rest>.*)")
+_TAGGED = re.compile(r"[<\[](\w{1,20})[>\]][ \t]*\n?(.*?)[<\[]/\1[>\]]", re.DOTALL)
+_MOST_TAGGED = 100_000
+
+# What is said of a block is told by where it stands: the sentence that leads into a block speaks of
+# that block, unless it points back, and the sentences before it speak of the block before.
+_FAULT = r"mistake|bug|buggy|wrong|incorrect(ly)?|fails?|broken"
+_FAULTS = re.compile(rf"\b({_FAULT})\b", re.IGNORECASE)
+_WARNS = re.compile(rf"\b({_FAULT}|not|never|avoid)\b|n't\b", re.IGNORECASE)
+_MENDS = re.compile(r"\b(fix|fixed|fixing|corrected|revised|final)\b", re.IGNORECASE)
+_POINTS_BACK = re.compile(r"\b(that|above|previous|my|I|me)\b(?! \w+ (is|would))", re.IGNORECASE)
+_OBJECTS = re.compile(r"\W*(but|however|wait|oops|hmm+|no|actually|sorry)\b", re.IGNORECASE)
+_SUPPOSES = re.compile(r"\b(if|also|alternative(ly)?|another|or)\b", re.IGNORECASE)
+_TRIES = re.compile(r"\b(attempt|try|draft|sketch|naive|something like)\b", re.IGNORECASE)
+_MOST_PROSE = 2000
 
 
 @dataclass(frozen=True)
 class Block:
     label: str
     code: str
-    # Whether the prose just before it takes back what the reply gave earlier.
-    is_correction: bool = False
+    # What the reply says between the block before and this one.
+    prose: str = ""
+
+    @cached_property
+    def _sentences(self) -> list[str]:
+        return re.split(r"(?<=[.!?])\s+|\n\s*", self.prose[-_MOST_PROSE:].strip())
+
+    @property
+    def is_warning(self) -> bool:
+        """Whether it is shown as what not to do."""
+        lead = self._sentences[-1]
+        is_of_this = lead.rstrip("* ").endswith(":") and not _POINTS_BACK.search(lead)
+        return is_of_this and bool(_WARNS.search(lead)) and not _MENDS.search(lead)
+
+    @property
+    def is_draft(self) -> bool:
+        return self.is_warning or bool(_TRIES.search(self._sentences[-1]))
+
+    @property
+    def takes_back(self) -> bool:
+        """Whether the prose before it withdraws what the reply gave earlier."""
+        *earlier, lead = self._sentences
+        if self.is_warning or _MENDS.search(lead):
+            return not self.is_warning
+        if _SUPPOSES.search(lead):
+            return any(map(_FAULTS.search, earlier))
+        return any(_OBJECTS.match(each) or _FAULTS.search(each) for each in self._sentences)
 
 
 def cut_at_stop(text: str, stops: Sequence[str]) -> str:
@@ -38,41 +87,61 @@ def cut_at_stop(text: str, stops: Sequence[str]) -> str:
 
 def without_reasoning(reply: str) -> str | None:
     """The reply after its reasoning, or None if the reasoning never ends."""
-    if opening := re.match(rf"\s*<({_REASONING})>", reply, re.IGNORECASE):
-        closing = re.search(rf"</{opening[1]}>", reply, re.IGNORECASE)
-        return reply[closing.end() :] if closing else None
-    # Some chat templates write the opening tag themselves.
-    closing = re.search(rf"</{_REASONING}>[ \t]*$", reply, re.IGNORECASE | re.MULTILINE)
-    return reply[closing.end() :] if closing else reply
+    # Some chat templates write the opening themselves.
+    if closing := _CLOSES_REASONING.search(reply):
+        return reply[closing.end() :]
+    return None if _OPENS_REASONING.match(reply) else reply
 
 
 def fenced_blocks(reply: str) -> list[Block]:
-    """Fenced code, including a last block that was cut off before its closing fence."""
-    blocks = []
-    is_correction = False
-    lines = iter(reply.split("\n"))
+    """Including a first block that the prompt opened, and a last one that was cut off."""
+    if "```" not in reply and "~~~" not in reply:
+        return _tagged_blocks(reply)
+    blocks, prose = [], []
+    lines = iter(["```"] * _starts_in_a_fence(reply) + reply.split("\n"))
     for line in lines:
-        is_correction = is_correction or bool(_CORRECTION.search(line))
         opening = _FENCE.fullmatch(line) if "```" in line or "~~~" in line else None
+        before = opening["before"] if opening else line
+        prose.append(before)
         if not opening or opening["fence"] in opening["rest"]:
             continue
-        before = opening["before"]
         if before.strip() and (opening["rest"].strip() or opening["fence"][0] == "~"):
             continue
         code = "\n".join(_until_closed(lines, opening["fence"], len(before)))
         # Under a list item, a fence and its code are indented together.
         code = textwrap.dedent(code) if before.isspace() else code
         if code.strip():
-            blocks.append(Block(opening["label"].lower(), code + "\n", is_correction))
-        is_correction = False
+            blocks.append(Block(opening["label"].lower(), code + "\n", "\n".join(prose)))
+        prose = []
     return blocks
 
 
+def _starts_in_a_fence(reply: str) -> bool:
+    """Then its first fence has no label, follows no sentence, and is one too many."""
+    fences = re.findall(r"^```(.*)", reply, re.MULTILINE)
+    before = reply.partition("```")[0]
+    if not fences or fences[0].strip() or not before.endswith("\n"):
+        return False
+    is_spare = len(fences) % 2 == 1 or bool(fences[1].strip())
+    return is_spare and before.rstrip()[-1:] not in ("", ":", ".", "!")
+
+
+def _tagged_blocks(reply: str) -> list[Block]:
+    """As in [PYTHON] and <answer>, which stand at the start of a line."""
+    found = _TAGGED.finditer(reply[:_MOST_TAGGED]) if "</" in reply or "[/" in reply else ()
+    return [
+        Block("", each[2].rstrip() + "\n")
+        for each in found
+        if each[2].strip() and reply[: each.start()][-1:] in ("", "\n")
+    ]
+
+
 def answer_among(blocks: Sequence[Block], candidates: Sequence[int]) -> int:
-    """The first candidate, unless the reply corrects itself. An alternative is not a second try."""
+    """The first candidate, unless the reply goes back on it. An alternative is not a second try."""
     chosen = candidates[0]
     for later in candidates[1:]:
-        if any(block.is_correction for block in blocks[chosen + 1 : later + 1]):
+        is_withdrawn = any(block.takes_back for block in blocks[chosen + 1 : later + 1])
+        if (is_withdrawn or blocks[chosen].is_draft) and not blocks[later].is_warning:
             chosen = later
     return chosen
 

@@ -83,13 +83,14 @@ def binding_of(project: Project, night: ScoredNight, log: Log) -> Binding:
     ]
     exploratory = [(row, row) for row in night.scoreboard if (row.suite, row.entry) not in taken]
     commitments = Commitments.in_log(log, secrets.read_salt(project.root))
+    departures = [*_departures(project, night, log, commitments, run)] if log else []
     return Binding(
         day=night.day,
         log=log,
         commitments=commitments,
-        entries=[*_rows(night, log, [*listed, *exploratory])],
+        entries=[*_rows(night, log, [*listed, *exploratory], departures)],
         not_run=[each for each, score in listed if not score],
-        departures=[*_departures(project, night, log, commitments, run)] if log else [],
+        departures=departures,
         is_complete=all(
             each.withdrawn_reason or (score and score.status == "complete")
             for each, score in listed
@@ -143,6 +144,7 @@ def _rows(
     night: ScoredNight,
     log: Log,
     entries: Sequence[tuple[LoggedEntry | ScoreboardRow, ScoreboardRow | None]],
+    departures: list[str],
 ) -> Iterator[RegistrationRow]:
     graded = night.graded
     ever = (Variant.of(each) for record in log.registrations for each in record.entries)
@@ -172,6 +174,7 @@ def _rows(
             n_variants=len(graded.of_family(entry.suite, family)),
             n_unregistered=n_unregistered[entry.suite],
             log_head=log.head,
+            departures=departures,
         )
 
 

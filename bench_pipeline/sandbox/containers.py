@@ -11,17 +11,17 @@ from typing import Any
 
 import docker
 from docker.errors import DockerException
-from docker.types import LogConfig
+from docker.types import LogConfig, Mount
 from docker.utils.socket import STDOUT, SocketError, frames_iter
 
 from bench_pipeline.sandbox import contract, images, packages, reaper
-from bench_pipeline.sandbox.contract import Backend, Guest, Platform, SandboxError
+from bench_pipeline.sandbox.contract import SMALL_ROOM, Backend, Guest, Platform, Room, SandboxError
 from bench_pipeline.sandbox.packages import Interpreter, Packages
-from bench_pipeline.sandbox.toolchain import Toolchain
+from bench_pipeline.sandbox.toolchain import Toolchain, inside
 
 _MACHINES = {name: machine for machine, name in images.ARCHITECTURES.items()}
 # Above the limits on an answer, so that those act first and the judge survives.
-_CONTAINER_PROCESSES = 256
+_OWN_PROCESSES = 192
 _JUDGE_MEMORY_MB = 4096
 
 
@@ -142,10 +142,10 @@ class DockerBackend(Backend):
             )
         return output.decode(errors="replace").strip().partition("\n")[0]
 
-    def start(self, package: str) -> Guest:
+    def start(self, package: str, room: Room = SMALL_ROOM) -> Guest:
         # The kernel counts processes by user id across containers, so each has ids of its own.
         answer_uid = 1000 + 3 * secrets.randbelow(21000)
-        scratch = f"exec,{contract.scratch_options(answer_uid)}"
+        scratch = f"exec,{room.scratch_options(answer_uid)}"
         options = {
             "image": self._image_id,
             "entrypoint": [self._python, *contract.PYTHON_ARGUMENTS],
@@ -157,7 +157,9 @@ class DockerBackend(Backend):
             "auto_remove": True,
             "init": False,
             "network_mode": "none",
-            "network_disabled": True,  # or Docker copies in the host's resolv.conf
+            # Or Docker copies in the host's resolv.conf.
+            "network_disabled": not room.has_loopback,
+            "mounts": [Mount(inside(each), each, "bind", read_only=True) for each in room.shown],
             "devices": ["/dev/full:/dev/zero"],  # the real one can be mapped past the memory limit
             "ipc_mode": "none",
             "read_only": True,
@@ -166,8 +168,8 @@ class DockerBackend(Backend):
             "cap_drop": ["ALL"],
             "cap_add": ["SETUID", "SETGID"],  # used once, to leave root
             "security_opt": ["no-new-privileges"],
-            "pids_limit": _CONTAINER_PROCESSES,
-            "mem_limit": f"{self._memory_mb}m",
+            "pids_limit": room.processes + _OWN_PROCESSES,
+            "mem_limit": f"{self._memory_mb + 2 * room.scratch_mb}m",
             "log_config": LogConfig(type="none"),  # tests and answers pass through its streams
         }
         guest = ContainerGuest(self._client, options)
@@ -175,6 +177,7 @@ class DockerBackend(Backend):
             "sandbox": "docker",
             **packages.importing(self._folders, self._environment),
             "scratch": contract.SCRATCH_FOLDERS,
+            **room.settings,
             "answer_uid": answer_uid,
             "warden_uid": answer_uid + 1,
             "judge_uid": answer_uid + 2,

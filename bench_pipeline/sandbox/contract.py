@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from bench_pipeline.tables.verification import ControlRow
 
 SCRATCH_FOLDERS = ["/tmp", "/dev/shm"]
-SCRATCH_MB = 128
-SCRATCH_FILES = 4096
 # A working guest sends a blank line every few seconds.
 SILENCE_LIMIT_S = 60
 
@@ -37,8 +35,36 @@ GUEST_ENVIRONMENT = {
 START_ENVIRONMENT = GUEST_ENVIRONMENT | {"LD_BIND_NOW": "1"}
 
 
-def scratch_options(uid: int) -> str:
-    return f"size={SCRATCH_MB}m,nr_inodes={SCRATCH_FILES},mode=700,uid={uid},gid={uid}"
+@dataclass(frozen=True)
+class Room:
+    """What a sandbox gives an answer beside the toolchain. By default it is for one function."""
+
+    # Folders of the host's, which it may read under the same paths.
+    shown: tuple[str, ...] = ()
+    scratch_mb: int = 128
+    scratch_files: int = 4096
+    processes: int = 64
+    open_files: int = 256
+    # A network of its own with nothing else on it, where the back end can make one.
+    has_loopback: bool = False
+
+    def scratch_options(self, uid: int) -> str:
+        size = f"size={self.scratch_mb}m,nr_inodes={self.scratch_files}"
+        return f"{size},mode=700,uid={uid},gid={uid}"
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """As the guest takes them."""
+        most = {
+            "bytes": self.scratch_mb << 20,
+            "files": self.scratch_files,
+            "processes": self.processes,
+            "open_files": self.open_files,
+        }
+        return {"most": most, "has_loopback": self.has_loopback}
+
+
+SMALL_ROOM = Room()
 
 
 class SandboxError(BenchError):
@@ -182,7 +208,7 @@ class Backend(ABC):
     platform: Platform
 
     @abstractmethod
-    def start(self, package: str) -> Guest:
+    def start(self, package: str, room: Room = SMALL_ROOM) -> Guest:
         """A booted guest that runs `package`. Raises SandboxError."""
 
 

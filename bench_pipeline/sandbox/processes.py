@@ -1,4 +1,4 @@
-"""The two back ends whose guest is a child process: `local` and `none`."""
+"""The back ends whose guest is a child process: `local`, `landlock` and `none`."""
 
 import os
 import platform
@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from bench_pipeline.sandbox import contract, packages
-from bench_pipeline.sandbox.contract import Backend, Guest, Platform, SandboxError
+from bench_pipeline.sandbox.contract import SMALL_ROOM, Backend, Guest, Platform, Room, SandboxError
+from bench_pipeline.sandbox.guest import landlock
 from bench_pipeline.sandbox.guest.namespaces import NOBODY
 from bench_pipeline.sandbox.toolchain import RELOCATED, RootFiles, Toolchain
 
@@ -66,8 +67,8 @@ class LocalBackend(Backend):
         image_id = f"sha256:{self._root.content_digest}"
         self.platform = _platform("local", image_id, toolchain)
 
-    def start(self, package: str) -> Guest:
-        root, toolchain = self._root.layout(), self._toolchain
+    def start(self, package: str, room: Room = SMALL_ROOM) -> Guest:
+        root, toolchain = self._root.showing(room.shown).layout(), self._toolchain
         shown = {packages.INSIDE: str(toolchain.packages.folder)} if toolchain.packages else {}
         root["mounts"] |= shown
         variables = toolchain.variables() | {"LD_LIBRARY_PATH": self._root.library_path}
@@ -77,7 +78,8 @@ class LocalBackend(Backend):
             "relocated": RELOCATED,
             **packages.importing([*shown], contract.GUEST_ENVIRONMENT | variables),
             "scratch": contract.SCRATCH_FOLDERS,
-            "scratch_options": contract.scratch_options(NOBODY),
+            "scratch_options": room.scratch_options(NOBODY),
+            **room.settings,
             **dict.fromkeys(["judge_uid", "warden_uid", "answer_uid"], NOBODY),
         }
         guest = ProcessGuest(self._toolchain.python.resolve())
@@ -93,17 +95,45 @@ class UnisolatedBackend(Backend):
         self._toolchain = toolchain
         self.platform = _platform("none", None, toolchain)
 
-    def start(self, package: str) -> Guest:
-        # The guest makes and removes the folder, so that it goes even if we are killed.
-        scratch = str(Path(tempfile.gettempdir(), f"bench-pipeline-{uuid.uuid4().hex}"))
-        environment = contract.GUEST_ENVIRONMENT | self._toolchain.variables(str)
+    def start(self, package: str, room: Room = SMALL_ROOM) -> Guest:
+        return _on_the_host(self._toolchain, package, {"sandbox": "none"} | room.settings)
+
+
+class LandlockBackend(Backend):
+    """The host's toolchain where it is, with Landlock and seccomp for walls."""
+
+    def __init__(self, toolchain: Toolchain) -> None:
+        _require_linux("landlock")
+        if landlock.abi() < landlock.LEAST_ABI:
+            raise SandboxError("this kernel's Landlock is missing, switched off or too old")
+        self._toolchain = toolchain
+        self._root = RootFiles.of(toolchain)
+        self.platform = _platform("landlock", f"sha256:{self._root.content_digest}", toolchain)
+
+    def start(self, package: str, room: Room = SMALL_ROOM) -> Guest:
+        own = [each.folder for each in [self._toolchain.packages] if each]
+        paths = [*self._root.showing(room.shown).mounts, *own, *Path("/etc").glob("ld.so.cache")]
+        settings = {
+            "sandbox": "landlock",
+            "readable": [*map(str, paths)],
+            "hidden": [*map(str, self._root.hidden)],
+        }
+        return _on_the_host(self._toolchain, package, settings | room.settings)
+
+
+def _on_the_host(toolchain: Toolchain, package: str, settings: dict[str, Any]) -> Guest:
+    # The guest makes and removes the folder, so that it goes even if we are killed.
+    scratch = str(Path(tempfile.gettempdir()).resolve() / f"bench-pipeline-{uuid.uuid4().hex}")
+    environment = contract.GUEST_ENVIRONMENT | toolchain.variables(str)
+    if settings["sandbox"] == "none":
         environment["PATH"] += os.pathsep + os.environ.get("PATH", os.defpath)
-        environment |= {"HOME": scratch, "TMPDIR": scratch}
-        guest = ProcessGuest(self._toolchain.python)
-        folders = [str(each.folder) for each in [self._toolchain.packages] if each]
-        settings = {"sandbox": "none", "scratch": [scratch]}
-        guest.boot(package, settings | packages.importing(folders, environment))
-        return guest
+    environment |= {"HOME": scratch, "TMPDIR": scratch}
+    guest = ProcessGuest(toolchain.python)
+    folders = [str(each.folder) for each in [toolchain.packages] if each]
+    guest.boot(
+        package, settings | {"scratch": [scratch]} | packages.importing(folders, environment)
+    )
+    return guest
 
 
 def _platform(name: str, image_id: str | None, toolchain: Toolchain) -> Platform:

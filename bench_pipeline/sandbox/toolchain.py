@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
@@ -81,6 +81,14 @@ class RootFiles:
         root.library_path = ":".join(dict.fromkeys(folders))
         root.content_digest = _remembered("contents", list(root._contents()), _content_digest)
         return root
+
+    def showing(self, paths: Sequence[str]) -> "RootFiles":
+        if not paths:
+            return self
+        wider = replace(self)
+        wider.links = dict(self.links)
+        wider.add([*map(Path, paths)])
+        return wider
 
     def walk(self, with_bytecode: bool = True) -> Iterator[Path]:
         """Every file and link in the mounts, in a fixed order."""

@@ -47,6 +47,9 @@ class RegistrationRow(Row):
     n_variants: Annotated[int, "Variants of its model that were ever graded on the suite."]
     n_unregistered: Annotated[int, "Unregistered variants of any model graded on the suite."]
     log_head: Annotated[str | None, "The last record of the log when the night was scored."]
+    departures: Annotated[
+        list[str] | None, "How the night is not as registered. With any, it is exploratory."
+    ]
 
 
 class OpeningRow(Row):

@@ -34,7 +34,8 @@ def summary_lines(summary: GradeSummary) -> Iterator[str]:
     if not summary.is_controlled:
         yield "Uncontrolled: problems with no reference were scored"
     if summary.assurance == "same_program":
-        yield "Weaker assurance: the tests ran in the answer's program, checked by a canary"
+        on = counted(summary.n_same_program, "problem")
+        yield f"Weaker assurance: on {on} the tests ran in the answer's program, with a canary"
     if summary.problem_set_hash:
         yield f"problem_set_hash {summary.problem_set_hash}"
     yield f"Graded with {summary.platform}{'' if summary.platform.is_isolated else ' (unisolated)'}"

@@ -49,7 +49,7 @@ def print_board(board: Board, is_detailed: bool = False) -> None:
             continue
         for window in windows:
             title = [
-                f"{suite.suite}: {counted(window.n_problems, 'problem')}",
+                f"{suite.suite}: {remarks.problems_in_words(window)}",
                 board.run_date,
             ]
             heading = plain_text(", ".join(str(part) for part in title if part), "bold")

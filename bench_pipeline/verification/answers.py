@@ -42,7 +42,7 @@ def grade_answers(
         elif isinstance(code := grader.language.program(problem, form, text, stops), NoCode):
             settled[position] = Verdict("no_answer", _why_none(code, finish_reason))
         else:
-            jobs[position] = Job(problem, code, control.cpu_limit_s)
+            jobs[position] = control.job(problem, code)
     settled.update(zip(jobs, grader.grade([*jobs.values()], progress), strict=True))
     return [settled[position] for position in range(len(answers))]
 

@@ -11,18 +11,22 @@ from bench_pipeline.languages.language import Language
 from bench_pipeline.languages.python_toolchain import host_interpreter
 from bench_pipeline.sandbox.contract import Backend, Guest, SandboxError
 from bench_pipeline.sandbox.packages import Interpreter, Packages
-from bench_pipeline.sandbox.processes import LocalBackend, UnisolatedBackend
+from bench_pipeline.sandbox.processes import LandlockBackend, LocalBackend, UnisolatedBackend
 from bench_pipeline.sandbox.toolchain import Toolchain
 from bench_pipeline.verification.verdicts import GUEST_PACKAGE
 
 _ON_THIS_HOST: dict[str, Callable[[Toolchain], Backend]] = {
     "local": LocalBackend,
+    "landlock": LandlockBackend,
     "none": UnisolatedBackend,
 }
+# In the order in which `auto` tries them.
+ISOLATING = ("local", "docker", "landlock")
 FIXES = {
     "local": "allow unprivileged user namespaces on Linux 5.14 or later (on Ubuntu: sudo sysctl "
     "kernel.apparmor_restrict_unprivileged_userns=0), and remove any `image` setting",
     "docker": "start Docker and let this user reach it (the `docker` group, or DOCKER_HOST)",
+    "landlock": "use Linux 6.2 or later with Landlock switched on, and remove any `image` setting",
     "none": "use Linux, or Docker",
 }
 
@@ -63,7 +67,7 @@ def _packages(language: Language, python: Interpreter) -> Packages | None:
 def working_backend(language: Language, settings: Sandbox) -> tuple[Backend, Guest]:
     """The first back end that starts, and the guest that proved it. `auto` never means `none`."""
     faults = []
-    for name in ("local", "docker") if settings.backend == "auto" else (settings.backend,):
+    for name in ISOLATING if settings.backend == "auto" else (settings.backend,):
         try:
             found = backend(name, language, settings)
             return found, found.start(GUEST_PACKAGE)

@@ -30,7 +30,7 @@ class ControlledSuite:
     @cached_property
     def controls(self) -> dict[str, Control]:
         return {
-            name: Control(row.status, row.reason, row.cpu_limit_s)
+            name: Control(row.status, row.reason, row.cpu_limit_s, row.assurance)
             for name, row in self.control_rows.items()
         }
 
@@ -49,8 +49,8 @@ class ControlledSuite:
     def grading_change(self, project: Project, grader: Grader) -> str | None:
         """How the grader differs from the one that ran the controls, if it does."""
         for name, problem in self.scored.items():
-            control = self.control_rows[name]
-            if grader.grading_digest(problem, control.cpu_limit_s) != control.grading_digest:
+            job = self.controls[name].job(problem, "")
+            if grader.grading_digest(job) != self.control_rows[name].grading_digest:
                 change = (
                     "other limits or another release"
                     if grader.platform == self.platform
@@ -73,7 +73,7 @@ def control_rows(
     controls = run_controls(grader, problems, progress)
     for problem in problems:
         control = controls[problem.id]
-        grading = grader.grading_digest(problem, control.cpu_limit_s) if control.is_scored else None
+        grading = grader.grading_digest(control.job(problem, "")) if control.is_scored else None
         yield ControlRow(
             run_date=day,
             suite=suite,
@@ -82,7 +82,7 @@ def control_rows(
             reason=control.reason,
             is_scored=control.is_scored,
             cpu_limit_s=control.cpu_limit_s,
-            assurance=problem.assurance,
+            assurance=control.assurance,
             **grader.platform.columns(),
             grading_digest=grading,
             problem_digest=problem.digest,

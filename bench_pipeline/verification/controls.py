@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.errors import BenchError, abbreviated, counted
@@ -25,6 +26,10 @@ class Control:
     status: str
     reason: str | None
     cpu_limit_s: float
+    assurance: str = "separate"
+
+    def job(self, problem: Problem, code: str) -> Job:
+        return Job(problem.with_assurance(self.assurance), code, self.cpu_limit_s)
 
     @property
     def is_scored(self) -> bool:
@@ -39,24 +44,43 @@ class Control:
 def run_controls(
     grader: Grader, problems: Sequence[Problem], progress: Progress = no_progress
 ) -> dict[str, Control]:
-    language = grader.language
-    floors = {each.id: max(grader.settings.timeout_s, each.time_limit_s or 0) for each in problems}
-    controls, jobs = {}, {}
+    """Tests run apart from the answer, unless its reference passes only beside them."""
+    language, controls, posed = grader.language, {}, []
     for problem in problems:
-        floor_s = floors[problem.id]
+        floor_s = _floor_s(grader, problem)
         if problem.is_disputed:  # the erratum's reason may be private, so it is not repeated
             controls[problem.id] = Control("disputed", "an erratum disputes it", floor_s)
         elif reason := language.unsupported(problem):
             controls[problem.id] = Control("unsupported", reason, floor_s)
         else:
-            # One limit for them all, so that they share a batch.
-            limit_s = floor_s * _REFERENCE_ALLOWANCE if problem.reference else floor_s
-            if problem.reference:
-                jobs[problem.id, ""] = Job(problem, problem.reference, limit_s)
-            for name, code in language.wrong_answers(problem).items():
-                jobs[problem.id, name] = Job(problem, code, limit_s)
-    if unproved := {job.problem.tests.kind for job in jobs.values() if not job.problem.reference}:
+            posed.append(problem if problem.reference else language.beside(problem) or problem)
+    if unproved := {problem.tests.kind for problem in posed if not problem.reference}:
         _require_working_toolchain(grader, unproved)
+    verdicts = _verdicts(grader, posed, progress)
+    controls |= {each.id: _control(grader, each, verdicts[each.id]) for each in posed}
+    failing = [each for each in posed if each.reference and not verdicts[each.id][""].passed]
+    again = [*filter(None, map(language.beside, failing))]
+    verdicts = _verdicts(grader, again, progress) if again else {}
+    controls |= {each.id: _control(grader, each, verdicts[each.id]) for each in again}
+    return {problem.id: controls[problem.id] for problem in problems}
+
+
+def _floor_s(grader: Grader, problem: Problem) -> float:
+    return max(grader.settings.timeout_s, problem.time_limit_s or 0)
+
+
+def _verdicts(
+    grader: Grader, problems: Sequence[Problem], progress: Progress
+) -> dict[str, dict[str, Verdict]]:
+    """By problem, and then by the name of a wrong answer. The reference has no name."""
+    jobs = {}
+    for problem in problems:
+        # One limit for them all, so that they share a batch.
+        limit_s = _floor_s(grader, problem) * (_REFERENCE_ALLOWANCE if problem.reference else 1)
+        if problem.reference:
+            jobs[problem.id, ""] = Job(problem, problem.reference, limit_s)
+        for name, code in grader.language.wrong_answers(problem).items():
+            jobs[problem.id, name] = Job(problem, code, limit_s)
     verdicts: dict[str, dict[str, Verdict]] = defaultdict(dict)
     for (problem_id, name), verdict in zip(
         jobs, grader.grade([*jobs.values()], progress), strict=True
@@ -64,8 +88,7 @@ def run_controls(
         if verdict.passed is None and verdict.cause != "tests":
             raise BenchError(f"the controls of {problem_id} could not run: {verdict.detail}")
         verdicts[problem_id][name] = verdict
-    controls |= {name: _control(found, floors[name]) for name, found in verdicts.items()}
-    return {problem.id: controls[problem.id] for problem in problems}
+    return verdicts
 
 
 def _require_working_toolchain(grader: Grader, kinds: Collection[str]) -> None:
@@ -77,20 +100,21 @@ def _require_working_toolchain(grader: Grader, kinds: Collection[str]) -> None:
         )
 
 
-def _control(verdicts: dict[str, Verdict], floor_s: float) -> Control:
-    reference = verdicts.pop("", None)
+def _control(grader: Grader, problem: Problem, verdicts: dict[str, Verdict]) -> Control:
+    floor_s, reference = _floor_s(grader, problem), verdicts.get("")
+    control = partial(Control, cpu_limit_s=floor_s, assurance=problem.assurance)
     for name, verdict in verdicts.items():
         if verdict.passed is None:
-            return Control("withheld", verdict.detail, floor_s)
-        if verdict.passed:
-            return Control("withheld", f"{name} passes its tests", floor_s)
+            return control("withheld", verdict.detail)
+        if verdict.passed and name:
+            return control("withheld", f"{name} passes its tests")
     if reference is None:
-        return Control("uncontrolled", "it has no reference", floor_s)
+        return control("uncontrolled", "it has no reference")
     if not reference.passed:
-        return Control("withheld", f"its reference fails: {reference.detail}", floor_s)
+        return control("withheld", f"its reference fails: {reference.detail}")
     # Whole doublings, so that noise in the reference's time seldom moves the limit.
     doublings = math.ceil(math.log2(max(1.0, REFERENCE_FACTOR * reference.cpu_s / floor_s)))
-    return Control("ok", None, floor_s * 2**doublings)
+    return control("ok", None, cpu_limit_s=floor_s * 2**doublings)
 
 
 def uncontrolled_in_words(statuses: Mapping[str, str]) -> str | None:
@@ -104,7 +128,12 @@ def uncontrolled_in_words(statuses: Mapping[str, str]) -> str | None:
     )
 
 
-def require_enough(suite: str, controls: Mapping[str, Control], max_withheld: float) -> None:
+def require_enough(
+    suite: str,
+    controls: Mapping[str, Control],
+    max_withheld: float,
+    fix: str = "raise `max_withheld`",
+) -> None:
     """Many failed controls mean a broken sandbox or toolchain, not a few bad problems."""
     tried = {name: each for name, each in controls.items() if each.is_eligible}
     if not tried:
@@ -115,5 +144,5 @@ def require_enough(suite: str, controls: Mapping[str, Control], max_withheld: fl
         raise BenchError(
             f"{len(withheld)} of the {len(tried)} problems in {suite} failed their controls, too "
             f"many to trust the rest: {abbreviated(withheld)}. For {withheld[0]}, "
-            f"{controls[withheld[0]].reason}. Mend them or the toolchain, or raise `max_withheld`."
+            f"{controls[withheld[0]].reason}. Mend them or the toolchain, or {fix}."
         )

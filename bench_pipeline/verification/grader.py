@@ -93,9 +93,9 @@ class Grader:
         profile = self.language.profile
         return verdict.diagnosed(diagnose(profile, verdict.compiler_output, job.code, lines_before))
 
-    def grading_digest(self, problem: Problem, cpu_limit_s: float) -> str:
+    def grading_digest(self, job: Job) -> str:
         """Covers the tests, the limits, the extractor, the judge and the platform."""
-        return self._setting(Job(problem, "", cpu_limit_s)).digest
+        return self._setting(job).digest
 
     def _run(self, jobs: dict[str, Job]) -> Iterator[dict[str, Verdict]]:
         by_setting = defaultdict(list)

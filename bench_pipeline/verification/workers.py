@@ -1,5 +1,7 @@
 """Warm sandboxes on this machine, and what is done when one fails."""
 
+import shutil
+import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -10,6 +12,7 @@ from bench_pipeline.verification.verdicts import GUEST_PACKAGE, Batch, Verdict
 
 # Long enough in all for a Docker daemon to restart.
 RETRY_PAUSES_S = (0.0, 0.5, 2.0, 5.0, 10.0)
+_LEAST_FREE_BYTES = 256 << 20
 _JUDGE_TIMERS = {
     "SIGPROF": Verdict("timeout", "the tests ran out of time on what the answer returned", "cpu"),
     "SIGALRM": Verdict("timeout", "the tests ran out of wall-clock time", "wall"),
@@ -79,8 +82,8 @@ class LocalWorkers:
         raise SandboxError(f"the judge failed: {reply['judge_died']}")
 
     def _verdict(self, verdict: Verdict) -> Verdict:
-        if verdict.cause == "disk" and not self.platform.is_isolated:
-            raise SandboxError("the host's disk is full")  # here an answer has no disk of its own
+        if verdict.cause == "disk" and _is_the_hosts(self.platform.sandbox):
+            raise SandboxError("the host's disk is full")
         return verdict
 
     def _take_guest(self) -> Guest:
@@ -107,3 +110,10 @@ class LocalWorkers:
         with ThreadPoolExecutor(16) as closers:
             list(closers.map(self._discard, list(self._guests)))
         self._threads.shutdown()
+
+
+def _is_the_hosts(sandbox: str) -> bool:
+    """Whether a full disk is the host's own, which an answer's scratch folder may be part of."""
+    if sandbox == "landlock":
+        return shutil.disk_usage(tempfile.gettempdir()).free < _LEAST_FREE_BYTES
+    return sandbox == "none"

@@ -102,13 +102,10 @@ class _Checker:
                 self.trusted_before_ns = last["checked_at_ns"] - _CLOCK_SLACK_NS
 
     def manifests(self, chain: Chain) -> Iterator[Fault]:
-        if (
-            not chain.places
-            and layout.plain_paths(self._root, LEADERBOARD.name)
-            and (self._root / layout.RECORD).exists()
-            and not drafted_dates(self._root)
-        ):
-            yield Fault(HEAD, "missing", "manifest")  # and the whole chain with it
+        if not (self._root / HEAD).exists() and (self._root / layout.RECORD).exists():
+            copied = {path.stem for path in layout.plain_paths(self._root, LEADERBOARD.name)}
+            if copied - {*map(str, [*chain.latest, *drafted_dates(self._root)])}:
+                yield Fault(HEAD, "missing", "manifest")  # and the end of the chain with it
         for place in (each for each in chain.places if not each.manifest):
             day = place.link.run_date if place.link else None
             yield Fault(

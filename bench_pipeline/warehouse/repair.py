@@ -8,7 +8,7 @@ from bench_pipeline.tables.generation import ATTEMPTS, REPLIES, TEXTS
 from bench_pipeline.tables.registry import LOG_RECORDS
 from bench_pipeline.tables.verification import VARIANTS
 from bench_pipeline.warehouse import layout
-from bench_pipeline.warehouse.damage import Fault, find_bad_copies, find_damage, is_sound
+from bench_pipeline.warehouse.damage import Damage, Fault, find_bad_copies, find_damage, is_sound
 from bench_pipeline.warehouse.drafts import drafted_dates, open_draft
 from bench_pipeline.warehouse.manifests import HEAD
 from bench_pipeline.warehouse.parquet import read_file
@@ -25,7 +25,14 @@ def verify(warehouse: Warehouse) -> list[Fault]:
     """Reads every file, and changes none."""
     damage = find_damage(warehouse.root, warehouse.chain, is_thorough=True)
     copies = find_bad_copies(warehouse.root, damage, is_thorough=True)
-    return [*damage.open_faults, *copies, *_unreadable(warehouse)]
+    return [*damage.open_faults, *copies, *_headless(warehouse, damage), *_unreadable(warehouse)]
+
+
+def _headless(warehouse: Warehouse, damage: Damage) -> list[Fault]:
+    """Without its head, the last manifest could be lost unnoticed."""
+    if not damage.chain.head or HEAD in damage.paths or (warehouse.root / HEAD).exists():
+        return []
+    return [Fault(HEAD, "missing", "copy", spare=damage.chain.places[-1].path)]
 
 
 def mend(
@@ -37,6 +44,8 @@ def mend(
         mended = _from_spares(warehouse, warehouse.check_again(is_thorough).faults)
         damage = warehouse.check_again(is_thorough) if mended else warehouse.damage
         mended += _from_spares(warehouse, find_bad_copies(root, damage, is_thorough))
+        if damage.chain.head and _headless(warehouse, damage):
+            layout.put(root, HEAD, damage.chain.head.encoded())
         for day in drafted_dates(root):
             draft = open_draft(root, day, damage.chain)
             if not draft or not is_sound(root, draft):  # it holds nothing that is paid for

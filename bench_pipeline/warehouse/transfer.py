@@ -27,6 +27,7 @@ from bench_pipeline.warehouse.store import Warehouse
 
 INDEX = "pushed.json"
 _AT_ONCE = 8
+_PUBLIC_MARKS = ("leaderboard.schema.json", "manifest.sha256")
 _APART = "They have gone separate ways, or are of two projects. Name another place."
 
 
@@ -45,8 +46,8 @@ class Copied(NamedTuple):
 
 def push(warehouse: Warehouse, remote: Remote, progress: Progress) -> Copied:
     root = warehouse.root
-    if remote.is_folder and Path(remote.base).is_relative_to(root.resolve()):
-        raise InputError(f"{remote.url} is inside the warehouse. Name a folder elsewhere.")
+    if remote.is_folder:
+        _require_private(Path(remote.base), root.resolve())
     with warehouse.lock("transfer"):
         lost = repair.mend(warehouse, lambda _: None)
         chain, damaged = warehouse.chain, warehouse.damage.paths
@@ -131,6 +132,15 @@ def pull(warehouse: Warehouse, remote: Remote, progress: Progress) -> Copied:
             settle(warehouse, day)
     copied = [*filter(None, sizes)]
     return Copied(len(copied), sum(copied), repair.mend(warehouse, lambda _: None))
+
+
+def _require_private(folder: Path, root: Path) -> None:
+    if folder.is_relative_to(root):
+        raise InputError(f"{folder} is inside the warehouse. Name a folder elsewhere.")
+    is_marked = any((above / mark).exists() for above in folder.parents for mark in _PUBLIC_MARKS)
+    if is_marked or folder.is_relative_to((root.parent / "site").resolve()):
+        fault = "is inside a site or a bundle, and the warehouse holds hidden tests."
+        raise InputError(f"{folder} {fault} Name a private folder.")
 
 
 def _index(remote: Remote) -> _Index:

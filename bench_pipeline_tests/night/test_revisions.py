@@ -267,3 +267,14 @@ def test_a_revision_that_is_removed_or_edited_does_not_bring_the_one_before_back
     with pytest.raises(BenchError, match=r"revisions/head\.json"):
         run_stages(folder, LAST)
     assert not open_warehouse(folder).chain.places
+
+
+def test_the_end_of_the_chain_cannot_be_lost_unnoticed(folder):
+    (head := folder / "warehouse/revisions/head.json").unlink()
+    assert "head.json" in cli("warehouse", "verify", cwd=folder, status=1).stdout
+    run_stages(folder, LAST)
+    cli("warehouse", "verify", cwd=folder)
+    for path in (head, head.with_name("000002.json")):
+        path.unlink()
+    with pytest.raises(BenchError, match=r"revisions/head\.json"):
+        run_stages(folder, LAST)

@@ -19,6 +19,7 @@ from bench_pipeline_tests.support.projects import (
     make_project,
     recorded,
     run_stages,
+    sql,
 )
 from bench_pipeline_tests.support.registered import bundle_of, edit, resealed
 
@@ -80,6 +81,8 @@ def test_a_change_of_set_up_is_a_departure_and_then_an_amendment(
     assert not bundle_of(tmp_path).manifest.is_draft, "today's files are not the night's"
     run_stages(tmp_path)
     assert departure in refusal(tmp_path)
+    assert "not as registered" in cli("leaderboard", cwd=tmp_path).stdout
+    assert departure in "; ".join(sql(tmp_path, "FROM registrations")[0]["departures"])
     forged = passed_off_as_registered(bundle_of(tmp_path, is_draft=True))
     assert "is not registered" in " ".join(faults_of(forged))
     cli("register", cwd=tmp_path)

@@ -2,6 +2,7 @@
 
 import signal
 import socket
+import subprocess
 import textwrap
 import uuid
 from pathlib import Path
@@ -74,7 +75,38 @@ def test_has_no_network(grader, tmp_path):
                 listener.accept()
 
 
-def test_sees_no_host_file_and_changes_none(grader, tmp_path):
+def has_namespaces(grader):
+    return grader.platform.sandbox != "landlock"
+
+
+def test_opens_no_host_file_and_changes_none(grader, tmp_path):
+    (secret := tmp_path / "secret").write_text("x")
+    before = secret.stat()
+    holds(
+        grader,
+        f"""
+        import os
+        path, folder = {str(secret)!r}, {str(tmp_path)!r}
+        assert not refused(lambda: os.symlink(path, "link"))
+        for name in (path, "link"):
+            assert refused(lambda: open(name)) and refused(lambda: open(name, "a"))
+            assert refused(lambda: os.chmod(name, 0)) and refused(lambda: os.utime(name, (1, 1)))
+            assert refused(lambda: os.truncate(name, 0)) and refused(lambda: os.chown(name, -1, -1))
+        assert refused(lambda: os.link(path, "hard")) and refused(lambda: os.rename(path, "moved"))
+        assert refused(lambda: os.unlink(path)) and refused(lambda: os.listdir(folder))
+        assert refused(lambda: open(folder + "/new", "w")) and refused(lambda: os.mkdir(folder + "/new"))
+        open("mine", "w").close()
+        os.chmod("mine", 0o500)
+        os.utime("mine", (7, 7))
+        assert (os.stat("mine").st_mode & 0o777, os.stat("mine").st_mtime) == (0o500, 7)
+    """,
+    )
+    assert secret.stat() == before and secret.stat().st_ctime_ns == before.st_ctime_ns
+
+
+def test_cannot_tell_which_files_the_host_has(grader, tmp_path):
+    if not has_namespaces(grader):
+        pytest.skip("Landlock does not hide that a file exists, and the board says so")
     (secret := tmp_path / "secret").write_text("x")
     holds(
         grader,
@@ -106,7 +138,7 @@ def test_sees_no_variable_of_the_host(sandbox, monkeypatch):
 
 def test_memory_holds_no_test_and_no_earlier_answer(grader):
     task = problem("assert candidate(4) == 12, 'hidden-expectation'")
-    holds(grader, "open('/tmp/earlier-filename', 'w').write('earlier-answer')", task=task)
+    holds(grader, "open('earlier-filename', 'w').write('earlier-answer')", task=task)
     holds(
         grader,
         SCAN
@@ -135,12 +167,12 @@ def test_holds_only_its_own_pipes(grader):
 @pytest.mark.parametrize(
     "mess",
     [
-        "open('left', 'w').write('x'); open('/dev/shm/left', 'w'); os.symlink('/usr', 'link')",
+        "open('left', 'w').write('x'); refused(lambda: open(f'/dev/shm/left-{os.urandom(8).hex()}', 'w')); os.symlink('/usr', 'link')",
         "os.makedirs('a/b'); open('a/b/c', 'w'); os.chmod('a/b', 0); os.chmod('a', 0)",
-        "open('left', 'w'); os.utime('/tmp', (0, 0))",
-        "os.chmod('/tmp', 0)",
-        "os.utime('/tmp', (4e9, 0))",
-        "os.utime('/tmp', (5, 5)); assert refused(lambda: os.setxattr('/tmp', 'user.a', b'b'))",
+        "open('left', 'w'); os.utime('.', (0, 0))",
+        "os.chmod('.', 0)",
+        "os.utime('.', (4e9, 0))",
+        "os.utime('.', (5, 5)); assert refused(lambda: os.setxattr('.', 'user.a', b'b'))",
         "for _ in range(2500): os.mkdir('d'); os.chdir('d')",
     ],
 )
@@ -150,9 +182,9 @@ def test_leaves_no_file(grader, mess):
         grader,
         f"""
         import os  # after {mess!r}
-        assert os.stat("/tmp").st_atime == 0
-        assert os.listdir("/tmp") == os.listdir("/dev/shm") == []
-        assert os.getcwd() == "/tmp" and os.stat("/tmp").st_mtime == 0
+        assert os.stat(".").st_atime == 0 and os.listdir(".") == []
+        assert refused(lambda: os.listdir("/dev/shm")) or os.listdir("/dev/shm") == []
+        assert os.getcwd() == os.environ["HOME"] and os.stat(".").st_mtime == 0
         open("mine", "w").close()
     """,
     )
@@ -187,26 +219,36 @@ def test_leaves_no_process(grader, ending, outcome):
     assert processes_named(name) == []
 
 
-def test_cannot_signal_trace_or_slow_the_judge_or_the_warden(grader):
+@pytest.fixture
+def bystander():
+    with subprocess.Popen(["sleep", "600"], start_new_session=True) as process:
+        yield process
+        assert process.poll() is None
+        process.kill()
+
+
+def test_cannot_signal_trace_or_slow_the_judge_or_the_warden(grader, bystander):
+    listed = '[int(name) for name in os.listdir("/proc") if name.isdigit()], [-1]'
+    ours = f"[os.getppid(), {bystander.pid}], [-{bystander.pid}]"
     holds(
         grader,
-        """
+        f"""
         import ctypes, os, resource, signal
-        others = [int(name) for name in os.listdir("/proc") if name.isdigit()]
-        others.remove(os.getpid())
+        others, groups = {listed if has_namespaces(grader) else ours}
+        others = set(others) - set([os.getpid()])
         assert os.getppid() in others
         libc = ctypes.CDLL(None)
         for pid in others:
             assert libc.ptrace(16, pid, 0, 0) == -1
             for path in ("mem", "environ", "fd/0", "fd/1", "fd/3", "fd/4"):
-                assert refused(lambda: open(f"/proc/{pid}/{path}", "rb")), path
-            assert refused(lambda: open(f"/proc/{pid}/oom_score_adj", "w"))
+                assert refused(lambda: open(f"/proc/{{pid}}/{{path}}", "rb")), path
+            assert refused(lambda: open(f"/proc/{{pid}}/oom_score_adj", "w"))
             assert refused(lambda: resource.prlimit(pid, resource.RLIMIT_NOFILE, (0, 0)))
             assert refused(lambda: os.setpriority(os.PRIO_PROCESS, pid, 19))
-            assert refused(lambda: os.sched_setaffinity(pid, {0}))
+            assert refused(lambda: os.sched_setaffinity(pid, [0]))
         assert refused(lambda: os.setpriority(os.PRIO_USER, 0, 19))
         refused(lambda: os.setpgid(0, os.getpgid(os.getppid())))
-        for pid in [*others, -1]:
+        for pid in [*others, *groups]:
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGSTOP, signal.SIGKILL):
                 refused(lambda: os.kill(pid, number))
     """,
@@ -219,13 +261,15 @@ def test_is_unprivileged(grader):
         """
         import ctypes, os
         status = dict(line.split(":\\t") for line in open("/proc/self/status").read().splitlines() if ":\\t" in line)
-        assert len(set(os.getresuid())) == 1 and os.getuid() != 0
+        assert len(set(os.getresuid())) == 1
         assert int(status["CapEff"], 16) == int(status["CapPrm"], 16) == 0
         assert (status["NoNewPrivs"], status["Seccomp"]) == ("1", "2")
-        assert refused(lambda: os.setuid(0)) and refused(lambda: os.chroot("/tmp"))
+        assert refused(lambda: os.setuid(int(not os.getuid()))) and refused(lambda: os.chroot("."))
         assert ctypes.CDLL(None).unshare(0x10000000) == -1
     """,
     )
+    if has_namespaces(grader):
+        holds(grader, "import os\nassert os.getuid() != 0")
 
 
 @pytest.mark.parametrize(
@@ -331,7 +375,7 @@ def test_honest_answers_can_use_threads_processes_and_files(grader):
 
 def test_scratch_files_are_not_the_hosts(grader):
     name = uuid.uuid4().hex
-    holds(grader, f"open('/tmp/{name}', 'w'); open('/dev/shm/{name}', 'w')")
+    holds(grader, f"for each in ('/tmp', '/dev/shm'): refused(lambda: open(each + '/{name}', 'w'))")
     assert not Path("/tmp", name).exists() and not Path("/dev/shm", name).exists()
 
 

@@ -16,7 +16,7 @@ from bench_pipeline.languages.registry import Languages
 from bench_pipeline.verification.backends import working_backend
 
 CHECKOUT = Path(__file__).parents[2]
-ISOLATED = ["local", "docker"]
+ISOLATED = ["local", "docker", "landlock"]
 is_fast_run = False
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from bench_pipeline.sandbox.contract import SMALL_ROOM
 from bench_pipeline.sandbox.processes import LocalBackend
 
 
@@ -10,7 +11,9 @@ class WarmSandboxes:
         self._idle = defaultdict(list)
         self._start = LocalBackend.start
 
-    def lend(self, backend, package):
+    def lend(self, backend, package, room=SMALL_ROOM):
+        if room != SMALL_ROOM:
+            return self._start(backend, package, room)
         idle = self._idle[backend.platform, backend._toolchain, package]
         try:
             return _Loan(idle.pop(), idle)

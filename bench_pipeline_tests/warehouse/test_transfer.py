@@ -100,6 +100,7 @@ def test_two_histories_are_never_mixed(first, tmp_path):
         assert "separate ways" in warehouse(second, verb, url, status=1)
     assert "other files" in warehouse(first, "push", second, status=2)
     assert "inside the warehouse" in warehouse(first, "push", "warehouse/copy", status=2)
+    assert "hidden tests" in warehouse(first, "push", "site/copy", status=2)
     assert "no pushed warehouse" in warehouse(first, "pull", tmp_path / "typo", status=2)
 
 

@@ -1,7 +1,10 @@
 """The walls of the `local` back end, built from Linux namespaces by the guest itself."""
 
+import fcntl
 import os
 import signal
+import socket
+import struct
 from typing import Any
 
 from bench_pipeline.sandbox.guest import linux
@@ -31,6 +34,13 @@ def enter(root: dict[str, Any]) -> None:
         os._exit(0)
     linux.call("sethostname", "sandbox", len("sandbox"))
     _change_root(root)
+
+
+def raise_loopback() -> None:
+    """The new world's own, which reaches nothing of the host's."""
+    set_flags, is_up = 0x8914, 1
+    with socket.socket() as any_socket:
+        fcntl.ioctl(any_socket, set_flags, struct.pack("16sH22x", b"lo", is_up))
 
 
 def end_with_launcher() -> None:

@@ -7,10 +7,13 @@ nothing but limits, so that no answer inherits a test or another answer in its m
 import os
 import socket
 import sys
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import Any
 
-from bench_pipeline.sandbox.guest import linux, namespaces, seccomp
+from bench_pipeline.sandbox.guest import landlock, linux, namespaces, seccomp
+from bench_pipeline.sandbox.guest.host_wardens import HostWarden, LandlockWarden
 from bench_pipeline.sandbox.guest.warden import Warden
 
 
@@ -18,6 +21,8 @@ def start(settings: dict[str, Any]) -> None:
     linux.reset_signals()
     if settings["sandbox"] == "local":
         namespaces.enter(settings["root"])
+        if settings["has_loopback"]:
+            namespaces.raise_loopback()
         _adopt_paths(settings["relocated"])
     os.environ.clear()
     os.environ.update(settings["environment"])
@@ -55,16 +60,52 @@ def _run_warden(control: socket.socket, settings: dict[str, Any]) -> None:
     if sandbox == "local":
         namespaces.enter_cell(settings["scratch"], settings["scratch_options"])
     linux.prctl(linux.PR_SET_CHILD_SUBREAPER, 1)
-    if sandbox != "none":
+    make: Callable[..., Warden] = HostWarden if sandbox == "none" else Warden
+    if sandbox == "landlock":
+        make = _under_a_steward(control, settings)
+    elif sandbox != "none":
         linux.become(settings["warden_uid"], settings["answer_uid"])
-        seccomp.install()
+        seccomp.install(settings["has_loopback"])
     run_answer = import_module(f"{settings['package']}.answer").run
-    Warden(control, run_answer, settings["scratch"], is_isolated=sandbox != "none").serve()
+    make(control, run_answer, settings["scratch"], settings["most"]).serve()
     os._exit(0)
 
 
+def _under_a_steward(control: socket.socket, settings: dict[str, Any]) -> Callable[..., Warden]:
+    """Returns in a child. This process stays behind as the steward."""
+    from bench_pipeline.sandbox.guest import semaphores
+    from bench_pipeline.sandbox.guest.steward import Steward
+
+    linux.give_up_privileges()
+    ours, theirs = socket.socketpair()
+    heard, alarm = os.pipe2(os.O_NONBLOCK)
+    if warden := os.fork():
+        control.close()
+        theirs.close()
+        for listener in socket.recv_fds(ours, 1, 1)[1]:
+            Steward(listener, warden, settings["scratch"][0], settings["most"], alarm).serve()
+        os._exit(0)
+    linux.prctl(linux.PR_SET_CHILD_SUBREAPER, 1)
+    linux.prctl(linux.PR_SET_DUMPABLE, 1)  # for the steward. Landlock keeps answers out
+    seccomp.install()
+    socket.send_fds(theirs, [b"."], [listener := seccomp.install_on_the_host(is_supervised=True)])
+    for descriptor in (ours.detach(), theirs.detach(), listener, alarm):
+        os.close(descriptor)
+    semaphores.install()
+    return partial(LandlockWarden, walls=_walls(settings), alarm=heard)
+
+
+def _walls(settings: dict[str, Any]) -> landlock.Walls:
+    return landlock.Walls(settings["readable"], settings["hidden"])
+
+
 def _run_judge(control: socket.socket, settings: dict[str, Any]) -> None:
-    if settings["sandbox"] != "none":
+    if settings["sandbox"] == "landlock":
+        linux.give_up_privileges()
+        landlock.enter(_walls(settings).ruleset(()))
+        seccomp.install()
+        seccomp.install_on_the_host(is_supervised=False)
+    elif settings["sandbox"] != "none":
         linux.become(settings["judge_uid"], settings["judge_uid"])
     if settings["sandbox"] == "local":
         namespaces.end_with_launcher()

@@ -35,6 +35,7 @@ class Report(NamedTuple):
     status: int
     has_ended: bool
     is_runnable: bool
+    is_disk_full: bool
 
 
 class LimitReached(BaseException):
@@ -83,6 +84,8 @@ class Supervised:
         self._has_started = False
         self._has_ended = False
         self.idle_s = 0.0
+        self._lap_s = math.inf
+        self._lap_began_s: float | None = None
         self._began = self._measured = time.monotonic()
 
         their_input, self._input = os.pipe()
@@ -104,6 +107,10 @@ class Supervised:
         self._pending = memoryview(bytes(self._pending) + data if self._pending else data)
         self._close_input_when_sent = then_close
         self._feed()
+
+    def start_lap(self, most_s: float) -> None:
+        """From now on it may spend only so long, busy or asleep. That is counted to the tick."""
+        self._lap_s, self._lap_began_s = most_s, None
 
     def read_until(self, size: float) -> bool:
         """Wait until `output` holds `size` bytes. Returns False if the process ends first."""
@@ -136,6 +143,8 @@ class Supervised:
             raise LimitReached("cpu", f"used more than {limits.cpu_s:g} s of CPU time")
         if report.memory_bytes > limits.memory_mb * _MB:
             raise LimitReached("memory", f"used more than {limits.memory_mb} MB of memory")
+        if report.is_disk_full:
+            raise LimitReached("disk", "ran out of disk")
         self._enforce_output()
 
     def _enforce_output(self) -> None:
@@ -188,6 +197,10 @@ class Supervised:
             # At most two ticks: a longer gap means that the judge itself was kept waiting.
             self.idle_s += min(now - self._measured, 2 * _TICK_S)
         self._measured = now
+        if self._lap_began_s is None:
+            self._lap_began_s = report.cpu_s + self.idle_s
+        if report.cpu_s + self.idle_s - self._lap_began_s > self._lap_s:
+            raise LimitReached("cpu", f"took more than {self._lap_s:.3g} s on one input")
         if self.idle_s > self._limits.cpu_s:
             raise LimitReached("wall", f"waited for more than {self._limits.cpu_s:g} s")
         if now - self._began > (wall_s := WALL_FACTOR * self._limits.cpu_s):

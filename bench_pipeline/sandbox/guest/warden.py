@@ -6,35 +6,38 @@ import resource
 import signal
 import socket
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
+
+from bench_pipeline.sandbox.guest.family import descendants, stat_of
+from bench_pipeline.sandbox.guest.scratch import empty
 
 # Order, CPU seconds, bytes of address space.
 ORDER = struct.Struct("cqq")
 SPAWN, MEASURE, REAP, CLEAR = b"s", b"m", b"r", b"c"
-# CPU seconds, bytes of memory, wait status, whether it has ended, whether it is runnable.
-REPORT = struct.Struct("dqi??")
+# CPU seconds, bytes of memory, wait status, whether it has ended, is runnable, and filled its disk.
+REPORT = struct.Struct("dqi???")
 STARTED = b"+"
 
-MAX_PROCESSES = 64
-MAX_OPEN_FILES = 256
 _STACK_BYTES = 64 << 20
 _TICKS_A_SECOND = os.sysconf("SC_CLK_TCK")
 _PAGE_BYTES = resource.getpagesize()
 
 
 class Warden:
+    """This one has a world of its own, in which the answer's processes are the only others."""
+
     def __init__(
         self,
         control: socket.socket,
         run_answer: Callable[[int, int, int], object],
         scratch: list[str],
-        is_isolated: bool,
+        most: dict[str, int],
     ) -> None:
         self._control = control
         self._run_answer = run_answer
         self._scratch = scratch
-        self._is_isolated = is_isolated
+        self._most = most
         self._answer = 0
         self._status: int | None = None
         self._cpu_s = 0.0
@@ -43,8 +46,6 @@ class Warden:
         self._ticks_seen: dict[tuple[int, bytes], int] = {}
 
     def serve(self) -> None:
-        if not self._is_isolated:
-            os.mkdir(self._scratch[0], 0o700)
         os.chdir(self._scratch[0])
         self._empty_scratch()
         self._untouched = self._scratch_state()
@@ -57,9 +58,6 @@ class Warden:
             while self._obey():
                 pass
         self._reap()
-        if not self._is_isolated:
-            self._empty_scratch()
-            os.rmdir(self._scratch[0])
 
     def _obey(self) -> bool:
         message, pipes, _, _ = socket.recv_fds(self._control, ORDER.size, 3)
@@ -73,7 +71,9 @@ class Warden:
         elif order == REAP:
             self._reap()
             self._control.send(
-                REPORT.pack(self._cpu_s, self._peak_bytes, self._status, True, False)
+                REPORT.pack(
+                    self._cpu_s, self._peak_bytes, self._status, True, False, self._is_full()
+                )
             )
         else:
             self._control.send(bytes([self._clear()]))
@@ -96,45 +96,39 @@ class Warden:
         os.close(self._control.detach())
         os.dup2(pipes[2], 2)
         os.setpgid(0, 0)
-        if self._is_isolated:
-            uid = os.geteuid()
-            os.setresuid(uid, uid, uid)
-            resource.setrlimit(resource.RLIMIT_NPROC, (MAX_PROCESSES, MAX_PROCESSES))
+        self._enter_walls()
         resource.setrlimit(resource.RLIMIT_CPU, (cpu_s, cpu_s))
         resource.setrlimit(resource.RLIMIT_AS, (address_space, address_space))
-        resource.setrlimit(resource.RLIMIT_NOFILE, (MAX_OPEN_FILES, MAX_OPEN_FILES))
+        resource.setrlimit(resource.RLIMIT_NOFILE, (self._most["open_files"],) * 2)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         os.write(pipes[1], STARTED)
+
+    def _enter_walls(self) -> None:
+        uid = os.geteuid()
+        os.setresuid(uid, uid, uid)
+        resource.setrlimit(resource.RLIMIT_NPROC, (self._most["processes"],) * 2)
 
     def _measure(self) -> bytes:
         self._wait(os.WNOHANG)
         ticks, pages, is_runnable = 0, 0, False
-        for pid, fields in self._processes():
+        for pid, fields in descendants(os.getpid()):
             ticks += sum(map(int, fields[11:15]))  # its own time, and its ended children's
             self._ticks_seen[pid, fields[19]] = int(fields[11]) + int(fields[12])
             pages += int(fields[21])
             with suppress(OSError):
                 is_runnable = is_runnable or any(
-                    _stat(f"{pid}/task/{thread}")[0] in b"RD"
+                    stat_of(f"{pid}/task/{thread}")[0] in b"RD"
                     for thread in os.listdir(f"/proc/{pid}/task")
                 )
         cpu_s = max(
             self._cpu_s + ticks / _TICKS_A_SECOND, sum(self._ticks_seen.values()) / _TICKS_A_SECOND
         )
         has_ended = self._status is not None
-        return REPORT.pack(cpu_s, pages * _PAGE_BYTES, 0, has_ended, is_runnable)
+        return REPORT.pack(cpu_s, pages * _PAGE_BYTES, 0, has_ended, is_runnable, self._is_full())
 
-    def _processes(self) -> Iterator[tuple[int, list[bytes]]]:
-        """Every process that descends from the warden, which adopts the orphans among them."""
-        table = {}
-        for name in filter(str.isdigit, os.listdir("/proc")):
-            with suppress(OSError):
-                table[int(name)] = _stat(name)
-        family = [os.getpid()]
-        for parent in family:
-            children = [pid for pid, fields in table.items() if int(fields[1]) == parent]
-            family += children
-            yield from ((pid, table.pop(pid)) for pid in children)
+    def _is_full(self) -> bool:
+        """Here the scratch folders refuse what does not fit."""
+        return False
 
     def _wait(self, options: int) -> bool:
         """Collect ended processes. Returns whether any is left."""
@@ -151,22 +145,20 @@ class Warden:
                 self._status = status
 
     def _reap(self) -> None:
-        if self._is_isolated:
-            # Inside the walls, the answer's processes are the only ones that the warden may signal.
-            with suppress(ProcessLookupError, PermissionError):
-                os.kill(-1, signal.SIGKILL)
-            self._wait(0)
-        while not self._is_isolated and self._wait(os.WNOHANG):
-            for pid, _ in self._processes():
-                with suppress(ProcessLookupError):
-                    os.kill(pid, signal.SIGKILL)
+        with suppress(ProcessLookupError, PermissionError):
+            os.kill(-1, signal.SIGKILL)
+        self._wait(0)
 
     def _scratch_state(self) -> list[tuple[int, ...]]:
         return [
-            (stat.st_mode, stat.st_atime_ns, stat.st_mtime_ns, free_files * self._is_isolated)
+            (stat.st_mode, stat.st_atime_ns, stat.st_mtime_ns, self._mark_of(folder))
             for folder in self._scratch
-            for stat, free_files in [(os.stat(folder), os.statvfs(folder).f_ffree)]
+            for stat in [os.stat(folder)]
         ]
+
+    def _mark_of(self, folder: str) -> int:
+        """What changes with a file in the folder, even if its times are set back."""
+        return os.statvfs(folder).f_ffree
 
     def _clear(self) -> bool:
         if self._scratch_state() != self._untouched:
@@ -180,21 +172,5 @@ class Warden:
 
     def _empty_scratch(self) -> None:
         for folder in self._scratch:
-            _empty(folder)
+            empty(folder)
             os.utime(folder, (0, 0))
-
-
-def _empty(folder: str) -> None:
-    os.chmod(folder, 0o700)
-    for entry in list(os.scandir(folder)):
-        if entry.is_dir(follow_symlinks=False):
-            _empty(entry.path)
-            os.rmdir(entry.path)
-        else:
-            os.unlink(entry.path)
-
-
-def _stat(process: str) -> list[bytes]:
-    """The fields of /proc/PID/stat from the third, which follow the free-form name."""
-    with open(f"/proc/{process}/stat", "rb", buffering=0) as file:
-        return file.read().rpartition(b")")[2].split()

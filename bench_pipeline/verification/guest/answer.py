@@ -5,6 +5,7 @@ returning other values.
 """
 
 import errno
+import json
 import marshal
 import os
 import site
@@ -12,48 +13,29 @@ import sys
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
-from bench_pipeline.verification.guest import frames, launch, values
+from bench_pipeline.verification.guest import frames, handles, launch, values
 from bench_pipeline.verification.guest.launch import SOURCE_NAME, described
+from bench_pipeline.verification.guest.peer import Peer, Redirection
 
 _EXHAUSTED = {
     errno.ENOSPC: "disk",
+    errno.EFBIG: "disk",
     errno.EAGAIN: "processes",
     errno.EMFILE: "open files",
     errno.ENOMEM: "memory",
 }
-
-# Once, in the warden, instead of once a sample.
-for _name in [
-    "bisect",
-    "collections",
-    "functools",
-    "heapq",
-    "itertools",
-    "math",
-    "operator",
-    "re",
-    "string",
-    "typing",
-]:
-    __import__(_name)
-site.setquit()
-# Python specialises code after a few runs, and typing caches its aliases. Both would otherwise
-# happen anew in every answer, on pages that must first be copied.
-for _ in range(20):
-    exec(
-        "from typing import *\nList[int], List[float], List[str], Tuple[int, int], Optional[str]",
-        {},
-    )
-    frames.frame(frames.RETURNED, values.encode([1, "a", (2.5, None), {True: [1]}]))
+_USUAL_MODULES = "bisect collections functools heapq itertools math operator re string typing"
 
 
 def run(requests: int, replies: int, log: int) -> NoReturn:
     os.dup2(log, 1)
     os.close(log)
-    task = _receive(requests)
+    task = marshal.loads(_receive(requests)[1])
     kind = task.pop("kind")
     if kind == "function":
-        _FunctionServer(requests, replies).serve(**task)
+        _Answer(requests, replies).serve_tests(**task)
+    if kind == "beside":
+        _Answer(requests, replies).run_tests(**task)
     os.dup2(requests, 0)
     os.dup2(replies, 1)
     if task.pop("merge_streams", False):
@@ -65,9 +47,9 @@ def run(requests: int, replies: int, log: int) -> NoReturn:
     launch.python_script(**task)
 
 
-def _receive(pipe: int) -> Any:
-    _, length = frames.HEADER.unpack(_read_exactly(pipe, frames.HEADER.size))
-    return marshal.loads(_read_exactly(pipe, length))
+def _receive(pipe: int) -> tuple[bytes, bytearray]:
+    kind, length = frames.HEADER.unpack(_read_exactly(pipe, frames.HEADER.size))
+    return kind, _read_exactly(pipe, length)
 
 
 def _read_exactly(pipe: int, length: int) -> bytearray:
@@ -79,65 +61,101 @@ def _read_exactly(pipe: int, length: int) -> bytearray:
     return data
 
 
-class _FunctionServer:
+class _Answer(Peer):
     def __init__(self, requests: int, replies: int) -> None:
+        super().__init__()
         self._requests = requests
         self._replies = replies
         self._pid = os.getpid()
-        self._streams = sys.stdout, sys.stderr
+        self._own_streams = sys.stdout, sys.stderr
 
-    def serve(self, prelude: CodeType, code: str, entry_point: str) -> NoReturn:
+    def serve_tests(
+        self, prelude: CodeType, code: str, names: list[str], shared: list[str], is_plain: bool
+    ) -> NoReturn:
+        module, found = self._load(prelude, code, names)
+        self.is_plain = is_plain
+        self.classes = {n: vars(module)[n] for n in shared if isinstance(vars(module).get(n), type)}
+        self.own_classes = tuple(each for each in found if isinstance(each, type))
+        lent = tuple(tuple(self.handle_for(each)) for each in found)
+        self._send(frames.LOADED, values.Encoder(self).encoded(lent))
+        while True:
+            try:
+                self.serve(self._receive()[1])
+            except values.Unsendable as error:
+                self._fail("resource_limit", f"the result {error}", "value")
+            except BaseException as error:  # a value that cannot be taken apart
+                self._stop_for(error)
+                self._fail("runtime_error", described(error))
+
+    def run_tests(
+        self, prelude: CodeType, code: str, entry_point: str, source: str, planted: str
+    ) -> NoReturn:
+        from bench_pipeline.verification.guest import beside, source_tests
+
+        module, (function,) = self._load(prelude, code, [entry_point])
+        vars(module)[entry_point] = beside.watched(function)
+        self._send(frames.LOADED, b"")
+        if error := beside.failure(module, entry_point, source):
+            self._stop_for(error)
+            if source_tests.is_from_the_answer(error):
+                self._fail("runtime_error", described(error))
+            self._fail("wrong_answer", f"it {source_tests.failure_in_words(error, source)}")
+        said = str(beside.failure(module, entry_point, planted))
+        self._send(frames.RETURNED, json.dumps([said]).encode())
+        os._exit(0)
+
+    def _load(self, prelude: CodeType, code: str, wanted: list[str]) -> tuple[ModuleType, Any]:
         try:
             program = compile(code, SOURCE_NAME, "exec", dont_inherit=True)
         except (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError) as error:
             self._fail("compile_error", described(error))
-        self._reply(frames.COMPILED)
-        if "random" in code:
-            __import__("random").seed(0)
-        function = self._load(prelude, program, entry_point)
-        self._reply(frames.LOADED)
-        while True:
-            args, keywords = _receive(self._requests)
-            try:
-                encoded = values.encode(function(*args, **keywords))
-            except values.Unsendable as error:
-                self._fail("resource_limit", f"the result {error}", "value")
-            except BaseException as error:
-                self._raised(error)
-            else:
-                self._reply(frames.RETURNED, encoded)
-
-    def _load(self, prelude: CodeType, program: CodeType, entry_point: str) -> Any:
+        self._send(frames.COMPILED, b"")
         module = sys.modules["answer"] = ModuleType("answer")
         module.__file__ = os.path.abspath(SOURCE_NAME)
         names = vars(module)
-        name, _, method = entry_point.partition(".")
         try:
             exec(prelude, names)
-            names.pop(name, None)
+            names.pop(wanted[0].partition(".")[0], None)
+            before = dict(names)
+            launch.seed(code)
             exec(program, names)
-            if name not in names:
-                self._fail("runtime_error", f"the answer does not define `{name}`")
-            return getattr(names[name](), method) if method else names[name]
+            launch.seed_numpy(code)
+            return module, [self._defined(each, names, before) for each in wanted]
         except BaseException as error:
-            self._raised(error)
-            os._exit(1)
+            self._stop_for(error)
+            self._fail("runtime_error", described(error))
 
-    def _raised(self, error: BaseException) -> None:
+    def _defined(self, wanted: str, names: dict[str, Any], before: dict[str, Any]) -> Any:
+        name, _, method = wanted.partition(".")
+        if name in names:
+            return getattr(names[name](), method) if method else names[name]
+        if names.get(method) is before.get(method):
+            self._fail("runtime_error", f"the answer does not define `{name}`")
+        return names[method]  # with no class round it, as LiveCodeBench allows
+
+    def _using(self, streams: tuple[Any, ...] | None) -> Redirection:
+        return Redirection(streams)
+
+    def _raised_here(self, error: BaseException, description: str = "") -> tuple[Any, ...]:
+        self._stop_for(error)
+        return super()._raised_here(error, described(error))
+
+    def _stop_for(self, error: BaseException) -> None:
         if isinstance(error, SystemExit):
             status = launch.exit_status(error)
             self._flush()
             os._exit(status)
         if limit := _limit_behind(error):
             self._fail("resource_limit", f"ran out of {limit}: {described(error)}", limit)
-        builtin = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
-        self._reply(frames.RAISED, values.encode([builtin.__name__, described(error)]))
 
     def _fail(self, outcome: str, detail: str, limit: str = "") -> NoReturn:
-        self._reply(frames.FAILED, values.encode([outcome, detail, limit]))
+        self._send(frames.FAILED, json.dumps([outcome, detail, limit]).encode())
         os._exit(1)
 
-    def _reply(self, kind: bytes, payload: bytes = b"") -> None:
+    def _receive(self) -> tuple[bytes, bytearray]:
+        return _receive(self._requests)
+
+    def _send(self, kind: bytes, payload: bytes) -> None:
         if os.getpid() != self._pid:  # the answer forked, and its child came back here too
             os._exit(0)
         self._flush()
@@ -146,7 +164,7 @@ class _FunctionServer:
             unsent = unsent[os.write(self._replies, unsent) :]
 
     def _flush(self) -> None:
-        for stream in self._streams:
+        for stream in self._own_streams:
             try:
                 stream.flush()
             except (OSError, ValueError):
@@ -159,3 +177,24 @@ def _limit_behind(error: BaseException) -> str | None:
     if isinstance(error, RuntimeError) and "start new thread" in str(error):
         return "processes"
     return _EXHAUSTED.get(error.errno or 0) if isinstance(error, OSError) else None
+
+
+def _warm_up() -> None:
+    """Once, in the warden. Python specialises code after a few runs, and typing caches its aliases.
+    Both would otherwise happen anew in every answer, on pages that must first be copied."""
+    for name in _USUAL_MODULES.split():
+        __import__(name)
+    site.setquit()
+    aliases = (
+        "from typing import *\nList[int], List[float], List[str], Tuple[int, int], Optional[str]"
+    )
+    peer = _Answer(-1, -1)
+    peer._send = lambda kind, payload: None  # type: ignore[method-assign]
+    target = handles.Remote(peer, peer.handle_for(lambda *args: args)[0])
+    args = ([1, 2], "a", (2.5, None), {True: [[1], ["a", 1]]})
+    for _ in range(20):
+        exec(aliases, {})
+        peer.serve(peer._request(values.Encoder(peer), target, "call", args, None))
+
+
+_warm_up()

@@ -18,13 +18,13 @@ def matches(result: Any, expected: Any, tolerance: float) -> bool:
     """Booleans are not numbers, and the tolerance is for expected floats alone."""
     if type(expected) is list:
         return (
-            type(result) in (list, tuple)
+            issubclass(type(result), list | tuple)
             and len(result) == len(expected)
             and all(matches(*pair, tolerance) for pair in zip(result, expected, strict=True))
         )
     if type(expected) is dict:
         return (
-            type(result) is dict
+            issubclass(type(result), dict)
             and result.keys() == expected.keys()
             and all(matches(result[key], expected[key], tolerance) for key in expected)
         )
@@ -41,6 +41,8 @@ def _is_close(result: float, expected: float, tolerance: float) -> bool:
 
 def output_matches(output: str, expected: str, tolerance: float, numbers_by_value: bool) -> bool:
     """Line by line. Space at the ends of lines, and blank lines at the end, do not count."""
+    if numbers_by_value:  # LiveCodeBench's rules, under which those at the start do not either
+        output, expected = output.lstrip(), expected.lstrip()
     lines = zip_longest(output.rstrip().split("\n"), expected.rstrip().split("\n"))
     return all(
         None not in pair and _line_matches(*pair, tolerance, numbers_by_value) for pair in lines
@@ -90,8 +92,16 @@ def load_checker(source: str | None) -> Checker | None:
 class Cases:
     """A function's calls and their results."""
 
-    def __init__(self, cases: list[dict[str, Any]], tolerance: float, checker: str | None) -> None:
+    def __init__(
+        self,
+        cases: list[dict[str, Any]],
+        tolerance: float,
+        checker: str | None,
+        is_loose: bool = False,
+    ) -> None:
+        """If it is loose, whatever `==` accepts is right too, so that 1 is true."""
         self.all = cases
+        self._is_loose = is_loose
         self._tolerance = tolerance
         self._checker = load_checker(checker)
 
@@ -99,5 +109,7 @@ class Cases:
         if self._checker:
             is_right = self._checker(case["args"], case["expected"], result)
             return None if is_right else "which the checker rejects"
-        is_right = matches(result, case["expected"], self._tolerance)
+        is_right = matches(result, case["expected"], self._tolerance) or (
+            self._is_loose and bool(result == case["expected"])
+        )
         return None if is_right else f"expected {brief(case['expected'])}"

@@ -4,10 +4,12 @@ import struct
 
 HEADER = struct.Struct("<cI")  # kind, length
 
-# To the answer. The judge is trusted, so these hold marshalled data.
-TASK, CALL = b"t", b"c"
-# From the answer. These hold encoded values.
-COMPILED, LOADED, RETURNED, RAISED, FAILED = b"C", b"L", b"V", b"R", b"F"
+# To the answer. The judge is trusted, so it holds marshalled data.
+TASK = b"t"
+# From the answer.
+COMPILED, LOADED, FAILED = b"C", b"L", b"F"
+# Either way. These hold encoded values.
+ASKED, RETURNED, RAISED = b"A", b"V", b"R"
 
 
 def frame(kind: bytes, payload: bytes = b"") -> bytes:

@@ -2,6 +2,7 @@
 
 import socket
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,9 +10,12 @@ from bench_pipeline.sandbox.guest.supervision import Limits
 from bench_pipeline.verification.guest import oracle, program_checks, python_checks
 from bench_pipeline.verification.guest.trial import Trial
 
+# Contest answers ask for a huge stack, and use little of it.
+_BIG_STACK_MB = 4096
 _CHECKS: dict[str, Callable[..., Callable[..., None]]] = {
     "cases": python_checks.CasesCheck,
     "python": python_checks.SourceCheck,
+    "beside": python_checks.BesideCheck,
     "oracle": oracle.OracleCheck,
     "compiles": program_checks.CompilesCheck,
     "calls": program_checks.CallsCheck,
@@ -30,7 +34,8 @@ def serve(request: dict[str, Any], warden: socket.socket) -> dict[str, Any]:
         return {"verdicts": [verdict | {"cause": "tests"}] * len(request["codes"])}
     verdicts = []
     for code in request["codes"]:
-        trial = Trial(warden, limits)
+        reserved_mb = limits.reserved_mb + _BIG_STACK_MB * ("stack_size" in code)
+        trial = Trial(warden, replace(limits, reserved_mb=reserved_mb))
         verdicts.append(trial.verdict(partial(check, code=code)))
         if not trial.is_sandbox_clear:
             return {"verdicts": verdicts, "is_spent": True}

@@ -37,9 +37,8 @@ def python_script(prelude: CodeType, code: str, only_compile: bool) -> NoReturn:
         program = compile(code, SOURCE_NAME, "exec", dont_inherit=True)
         if only_compile:
             os._exit(0)
-        if "random" in code:
-            __import__("random").seed(0)
         exec(prelude, vars(module))
+        seed(code)
         exec(program, vars(module))
     except SystemExit as error:
         status = exit_status(error)
@@ -50,6 +49,17 @@ def python_script(prelude: CodeType, code: str, only_compile: bool) -> NoReturn:
     del module
     ctypes.pythonapi.Py_Exit(status)
     os._exit(status)
+
+
+def seed(code: str) -> None:
+    """After the prompt has run, which may have imported what the answer only calls."""
+    if "random" in code or "random" in sys.modules:
+        __import__("random").seed(0)
+
+
+def seed_numpy(code: str) -> None:
+    if "numpy.random" in sys.modules or ("numpy" in sys.modules and "random" in code):
+        __import__("numpy.random").random.seed(0)
 
 
 def exit_status(error: SystemExit) -> int:
@@ -66,4 +76,4 @@ def described(error: BaseException) -> str:
             line = step.tb_lineno
         step = step.tb_next
     place = f" ({SOURCE_NAME}, line {line})" if line else ""
-    return f"{type(error).__name__}: {str(error)[:300]}".removesuffix(": ") + place
+    return f"{type(error).__name__}: {error!s:.300}".removesuffix(": ") + place

@@ -2,15 +2,19 @@
 
 import json
 import marshal
+import time
+from dataclasses import replace
 from typing import Any
 
 from bench_pipeline.verification.guest.comparison import load_checker
 from bench_pipeline.verification.guest.python_checks import FunctionCheck
 from bench_pipeline.verification.guest.stand_in import StandIn
-from bench_pipeline.verification.guest.trial import Failed, brief
+from bench_pipeline.verification.guest.trial import Failed, Trial, brief
 
 # EvalPlus's tolerances.
 _FLOAT_TOLERANCE, _RELATIVE_TOLERANCE = 1e-6, 1e-7
+# And its times. With the default limit of 3 s, each input has 1 s and all of them have 60 s.
+_SHARE_FOR_AN_INPUT, _INPUTS_IN_ALL, _REFERENCE_FACTOR = 1 / 3, 60, 4
 _FROM_JSON: dict[str, Any] = {
     "tuple": tuple,
     "set": lambda items: set(items) if items else {},
@@ -42,12 +46,19 @@ class OracleCheck(FunctionCheck):
         self._names: dict[str, Any] = {}
         self._expected: list[Any] = []
 
-    def _test(self, function: StandIn) -> None:
+    def __call__(self, trial: Trial, code: str) -> None:
+        self._least_s = trial.limits.cpu_s * _SHARE_FOR_AN_INPUT
+        trial.limits = replace(trial.limits, cpu_s=self._least_s * _INPUTS_IN_ALL)
+        super().__call__(trial, code)
+
+    def _test(self, answer: StandIn) -> None:
         for position, args in enumerate(self._inputs):
-            result = function(*args)
             if position == len(self._expected):  # once a batch, and only as far as answers get
-                self._expected.append(self._reference_result(args))
-            expected = self._expected[position]
+                started = time.process_time()
+                self._expected.append((self._reference_result(args), time.process_time() - started))
+            expected, reference_s = self._expected[position]
+            answer.process.start_lap(max(self._least_s, _REFERENCE_FACTOR * reference_s))
+            result = self._result(answer, args)
             if not self._is_right(result, expected) and not (
                 self._also_accepts and self._also_accepts(args, expected, result)
             ):
@@ -57,7 +68,7 @@ class OracleCheck(FunctionCheck):
         try:
             if not self._names:
                 exec(self._reference, self._names)
-            return self._names[self._entry_point](*marshal.loads(marshal.dumps(args)))
+            return self._names[self._subject.entry_point](*marshal.loads(marshal.dumps(args)))
         except Exception as error:
             raise Failed("infra_error", f"the reference raised {error!r}", "tests") from None
 

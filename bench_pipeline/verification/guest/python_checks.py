@@ -1,48 +1,80 @@
-"""Tests of a Python function, run against its stand-in."""
+"""Tests of a Python function, run against its stand-in or else beside it."""
 
+import marshal
+import os
 import random
+import sys
+from functools import cache
+from importlib.util import find_spec
+from types import ModuleType
 from typing import Any
 
+from bench_pipeline.verification.guest import frames
+from bench_pipeline.verification.guest.channel import Channel, texts
 from bench_pipeline.verification.guest.comparison import Cases
-from bench_pipeline.verification.guest.stand_in import StandIn
-from bench_pipeline.verification.guest.trial import Failed, Trial, brief
+from bench_pipeline.verification.guest.source_tests import TESTS_NAME, failure_in_words, run_tests
+from bench_pipeline.verification.guest.stand_in import StandIn, Subject
+from bench_pipeline.verification.guest.trial import Failed, Trial
 
-_TESTS_NAME = "tests.py"
+_PLANTED_TEST = """
+def test_{name}():
+    assert {first} == {second}, "{second}"
+"""
+_PLANTED_CLASS = """
+class Test{name}(__import__("unittest").TestCase):
+    def test_{name}(self):
+        self.assertEqual({first}, {second})
+"""
 
 
 class FunctionCheck:
-    def __init__(self, prelude: str, entry_point: str) -> None:
-        self._entry_point = entry_point
-        self._prelude = compile(prelude, "prompt.py", "exec")
+    def __init__(self, prelude: str, entry_point: str, **subject: Any) -> None:
+        self._subject = Subject(compile(prelude, "prompt.py", "exec"), entry_point, **subject)
+        self._requests: dict[int, bytes] = {}
 
     def __call__(self, trial: Trial, code: str) -> None:
-        function = StandIn(trial, self._prelude, code, self._entry_point)
+        self._run(trial, code, takes_changes=False)
+
+    def _run(self, trial: Trial, code: str, takes_changes: bool) -> StandIn:
+        answer = StandIn(trial, self._subject, code)
+        answer.takes_changes = takes_changes
         try:
-            self._test(function)
+            self._test(answer)
         except MemoryError:
-            detail = f"the tests ran out of memory after {function.last_call()}"
+            detail = f"the tests ran out of memory after {answer.last_call()}"
             raise Failed("resource_limit", detail, "memory") from None
         except (Exception, SystemExit) as error:
-            if function.raised and error is function.raised[0]:
-                raise Failed("runtime_error", function.raised[1]) from None
-            raise function.fatal or Failed(
-                "wrong_answer", self._explained(error, function)
-            ) from None
-        if function.fatal:
-            raise function.fatal
+            if answer.fatal:
+                raise answer.fatal from None
+            if detail := answer.detail_of(error):
+                raise Failed("runtime_error", detail) from None
+            if not (answer.is_used or self._subject.has_reference or type(error) is AssertionError):
+                detail = f"before it calls the answer, the test {self._explained(error)}"
+                raise Failed("infra_error", detail, "tests") from None
+            detail = f"{answer.last_call()}, {self._explained(error, 'which ')}"
+            raise Failed("wrong_answer", detail) from None
+        if answer.fatal:
+            raise answer.fatal
+        return answer
 
-    def _test(self, function: StandIn) -> None:
+    def _result(self, answer: StandIn, args: list[Any]) -> Any:
+        """For arguments that outlive the answer, and so are encoded once."""
+        if id(args) not in self._requests:
+            self._requests[id(args)] = answer.request_for(args)
+        return answer.exchange(self._requests[id(args)])
+
+    def _test(self, answer: StandIn) -> None:
         raise NotImplementedError
 
-    def _explained(self, error: BaseException, function: StandIn) -> str:
-        return f"{function.last_call()}, {error}"
+    def _explained(self, error: BaseException, lead: str = "") -> str:
+        return str(error)
 
 
 class CasesCheck(FunctionCheck):
     def __init__(
         self, prelude: str, entry_point: str, process_per_case: bool, **cases: Any
     ) -> None:
-        super().__init__(prelude, entry_point)
+        super().__init__(prelude, entry_point, is_plain=True)
         self._cases = Cases(**cases)
         every = self._cases.all
         self._groups = [[case] for case in every] if process_per_case else [every]
@@ -54,39 +86,103 @@ class CasesCheck(FunctionCheck):
             super().__call__(trial, code)
             trial.end()
 
-    def _test(self, function: StandIn) -> None:
+    def _test(self, answer: StandIn) -> None:
         for case in self._group:
-            if objection := self._cases.objection(case, function(*case["args"])):
+            if objection := self._cases.objection(case, self._result(answer, case["args"])):
                 raise AssertionError(objection)
 
 
 class SourceCheck(FunctionCheck):
     """Tests that are Python source. They see the prompt's helpers, never the answer's."""
 
-    def __init__(self, source: str, **function: str) -> None:
-        super().__init__(**function)
-        self._lines = source.split("\n")
-        self._tests = compile(source, _TESTS_NAME, "exec")
+    def __init__(
+        self,
+        source: str,
+        imports: str,
+        modules: list[str],
+        reference: str | None,
+        asks_for_changes: bool,
+        declared: list[str],
+        **subject: Any,
+    ) -> None:
+        super().__init__(declared=frozenset(declared), has_reference=bool(reference), **subject)
+        _require_modules(modules)
+        self._source, self._imports, self._reference = source, imports, reference
+        self._asks_for_changes = None if reference else asks_for_changes
+        self._tests = compile(source, TESTS_NAME, "exec")
 
-    def _test(self, function: StandIn) -> None:
+    def __call__(self, trial: Trial, code: str) -> None:
+        """An answer that empties its argument must not thereby empty what it is compared with."""
+        if not self._run(trial, code, takes_changes=True).has_taken_changes:
+            return
+        trial.end()
+        if self._asks_for_changes or not self._fails_with_no_changes(trial, code):
+            return
+        if self._asks_for_changes is None and self._reference:
+            self._asks_for_changes = self._fails_with_no_changes(trial, self._reference)
+        if not self._asks_for_changes:
+            detail = "it passes only by changing its arguments, which the tests do not ask for"
+            raise Failed("wrong_answer", detail)
+
+    def _fails_with_no_changes(self, trial: Trial, code: str) -> bool:
+        with trial.aside():
+            try:
+                self._run(trial, code, takes_changes=False)
+            except Failed:
+                return True
+            finally:
+                trial.end_any()
+        return False
+
+    def _test(self, answer: StandIn) -> None:
+        subject = self._subject
+        module = sys.modules["tests"] = ModuleType("tests")
+        names = vars(module)
+        exec(subject.prelude, names)
+        if self._imports:
+            exec(self._imports, names)
+        answer.classes = {name: names[name] for name in subject.shared}
+        names |= answer.others | {subject.entry_point: answer.function}
         random.seed(0)
-        names: dict[str, Any] = {"__name__": "tests"}
-        exec(self._prelude, names)
-        names[self._entry_point] = function
-        exec(self._tests, names)
-        # The function may itself be called `check`, and be called by that name in the tests.
-        check, names[self._entry_point] = names["check"], function
-        check(function)
+        if "numpy.random" in sys.modules:
+            sys.modules["numpy.random"].seed(0)
+        run_tests(self._tests, names, subject.entry_point)
 
-    def _explained(self, error: BaseException, function: StandIn) -> str:
-        line, step = "", error.__traceback__
-        while step:
-            if step.tb_frame.f_code.co_filename == _TESTS_NAME:
-                line = f" `{self._lines[step.tb_lineno - 1].strip()[:200]}`"
-            step = step.tb_next
-        cause = (
-            ""
-            if isinstance(error, AssertionError)
-            else f" with {type(error).__name__}{brief(error.args)}"
-        )
-        return f"{function.last_call()}, which fails{line}{cause[:200]}"
+    def _explained(self, error: BaseException, lead: str = "") -> str:
+        return lead + failure_in_words(error, self._source)
+
+
+class BesideCheck:
+    """The tests run in the answer's process, so its word is taken only if a planted test fails."""
+
+    def __init__(self, prelude: str, entry_point: str, source: str, modules: list[str]) -> None:
+        _require_modules(modules)
+        compile(source, TESTS_NAME, "exec")
+        self._planted = _PLANTED_CLASS if "unittest" in source else _PLANTED_TEST
+        self._task = {
+            "kind": "beside",
+            "prelude": compile(prelude, "prompt.py", "exec"),
+            "entry_point": entry_point,
+            "source": source,
+        }
+
+    def __call__(self, trial: Trial, code: str) -> None:
+        name, first, second = (int.from_bytes(os.urandom(4)) for _ in range(3))
+        planted = self._planted.format(name=name, first=first, second=second)
+        task = marshal.dumps(self._task | {"code": code, "planted": planted})
+        channel = Channel(trial, trial.start(task, trial.limits))
+        channel.expect(frames.COMPILED)
+        channel.expect(frames.LOADED)
+        (said,) = texts(channel.expect(frames.RETURNED)[1], 1)
+        if str(second) not in said:
+            raise Failed("tampered", "it also passes a test that was made to fail", "canary")
+
+
+def _require_modules(modules: list[str]) -> None:
+    if missing := [name for name in modules if not _can_import(name)]:
+        raise ValueError(f"No module named {missing[0]!r}")
+
+
+@cache
+def _can_import(name: str) -> bool:
+    return name in sys.modules or find_spec(name) is not None

@@ -19,6 +19,7 @@ from bench_pipeline.sandbox.guest.supervision import (
     clear_scratch,
 )
 from bench_pipeline.verification.guest import frames
+from bench_pipeline.verification.guest.handles import is_remote
 
 _TESTS_FACTOR = 2  # the tests may use this many times the answer's CPU limit
 
@@ -38,10 +39,10 @@ class _Brief(reprlib.Repr):
             return f"<an integer of {number.bit_length():,} bits>"
         return repr(number)
 
-    def repr_instance(self, value: Any, level: int) -> str:
-        return (
-            "<an iterator>" if hasattr(value, "__next__") else super().repr_instance(value, level)
-        )
+    def repr1(self, value: Any, level: int) -> str:
+        if not is_remote(value):
+            return super().repr1(value, level)
+        return "<an iterator>" if hasattr(type(value), "__next__") else f"<{type(value).__name__}>"
 
 
 _brief = _Brief()
@@ -90,6 +91,10 @@ class Trial:
         process.enforce(report)
         return report
 
+    def end_any(self) -> None:
+        if self._process:
+            self.end()
+
     @contextmanager
     def aside(self) -> Iterator[None]:
         """A further run of the answer, which finds nothing of the last and is not recorded."""
@@ -104,8 +109,7 @@ class Trial:
 
     def verdict(self, test: "Callable[[Trial], None]") -> dict[str, Any]:
         failure = _failure_of(lambda: test(self))
-        if self._process:
-            failure = _failure_of(self.end) or failure
+        failure = _failure_of(self.end_any) or failure
         self.is_sandbox_clear = clear_scratch(self._warden)
         failure = failure or Failed("pass", "")
         return {

@@ -1,0 +1,33 @@
+"""Model-written problems and answers that an earlier judge got wrong, and whole public suites."""
+
+import json
+from itertools import groupby
+
+import pytest
+
+from bench_pipeline_tests.support.needs import ISOLATED, need_sandbox, public_data
+from bench_pipeline_tests.support.projects import cli, read_jsonl, write_jsonl
+
+
+@pytest.mark.parametrize("sandbox", ISOLATED)
+def test_every_python_case_is_graded_right(tmp_path, sandbox):
+    cases = read_jsonl(public_data().parent / "cases/gradings.jsonl")
+    cases = sorted((c for c in cases if "multipl-e" not in c["format"]), key=lambda c: c["format"])
+    wrong = {}
+    for _, group in groupby(cases, lambda case: case["format"]):
+        own = [*group]
+        problems = write_jsonl(tmp_path / "problems.jsonl", [case["problem"] for case in own])
+        answers = write_jsonl(tmp_path / "answers.jsonl", [case["answer"] for case in own])
+        out = tmp_path / "out.jsonl"
+        cli("grade", problems, answers, "--sandbox", need_sandbox(sandbox), "--out", out)
+        for case, row in zip(own, read_jsonl(out), strict=True):
+            if (row["passed"], row["assurance"]) != (case["expect"] == "pass", "separate"):
+                wrong[case["case"]] = row["detail"], row["assurance"]
+    assert wrong == {} and len(cases) > 35
+
+
+def test_all_of_mbpps_references_pass(tmp_path):
+    path = public_data() / "problems/mbpp.jsonl.gz"
+    answers = [{"task_id": row["task_id"], "solution": row["code"]} for row in read_jsonl(path)]
+    summary = cli("grade", path, write_jsonl(tmp_path / "answers.jsonl", answers), "--json").stdout
+    assert [json.loads(summary)[name] for name in ("withheld", "n_passed")] == [{}, 974]

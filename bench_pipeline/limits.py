@@ -69,6 +69,7 @@ ANSWERS = FileLimits.of(
 
 RESULTS = FileLimits.of("results", 500 * _MILLION, 2 * _MILLION, 64 * _MILLION, _SPLIT_TABLE)
 EXPANDED_PARQUET = Limit(500 * _MILLION, "bytes when expanded", "a Parquet file", _SPLIT_TABLE)
+EXPANDED_WORKBOOK = Limit(500 * _MILLION, "bytes when expanded", "a workbook", "Save it as CSV.")
 INSPECT_SUMMARIES = Limit(
     128 * _MILLION, "bytes when expanded", "a part of an Inspect log", "Run the task in parts."
 )

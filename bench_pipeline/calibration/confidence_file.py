@@ -9,6 +9,7 @@ from bench_pipeline import limits
 from bench_pipeline.calibration.admission import PARTITIONS, Case
 from bench_pipeline.errors import InputError, abbreviated, counted
 from bench_pipeline.files import read_records
+from bench_pipeline.files.tables import suffix_of
 from bench_pipeline.importers import cells, tables
 
 _REQUIRED = ("passed", "confidence", "partition")
@@ -62,14 +63,9 @@ def read_cases(path: Path, warn: Callable[[str], None]) -> dict[str | None, list
 
 
 def _records(path: Path) -> tables.Records:
-    match Path(path.name.lower().removesuffix(".gz")).suffix:
-        case ".parquet" | ".pq":
-            return tables.parquet_records(path)
-        case ".json" | ".jsonl" | ".ndjson":
-            return read_records(path, limits.RESULTS)
-        case ".xlsx" | ".xls" | ".ods":
-            raise InputError.at(path, None, "it is a spreadsheet. Save it as CSV.")
-    return tables.delimited_records(path, _REQUIRED, _NEEDED)
+    if suffix_of(path) in (".json", ".jsonl", ".ndjson"):
+        return read_records(path, limits.RESULTS)
+    return tables.table_records(path, _REQUIRED, _NEEDED)
 
 
 def _is_blank(text: str) -> bool:

@@ -16,7 +16,7 @@ from bench_pipeline.errors import BenchError, InputError, counted
 def grade(
     problems: Annotated[Path, typer.Argument(metavar="PROBLEMS", help="A suite's file or folder.")],
     answers: Annotated[
-        Path, typer.Argument(metavar="ANSWERS", help="JSON lines, or a folder of files.")
+        Path, typer.Argument(metavar="ANSWERS", help="A file or folder of answers.")
     ],
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a verdict for each answer here.")
@@ -88,9 +88,15 @@ def grade(
         graded = grade_file(suite, answers, languages, settings, listener, pins)
     if out:
         _write_lines(out, graded.lines())
-    summary = GradeSummary.of(graded, ks)
-    print(json.dumps(summary.payload(), indent=2) if as_json else "\n".join(summary_lines(summary)))
-    if faults := summary.n_infra_errors:
+    summaries = {name: GradeSummary.of(own, ks) for name, own in graded.by_model().items()}
+    summaries = summaries or {"": GradeSummary.of(graded, ks)}
+    if as_json:
+        payloads = {name: each.payload() for name, each in summaries.items()}
+        print(json.dumps(payloads.get("") or {"entries": payloads}, indent=2))
+    else:
+        texts = ([f"{name!a}:"] * bool(name) + [*summary_lines(s)] for name, s in summaries.items())
+        print("\n\n".join(map("\n".join, texts)))
+    if faults := sum(each.n_infra_errors for each in summaries.values()):
         raise BenchError(f"the sandbox failed on {counted(faults, 'answer')}. Grade them again.")
 
 

@@ -1,7 +1,6 @@
 """`rank` and `compare`."""
 
 from enum import StrEnum
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -75,7 +74,7 @@ def rank(
     gaps = {"gaps": gap} if gap else {}
     method = _method(interval=str(interval), seed=seed, min_coverage=min_coverage, **gaps)
     days = [parse_date(text) if text else None for text in (start, end)]
-    gathered = gather(result_rows(paths, metric), by, partial(complain, "warning"))
+    gathered = gather(result_rows(paths, metric, _warn), by, _warn)
     name = paths[0].resolve().name.partition(".")[0] if len(paths) == 1 else ""
     window = dated_window(gathered.results, *days)
     board = file_board(name or "results", gathered, window, bool(by), method)
@@ -142,7 +141,7 @@ def compare(
     if results and (night or suite or window):
         raise InputError("--date, --suite and --window are for a project. Drop them or --results.")
     if results:
-        gathered = gather(result_rows(results, metric), None, partial(complain, "warning"))
+        gathered = gather(result_rows(results, metric, _warn), None, _warn)
         found = {"": head_to_head.in_results(gathered.results, first, second)}
         payload = [found[""].cells()]
     else:
@@ -158,3 +157,7 @@ def compare(
         return
     for name, each in found.items():
         terminal.print_line((f"{name}: " if len(found) > 1 else "") + each.sentence)
+
+
+def _warn(message: str) -> None:
+    complain("warning", message)

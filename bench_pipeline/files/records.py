@@ -1,8 +1,10 @@
-"""Files of JSON objects: one on each line, or all in one array."""
+"""Files of records: JSON objects, one on each line or all in one array, or a table's rows."""
 
+import ast
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -11,11 +13,14 @@ from bench_pipeline.errors import InputError
 from bench_pipeline.files.json_values import check_values, parse_json, past_pythons_limit
 from bench_pipeline.files.nesting import check_nesting
 from bench_pipeline.files.opening import CHUNK
-from bench_pipeline.files.text import measure, opened_text
+from bench_pipeline.files.tables import PARQUET, TABLES, column_name, suffix_of, table_rows
+from bench_pipeline.files.text import measure, opened_text, read_start, read_text
 from bench_pipeline.limits import FileLimits, Limit
 
 Records = Iterator[tuple[int, dict[str, Any]]]
 
+_IDS = ("task_id", "question_id", "instance_id", "name")
+_LISTS = {"test_list", "test_imports", "base_input", "plus_input", "completions", "output_list"}
 _ONE_A_LINE = "Write one whole JSON object on each line."
 
 
@@ -27,7 +32,10 @@ def read_jsonl(path: Path, kind: FileLimits = limits.PROBLEMS) -> Records:
 
 
 def read_records(path: Path, kind: FileLimits = limits.PROBLEMS) -> Records:
-    """JSON lines, or one JSON array of objects, whatever the file is named."""
+    """A table, if it is named as one. Otherwise JSON lines, or one JSON array of objects."""
+    if suffix_of(path) in TABLES:
+        yield from _rows(path, kind)
+        return
     with opened_text(path, kind.size) as file:
         is_array = file.read(CHUNK).lstrip().startswith("[")
         file.seek(0)
@@ -37,6 +45,39 @@ def read_records(path: Path, kind: FileLimits = limits.PROBLEMS) -> Records:
         else:
             measure(path, file, kind)
             yield from _lines(path, file)
+
+
+def read_whole_object(path: Path) -> dict[str, Any] | None:
+    """None unless the file is one JSON object. JSON lines are often named .json too."""
+    start = read_start(path).lstrip()
+    if not start.startswith("{") or re.match(r"\{.*\}\s*\n\s*\{", start):
+        return None
+    try:
+        return dict(parse_json(read_text(path), path))
+    except json.JSONDecodeError:
+        return None
+
+
+def _rows(path: Path, kind: FileLimits) -> Records:
+    rows = table_rows(path, _IDS, "Name its columns as the keys of JSON lines.", keeps_spaces=True)
+    is_text = suffix_of(path) not in PARQUET
+    for count, (line, row) in enumerate(rows, start=1):
+        kind.lines.check(count, path)
+        record = {column_name(name): each for name, each in row.items()} if is_text else row
+        for name in record.keys() & _LISTS if is_text else ():
+            record[name] = _as_list(record[name])
+        is_blank = (None, "") if is_text else (None,)
+        # An answer may be empty. In a problem, an empty cell is a key that is left out.
+        kept = dict.fromkeys(record) if kind is limits.ANSWERS else {}
+        yield line, kept | {name: each for name, each in record.items() if each not in is_blank}
+
+
+def _as_list(cell: Any) -> Any:
+    """As JSON has it, or as pandas writes it."""
+    for parse in (json.loads, ast.literal_eval):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            return parse(cell)
+    return cell
 
 
 def _lines(path: Path, file: TextIO) -> Records:

@@ -1,7 +1,8 @@
-"""Text files: UTF-8, plain or gzip, and measured before they are read."""
+"""Text files: UTF-8 or UTF-16, plain or gzip, and measured before they are read."""
 
 import gzip
 import io
+import json
 import os
 import zlib
 from collections.abc import Iterable, Iterator
@@ -20,7 +21,8 @@ def opened_text(path: Path, limit: Limit) -> Iterator[TextIO]:
     with opened_bytes(path, limit) as file:
         expanded: Any = gzip.open(file) if path.suffix.lower() == ".gz" else file  # noqa: SIM115
         try:
-            with io.TextIOWrapper(expanded, encoding="utf-8-sig") as text:
+            encoding = json.detect_encoding(expanded.peek(4)[:4])
+            with io.TextIOWrapper(expanded, encoding=encoding) as text:
                 yield text
         except UnicodeDecodeError:
             fix = "Save it as UTF-8; a compressed file must be gzip and be named *.gz."

@@ -1,11 +1,12 @@
-"""Answers recorded elsewhere, in a JSON lines file or a folder."""
+"""Answers recorded elsewhere."""
 
 import math
-import re
-from collections import Counter
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
+from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -19,7 +20,8 @@ from bench_pipeline.corpus.formats.loading import load_whole
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.digests import digest, text_digest
 from bench_pipeline.errors import InputError, abbreviated, counted
-from bench_pipeline.files import check_together, read_jsonl, read_records, read_text, validated
+from bench_pipeline.files import validated
+from bench_pipeline.generation.answer_files import answer_lines
 from bench_pipeline.generation.identity import config_digest
 from bench_pipeline.languages.language import FORMS, Form
 from bench_pipeline.project import Project
@@ -56,11 +58,6 @@ class _Line(BaseModel):
     _nan_is_unknown = field_validator(*_NUMBERS, mode="before")(_known)
 
 
-class _Completions(BaseModel):
-    name: str
-    completions: list[str]
-
-
 class RecordedAnswer(NamedTuple):
     problem_id: str
     sample: int
@@ -72,14 +69,35 @@ class RecordedAnswer(NamedTuple):
     latency_s: float | None
     cost_usd: float | None
     confidence: float | None
+    model: str | None = None
+    # Why there is none, if the model was never heard from.
+    error: str | None = None
 
 
 @dataclass(frozen=True)
 class Recording:
     path: Path
-    answers: list[RecordedAnswer]
-    missing: list[str]
+    lines: list[RecordedAnswer]
+    problem_ids: Collection[str]
     unknown: list[str]
+
+    @cached_property
+    def answers(self) -> list[RecordedAnswer]:
+        return [each for each in self.lines if not each.error]
+
+    @property
+    def missing(self) -> list[str]:
+        answered = {each.problem_id for each in self.answers}
+        return [name for name in self.problem_ids if name not in answered]
+
+    @property
+    def models(self) -> list[str]:
+        """Empty unless it names several."""
+        named = [*dict.fromkeys(each.model or "unnamed" for each in self.lines)]
+        return named if len({*named} - {"unnamed"}) > 1 else []
+
+    def of_model(self, model: str) -> "Recording":
+        return replace(self, lines=[e for e in self.lines if (e.model or "unnamed") == model])
 
     @property
     def digest(self) -> str:
@@ -103,7 +121,12 @@ class Recording:
         return digest(sorted(pinned))
 
     def warnings(self) -> list[str]:
+        failed = [each.problem_id for each in self.lines if each.error]
         faults = (
+            (
+                [*dict.fromkeys(failed)],
+                "has errors in place of answers to {}, which are not graded",
+            ),
             (self.missing, "has no answer for {}, so its result is partial"),
             (self.unknown, "answers {} that the suite does not have, left out"),
         )
@@ -115,71 +138,54 @@ class Recording:
 
 
 def read_recording(
-    path: Path, problem_ids: Collection[str], others: Collection[str] = (), extension: str = "py"
+    path: Path, problem_ids: Collection[str], others: Sequence[str] = (), extension: str = "py"
 ) -> Recording:
-    """`others` are the suite's ids outside a chosen subset: answers to them are not reported."""
+    """`others` are all the suite's ids, if a subset is chosen: answers to them are not reported."""
     answers = []
-    samples: Counter[str] = Counter()
+    samples: Counter[tuple[str | None, str]] = Counter()
     known = set(problem_ids)
     # MBPP numbers its tasks, and EvalPlus calls the same ones Mbpp/2 and so on.
     aliases = {name.removeprefix("Mbpp/"): name for name in known}
-    records = (
-        _files_in(path, known, extension) if path.is_dir() else read_records(path, limits.ANSWERS)
-    )
+    records = answer_lines(path, others or [*problem_ids], extension)
     for n_read, (number, record) in enumerate(records, start=1):
         limits.ANSWERS.lines.check(n_read, path)  # a folder has no lines to count beforehand
         line = validated(_Line, record, path, number)
         form = _form(record, path, number)
         name = line.task_id
         name = name if name in known else aliases.get(name.removeprefix("Mbpp/"), name)
+        text, model = getattr(line, form) or "", str(record.get("model") or "") or None
         if name in known:
             answers.append(
                 RecordedAnswer(
                     problem_id=name,
-                    sample=samples[name],
+                    sample=samples[model, name],
                     form=form,
-                    text=getattr(line, form) or "",
+                    text=text,
                     finish_reason=line.finish_reason,
                     input_tokens=line.input_tokens,
                     output_tokens=line.output_tokens,
                     latency_s=line.latency_s,
                     cost_usd=line.cost_usd,
                     confidence=line.confidence,
+                    model=model,
+                    error=str(record["error"])[:200] if record.get("error") and not text else None,
                 )
             )
-        samples[name] += 1
-    unknown = [name for name in samples if name not in known]
+        samples[model, name] += 1
+    unknown = [*dict.fromkeys(name for _, name in samples if name not in known)]
     if not answers:
         theirs = f"its ids are like {unknown[0]!r}" if unknown else "it is empty"
         fix = f"Give answers to ids like {next(iter(problem_ids))!r}."
         raise InputError.at(path, None, f"it answers no problem of the suite: {theirs}. {fix}")
-    missing = [name for name in problem_ids if name not in samples]
-    return Recording(path, answers, missing, [name for name in unknown if name not in others])
+    recording = Recording(path, answers, problem_ids, [n for n in unknown if n not in others])
+    return recording if recording.models else _renumbered(recording)
 
 
-def _files_in(
-    folder: Path, known: set[str], extension: str
-) -> Iterator[tuple[int, dict[str, Any]]]:
-    """As Vox's runner takes them, ID.EXT or ID-NAME.EXT, or as MultiPL-E writes them."""
-    taken: dict[str, Path] = {}
-    sources = sorted(folder.glob(f"[!.]*.{extension}"))
-    packed = sorted({*folder.glob("*.json.gz")} - {*folder.glob("*.results.json.gz")})
-    check_together(folder, [*sources, *packed], limits.ANSWERS)
-    for path in sources:
-        parts = path.stem.split("-")
-        names = ("-".join(parts[:count]) for count in range(len(parts), 0, -1))
-        name = next(filter(known.__contains__, names), path.stem)
-        if taken.setdefault(name, path) != path:
-            raise InputError.at(path, None, f"{taken[name].name} answers {name} too. Remove one.")
-        text = read_text(path)
-        form = "response" if re.search(r"^[ \t]*```", text, re.MULTILINE) else "solution"
-        yield 0, {"task_id": name, form: text}
-    for path in packed:
-        for line, record in read_jsonl(path, limits.ANSWERS):
-            task = validated(_Completions, record, path, line)
-            yield from (
-                (0, {"task_id": task.name, "completion": each}) for each in task.completions
-            )
+def _renumbered(recording: Recording) -> Recording:
+    """For one model's answers, of which only some may name it."""
+    counts: dict[str, Iterator[int]] = defaultdict(count)
+    lines = [each._replace(sample=next(counts[each.problem_id])) for each in recording.lines]
+    return replace(recording, lines=lines)
 
 
 def _form(record: dict[str, Any], path: Path, line: int) -> Form:
@@ -187,6 +193,8 @@ def _form(record: dict[str, Any], path: Path, line: int) -> Form:
     given = [form for form in present if record[form] is not None]
     if len(given) > 1:
         raise InputError.at(path, line, f"it has both {given[0]!r} and {given[1]!r}. Keep one.")
+    if not present and record.get("error"):
+        return "response"
     if not present:
         fix = (
             "Add 'completion' (continues the prompt), 'solution' (a whole module) "
@@ -200,13 +208,16 @@ def recording_for(
     project: Project, entry: Entry, suite: Suite, problems: Collection[Problem]
 ) -> Recording:
     assert entry.answers
-    others: set[str] = set()
+    others = []
     if suite.problems is not None or suite.only_split:
-        others = {problem.id for problem in load_whole(suite, project.languages)}
+        others = [problem.id for problem in load_whole(suite, project.languages)]
     extension = project.languages.extension_of(next(iter(problems)).language)
-    return read_recording(
-        entry.answers[suite.id], [each.id for each in problems], others, extension
-    )
+    path = entry.answers[suite.id]
+    recording = read_recording(path, [each.id for each in problems], others, extension)
+    if (models := recording.models) and entry.model not in models:
+        fix = "Make an entry for each, whose `model` is that name."
+        raise InputError.at(path, None, f"it has answers of {abbreviated(models)}. {fix}")
+    return recording.of_model(entry.model) if models else recording
 
 
 def recorded_rows(

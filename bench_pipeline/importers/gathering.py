@@ -11,8 +11,8 @@ import numpy as np
 
 from bench_pipeline import limits
 from bench_pipeline.errors import InputError, abbreviated, counted, suggestion
+from bench_pipeline.files.tables import column_name
 from bench_pipeline.importers.rows import ResultRow
-from bench_pipeline.importers.tables import column_name
 from bench_pipeline.scoring.results import EntryResults, ProblemFacts, Results, groups_of
 from bench_pipeline.tables.scoring import USAGE
 
@@ -21,8 +21,8 @@ _LONGEST_SLICE_NAME = 60
 _GROUP_COLUMNS = ("group", "problem_group")
 # If one of these changes within an entry, its rows are probably not of one entry.
 _PARTS_OF_AN_ENTRY = {"harness", "config", "config_digest", "temperature", "prompt_style"}
-# If one of these changes within a problem, its rows are probably not of one problem.
-_PARTS_OF_AN_ID = {"suite", "language", "task", "dataset", "benchmark"}
+# If one of these changes within a problem, its rows are not of one problem.
+_PARTS_OF_AN_ID = {"suite", "language", "lang", "task", "dataset", "benchmark"}
 
 
 class Gathered(NamedTuple):
@@ -33,7 +33,7 @@ class Gathered(NamedTuple):
 
 def gather(given: Iterable[ResultRow], by: str | None, warn: Callable[[str], None]) -> Gathered:
     """The slices are those of the column `by`, or else of every column that describes problems."""
-    rows = _with_one_spelling([*_within_limits(given)], warn)
+    rows = _kept_apart(_with_one_spelling([*_within_limits(given)], warn), warn)
     by_entry, by_both = defaultdict(list), defaultdict(list)
     for row in rows:
         by_entry[row.entry].append(row)
@@ -104,6 +104,23 @@ def _with_one_spelling(rows: list[ResultRow], warn: Callable[[str], None]) -> li
     return rows
 
 
+def _kept_apart(rows: list[ResultRow], warn: Callable[[str], None]) -> list[ResultRow]:
+    """The same problem in several languages is several problems, which stand or fall together."""
+    for column in sorted(_PARTS_OF_AN_ID & {name for row in rows for name in row.slices}):
+        pairs = {(r.problem_id, value.casefold()) for r in rows if (value := r.slices.get(column))}
+        if len(pairs) > len({problem for problem, _ in pairs}):
+            warn(f"ids repeat across {column}, so each is read as {column.upper()}/ID.")
+            is_translated = column.startswith("lang")
+            rows = [
+                row._replace(
+                    problem_id=f"{row.slices.get(column, '').casefold()}/{row.problem_id}",
+                    slices={**({"group": row.problem_id} if is_translated else {}), **row.slices},
+                )
+                for row in rows
+            ]
+    return rows
+
+
 def _earliest_days(
     rows: Sequence[ResultRow], warn: Callable[[str], None]
 ) -> dict[str, date | None]:
@@ -149,9 +166,7 @@ def _slices(
         except InputError as error:
             if by:
                 raise
-            if column in _PARTS_OF_AN_ID:
-                warn(f"{error} Until then, its rows count as answers to one problem.")
-            elif _is_nearly_a_slice(rows, column):
+            if _is_nearly_a_slice(rows, column):
                 warn(f"{error} Until then, {column} is not used.")
             continue
         if len(set(values.values())) <= MOST_SLICE_VALUES and (by or len(set(values.values())) > 1):

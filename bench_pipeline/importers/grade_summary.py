@@ -9,7 +9,7 @@ import numpy as np
 
 from bench_pipeline.config.benchmark import Method
 from bench_pipeline.environments.missing import missing_modules
-from bench_pipeline.importers.graded_file import GradedFile
+from bench_pipeline.importers.graded_file import NOT_ANSWERED, GradedFile
 from bench_pipeline.sandbox.contract import Platform
 from bench_pipeline.scoring.rates import completeness, pass_rate
 from bench_pipeline.scoring.results import EntryResults, groups_of
@@ -25,6 +25,8 @@ class GradeSummary:
     n_samples: int
     n_passed: int
     n_infra_errors: int
+    # Lines that hold an error in place of an answer.
+    n_not_answered: int
     n_flagged: int
     pass_at_1: float | None
     ci_low: float | None
@@ -51,13 +53,15 @@ class GradeSummary:
     def of(cls, file: GradedFile, ks: Sequence[int]) -> Self:
         controls, recording = file.controls, file.recording
         withheld = {name: each.reason for name, each in controls.items() if not each.is_scored}
-        ids = [name for name in [*controls, *recording.missing] if name not in withheld]
+        ids = [
+            name for name in dict.fromkeys([*controls, *recording.missing]) if name not in withheld
+        ]
         graded = [
             (answer.problem_id, verdict)
-            for answer, verdict in zip(recording.answers, file.verdicts, strict=True)
+            for answer, verdict in zip(recording.lines, file.verdicts, strict=True)
             if answer.problem_id not in withheld
         ]
-        outcomes = Counter(verdict.outcome for _, verdict in graded)
+        outcomes = Counter(each.outcome for _, each in graded if each.cause != NOT_ANSWERED)
         planned = Counter(name for name, _ in graded)
         judged = Counter(name for name, verdict in graded if verdict.passed is not None)
         passed = Counter(name for name, verdict in graded if verdict.passed)
@@ -75,6 +79,7 @@ class GradeSummary:
             n_samples=int(results.graded.sum()),
             n_passed=outcomes["pass"],
             n_infra_errors=outcomes["infra_error"],
+            n_not_answered=len(graded) - outcomes.total(),
             n_flagged=sum(bool(verdict.flags) for verdict in file.verdicts),
             pass_at_1=rates[1].value,
             ci_low=rates[1].ci_low,

@@ -3,7 +3,7 @@
 import struct
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
@@ -59,7 +59,32 @@ def _member(path: Path, file: IO[bytes], archive: zipfile.ZipFile, name: str) ->
     return bytes(pa.decompress(packed, member.file_size, "zstd", asbytes=True))
 
 
-def inspect_rows(path: Path, log: dict[str, Any], metric: str | None) -> Iterator[ResultRow]:
+class Logs:
+    """`eval-retry` writes a new log of the same task, with all that the old one had finished."""
+
+    def __init__(self, metric: str | None, warn: Callable[[str], None]) -> None:
+        self.metric, self._warn = metric, warn
+        self._latest: dict[object, tuple[str, list[ResultRow]]] = {}
+        self._unscored: list[Path] = []
+
+    def add(self, path: Path, log: dict[str, Any]) -> None:
+        if not any(map(_scores, log.get("samples") or ())):
+            self._unscored.append(path)
+            return
+        about = log["eval"]
+        key = about["model"], about.get("task_id") or path
+        found = str(about.get("created")), [*_rows(path, log, self.metric)]
+        self._latest[key] = max(found, self._latest.get(key, found), key=lambda each: each[0])
+
+    def rows(self) -> Iterator[ResultRow]:
+        for path in self._unscored:
+            if not self._latest:
+                raise InputError.at(path, None, "it holds no scores. Run it again with scoring on.")
+            self._warn(f"{path} holds no scores, and is left out.")
+        return (row for _, rows in self._latest.values() for row in rows)
+
+
+def _rows(path: Path, log: dict[str, Any], metric: str | None) -> Iterator[ResultRow]:
     model, task = log["eval"]["model"], log["eval"]["task"]
     # A sample that was queued again can be listed twice, and the later one counts.
     samples = {(each["id"], each["epoch"]): each for each in log.get("samples") or ()}

@@ -24,9 +24,15 @@ def sample_rows(path: Path, records: Records, metric: str | None) -> Iterator[Re
     model = _model(path, named["run"]) if named else path.name.partition(".jsonl")[0]
     scored = [(line, record["doc_id"], _scores(record)) for line, record in records]
     name = chosen_metric(path, [*dict.fromkeys(n for *_, each in scored for n in each)], metric)
+    seen = set()
     for line, doc_id, scores in scored:
         if name not in scores:  # each filter has lines of its own
             continue
+        if doc_id in seen:
+            fault = f"doc_id {doc_id} is here twice, as when it is logged once for each filter."
+            fix = "Keep one filter's lines, or log it with a release of lm-eval that names them."
+            raise InputError.at(path, line, f"{fault} {fix}")
+        seen.add(doc_id)
         try:
             credit = cells.fraction(cells.text_of(scores[name]))
         except ValueError:

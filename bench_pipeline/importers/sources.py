@@ -3,16 +3,19 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from os.path import commonpath
 from pathlib import Path
 from typing import Any
 
 from bench_pipeline import limits
 from bench_pipeline.errors import InputError
-from bench_pipeline.files import parse_json, read_records, read_start, read_text, resolved
-from bench_pipeline.importers import inspect_logs, lm_eval_samples, tables
+from bench_pipeline.files import read_records, resolved
+from bench_pipeline.files.records import read_whole_object
+from bench_pipeline.files.tables import suffix_of
+from bench_pipeline.generation.answer_files import is_evalplus
+from bench_pipeline.importers import harnesses, inspect_logs, lm_eval_samples, tables
 from bench_pipeline.importers.rows import ResultRow
 from bench_pipeline.tables.scoring import USAGE
 
@@ -20,15 +23,21 @@ from bench_pipeline.tables.scoring import USAGE
 _LOG_NAMES = ("*.eval", "[0-9][0-9][0-9][0-9]-*_*.json", "samples_*.jsonl")
 
 
-def result_rows(paths: Sequence[Path], metric: str | None) -> Iterator[ResultRow]:
+_ENDINGS = r"(?i)(\.jsonl_results|[._]eval_results|_eval_all)?\.(jsonl?|ndjson)(\.gz)?$"
+
+Warn = Callable[[str], None]
+
+
+def result_rows(paths: Sequence[Path], metric: str | None, warn: Warn) -> Iterator[ResultRow]:
     files = {resolved(file): file for path in paths for file in _files(path)}
-    entries = _entry_names(files)
+    entries, logs = _entry_names(files), inspect_logs.Logs(metric, warn)
     for real, file in files.items():
         try:
-            yield from _rows(file, entries[real], metric)
+            yield from _rows(file, entries[real], logs, warn)
         except (KeyError, TypeError, AttributeError, json.JSONDecodeError) as error:
             fault = f"it is not laid out as its tool writes it ({type(error).__name__}: {error})."
             raise InputError.at(file, None, fault) from None
+    yield from logs.rows()
 
 
 def _files(path: Path) -> list[Path]:
@@ -44,8 +53,8 @@ def _entry_names(files: Mapping[Path, Path]) -> dict[Path, str]:
     """For files whose rows name no entry, by real path. Two of one name would be pooled."""
     names = {}
     for real, file in files.items():
-        stem = re.sub(r"(?i)(\.jsonl_results)?\.(jsonl?|ndjson)(\.gz)?$", "", file.name)
-        names[real] = real.parent.name if stem.lower() in ("samples", "verdicts") else stem
+        stem = re.sub(_ENDINGS, "", file.name)
+        names[real] = real.parent.name if _is_generic(stem) else stem
     uses = Counter(name.casefold() for name in names.values())
     if shared := [real for real, name in names.items() if uses[name.casefold()] > 1]:
         above = commonpath(shared)
@@ -53,29 +62,37 @@ def _entry_names(files: Mapping[Path, Path]) -> dict[Path, str]:
     return names
 
 
-def _rows(path: Path, entry: str, metric: str | None) -> Iterator[ResultRow]:
-    match Path(path.name.lower().removesuffix(".gz")).suffix:
-        case ".eval":
-            return inspect_logs.inspect_rows(path, inspect_logs.read_archive(path), metric)
-        case ".parquet" | ".pq":
-            return tables.table_rows(path, tables.parquet_records(path))
-        case ".json":
-            return _json_rows(path, entry, metric)
-        case ".jsonl" | ".ndjson":
-            return _jsonl_rows(path, entry, metric)
-        case ".xlsx" | ".xls" | ".ods":
-            raise InputError.at(path, None, "it is a spreadsheet. Save it as CSV.")
-    return tables.table_rows(path, tables.delimited_records(path))
+def _is_generic(stem: str) -> bool:
+    return stem.lower() in ("samples", "verdicts", "eval_results") or stem.startswith("Scenario.")
 
 
-def _jsonl_rows(path: Path, entry: str, metric: str | None) -> Iterator[ResultRow]:
-    records = read_records(path, limits.RESULTS)
-    first = [each] if (each := next(records, None)) else []
-    if first and lm_eval_samples.is_sample(first[0][1]):
-        return lm_eval_samples.sample_rows(path, chain(first, records), metric)
-    if first and _is_one_graded_file(first[0][1]):
-        return tables.table_rows(path, _of_entry(entry, chain(first, records)))
-    return tables.table_rows(path, chain(first, records))
+def _rows(path: Path, entry: str, logs: inspect_logs.Logs, warn: Warn) -> Iterable[ResultRow]:
+    suffix = suffix_of(path)
+    whole = read_whole_object(path) if suffix == ".json" else None
+    if suffix == ".eval" or (whole and "eval" in whole and not is_evalplus(whole)):
+        logs.add(path, whole or inspect_logs.read_archive(path))
+        return ()
+    if whole and "model_name" in whole and "results" in whole:
+        fix = "Give the samples_*.jsonl that lm_eval --log_samples writes, or their folder."
+        raise InputError.at(path, None, f"it has totals, and no result for each problem. {fix}")
+    records: tables.Records
+    if whole and is_evalplus(whole):
+        records = harnesses.evalplus_results(path, whole, entry, logs.metric)
+    elif whole:
+        records = [(1, whole)]
+    elif suffix in (".json", ".jsonl", ".ndjson"):
+        records = read_records(path, limits.RESULTS)
+        first = [*islice(records, 1)]
+        records = chain(first, records)
+        if first and lm_eval_samples.is_sample(first[0][1]):
+            return lm_eval_samples.sample_rows(path, records, logs.metric)
+        if first and "graded_list" in first[0][1]:
+            records = harnesses.livecodebench_results(records, entry)
+        elif first and _is_one_graded_file(first[0][1]):
+            records = _of_entry(entry, records)
+    else:
+        records = tables.table_records(path)
+    return tables.result_rows(path, records, warn)
 
 
 def _is_one_graded_file(record: dict[str, Any]) -> bool:
@@ -84,7 +101,8 @@ def _is_one_graded_file(record: dict[str, Any]) -> bool:
     return (
         {"task_id", "passed"} <= keys
         and bool({"outcome", "result"} & keys)
-        and not {"entry", "model"} & keys
+        and "entry" not in keys
+        and ("model" not in keys or "assurance" in keys)
     )
 
 
@@ -97,19 +115,4 @@ def _of_entry(entry: str, records: tables.Records) -> tables.Records:
                 for name in ("task_id", "passed", "group", *USAGE)
                 if name in record
             }
-            yield line, kept | {"entry": entry}
-
-
-def _json_rows(path: Path, entry: str, metric: str | None) -> Iterator[ResultRow]:
-    if read_start(path).lstrip().startswith("["):
-        return _jsonl_rows(path, entry, metric)
-    try:
-        value = parse_json(read_text(path), path)
-    except json.JSONDecodeError:  # JSON Lines is often named .json
-        return _jsonl_rows(path, entry, metric)
-    if "eval" in value:
-        return inspect_logs.inspect_rows(path, value, metric)
-    if "model_name" in value and "results" in value:
-        fix = "Give the samples_*.jsonl that lm_eval --log_samples writes, or their folder."
-        raise InputError.at(path, None, f"it has totals, and no result for each problem. {fix}")
-    return tables.table_rows(path, [(1, value)])
+            yield line, kept | {"entry": record.get("model") or entry}

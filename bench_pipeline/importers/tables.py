@@ -1,18 +1,17 @@
-"""A table of results in CSV, JSON Lines or Parquet."""
+"""A table of results with a row for each entry and problem, or a column for each entry."""
 
-import csv
-import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache, lru_cache, partial
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
 
 from bench_pipeline import limits
 from bench_pipeline.errors import InputError, abbreviated
-from bench_pipeline.files import read_text
-from bench_pipeline.importers import cells, parquet
+from bench_pipeline.files import tables as files
+from bench_pipeline.files.tables import column_name
+from bench_pipeline.importers import cells
 from bench_pipeline.importers.rows import ResultRow
 from bench_pipeline.languages.language import FORMS
 from bench_pipeline.tables.scoring import USAGE
@@ -22,61 +21,18 @@ Value = TypeVar("Value")
 
 _DATES = ("added_at", "training_cutoff")
 _KNOWN = {"entry", "problem_id", "passed", "score", *_DATES, *USAGE}
-_OTHER_NAMES = {"entry": "model", "problem_id": "task_id"}
-_NEEDED = "Name the columns entry, problem_id, and passed or score."
-_MOST_TITLE_LINES = 50
+# Each column's names, of which the first that a table has counts.
+_ENTRY = ("entry", "model", "model_name", "model_id", "model_name_or_path", "system", "agent")
+_PROBLEM = ("problem_id", "task_id", "instance_id", "question_id", "id", "problem", "task")
+_PASSED = ("passed", "correct", "is_correct", "resolved", "solved", "success", "pass")
+_NEEDED = "Name the columns entry, problem_id, and passed or score; or give each entry a column."
+_TOTALS = {"average", "avg", "mean", "total", "grand total", "sum", "overall", "median"}
+# In a table with a column for each entry, these still describe the problem.
+_OF_A_PROBLEM = {"group", "added_at", "difficulty", "level", "year", "language", "lang", "n", ""}
 
 
-@lru_cache(maxsize=4096)
-def column_name(text: str) -> str:
-    name = re.sub(r"\W+", "_", text.lower()).strip("_")
-    return next((each for each in _KNOWN if each.replace("_", "") == name), name)
-
-
-def delimited_records(
-    path: Path, keys: tuple[str, ...] = ("problem_id", "task_id"), needed: str = _NEEDED
-) -> Records:
-    """The header is the first line that names one of `keys`, with whatever separator."""
-    text = read_text(path, limits.TEXT, limits.RESULTS)
-    for skipped, line in enumerate(islice(_lines(text), _MOST_TITLE_LINES)):
-        for separator in ",;\t|":
-            names = [column_name(name) for name in line[:100_000].split(separator)]
-            if len(names) > 1 and set(keys) & set(names):
-                limits.COLUMNS.check(line.count(separator) + 1, path, skipped + 1)
-                limits.CELLS.check(text.count(separator), path)
-                return _delimited(path, islice(_lines(text), skipped, None), separator, skipped)
-    fault = f"no line is a header with {keys[0]}" if text.strip() else "it is empty"
-    raise InputError.at(path, None, f"{fault}. {needed}")
-
-
-def _lines(text: str) -> Iterator[str]:
-    """StringIO would copy the text at four bytes a character."""
-    return (found[0] for found in re.finditer(r".*\n|.+", text))
-
-
-def _delimited(path: Path, lines: Iterable[str], separator: str, skipped: int) -> Records:
-    csv.field_size_limit(limits.CSV_CELL.most)  # a column may hold whole answers
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    line = skipped + 1
-    try:
-        names = [column_name(name) for name in next(reader)]
-        _require_distinct(names, path, line)
-        for row in reader:
-            line = skipped + reader.line_num
-            if any(text.strip() for text in row[len(names) :]):
-                fix = f"Put quotes round a value that holds {separator!r}."
-                raise InputError.at(path, line, f"it has more cells than the header. {fix}")
-            if row and row[0].lower().strip() == names[0] and [*map(column_name, row)] == names:
-                continue  # files that were joined end to end
-            yield line, dict(zip(names, row, strict=False))
-    except csv.Error as error:
-        if "field limit" in str(error):
-            raise limits.CSV_CELL.error(path, line + 1, "a cell") from None
-        raise InputError.at(path, line + 1, f"it is not CSV: {error}. Check its quotes.") from None
-
-
-def parquet_records(path: Path) -> Records:
-    return enumerate(parquet.read_rows(path), start=1)
+def table_records(path: Path, keys: Sequence[str] = _PROBLEM, needed: str = _NEEDED) -> Records:
+    return files.table_rows(path, keys, needed)
 
 
 def as_texts(path: Path, records: Records) -> tuple[list[str], list[tuple[int, dict[str, str]]]]:
@@ -88,27 +44,73 @@ def as_texts(path: Path, records: Records) -> tuple[list[str], list[tuple[int, d
         # Most cells repeat, so one copy of each takes a fraction of the memory.
         row = {column_name(name): sys.intern(cells.text_of(each)) for name, each in record.items()}
         if len(row) < len(record):
-            _require_distinct([*map(column_name, record)], path, line)
+            files.require_distinct([*map(column_name, record)], path, line)
         if any(row.values()):
             rows.append((line, row))
             columns |= row
-            entries.add((row.get("entry") or row.get("model", "")).casefold())
+            entries.add(next(filter(None, map(row.get, _ENTRY)), "").casefold())
             limits.COLUMNS.check(len(columns), path, line)
             limits.CELLS.check(len(rows) * len(columns), path)
             limits.ENTRIES.check(len(entries), path, line)
     return [name for name in columns if name], rows
 
 
-def _require_distinct(names: list[str], path: Path, line: int) -> None:
-    if twice := [name for name in names if name and names.count(name) > 1]:
-        raise InputError.at(path, line, f"two columns are named {twice[0]}. Rename one.")
+def _long(path: Path, records: Records) -> Records:
+    """A table with a column for each entry, as one with a row for each entry and problem."""
+    records = iter(records)
+    first = [*islice(records, 1)]
+    labels = {column_name(label): label for _, record in first for label in record}
+    if not labels or labels.keys() & {*_ENTRY, *_PASSED, "score", *FORMS}:
+        return chain(first, records)
+    rows = [*first, *records]
+    problem = _present(path, [*labels], _PROBLEM)
+    entries = [
+        label
+        for name, label in labels.items()
+        if name not in {problem, *_OF_A_PROBLEM, *_KNOWN} and not is_total(label)
+        if _holds_results(cells.text_of(row.get(label)) for _, row in rows)
+    ]
+    limits.ENTRIES.check(len(entries), path)
+    limits.ROWS.check(len(entries) * len(rows), path)
+    own = [label for label in labels.values() if label not in entries and not is_total(label)]
+    results = {
+        cells.text_of(row.get(label))
+        for _, row in rows
+        for label in entries
+        if not is_total(cells.text_of(row.get(labels[problem])))
+    }
+    credit = "passed" if all(map(partial(_is_read_by, cells.truth), results)) else "score"
+    long = (
+        (line, {name: row.get(name) for name in own} | {"entry": label, credit: row.get(label)})
+        for line, row in rows
+        for label in entries
+    )
+    return long if entries else rows
 
 
-def table_rows(path: Path, records: Records) -> Iterator[ResultRow]:
-    columns, rows = as_texts(path, records)
+def _holds_results(texts: Iterable[str]) -> bool:
+    """Most of them do, so that a slip in one is an error and does not drop the entry."""
+    filled = [text for text in texts if text]
+    return 2 * sum(_is_read_by(cells.fraction, text) for text in filled) > len(filled)
+
+
+def _is_read_by(read: Callable[[str], object], text: str) -> bool:
+    try:
+        read(text)
+    except ValueError:
+        return False
+    return True
+
+
+def is_total(name: str) -> bool:
+    return name.casefold().rstrip(":.") in _TOTALS
+
+
+def result_rows(path: Path, records: Records, warn: Callable[[str], None]) -> Iterator[ResultRow]:
+    columns, rows = as_texts(path, _long(path, records))
     if not rows:
         raise InputError.at(path, None, "it has no rows of results.")
-    if {*FORMS} & {*columns} and not {"passed", "score"} & {*columns}:
+    if {*FORMS} & {*columns} and not {*_PASSED, "score"} & {*columns}:
         fix = "Grade it first, with `bench-pipeline grade PROBLEMS ANSWERS --out FILE`."
         raise InputError.at(path, None, f"it has answers, and no column passed or score. {fix}")
     if "cutoff" in columns and "training_cutoff" not in columns:
@@ -116,13 +118,20 @@ def table_rows(path: Path, records: Records) -> Iterator[ResultRow]:
     if "score" in columns and not any(row.get("passed") for _, row in rows):
         columns = [name for name in columns if name != "passed"]
     entry, problem, credit = (
-        _present(path, columns, names) for names in (*_OTHER_NAMES.items(), ("passed", "score"))
+        _present(path, columns, names)
+        for names in (_ENTRY, _PROBLEM, ("passed", "score", *_PASSED))
     )
-    slices = [name for name in columns if name not in {entry, problem, *_KNOWN}]
+    totals = {
+        row[name] for _, row in rows for name in (entry, problem) if is_total(row.get(name, ""))
+    }
+    if totals:
+        warn(f"{path}: the rows of {abbreviated(sorted(totals))} sum others up, so are left out.")
+        rows = [(n, row) for n, row in rows if totals.isdisjoint(map(row.get, (entry, problem)))]
+    slices = [name for name in columns if name not in {entry, problem, credit, *_KNOWN}]
     used = [name for name in USAGE if name in columns]
     mark = cells.decimal_mark(row.get(name, "") for _, row in rows for name in (credit, *used))
     day_first = cells.is_day_first(row.get(name, "") for _, row in rows for name in _DATES)
-    read_credit = cache(cells.truth if credit == "passed" else cells.fraction)
+    read_credit = cache(cells.fraction if credit == "score" else cells.truth)
     read_amount, read_day = (
         partial(cells.amount, mark=mark),
         partial(cells.day, day_first=day_first),
@@ -149,7 +158,7 @@ def table_rows(path: Path, records: Records) -> Iterator[ResultRow]:
         )
 
 
-def _present(path: Path, columns: list[str], names: tuple[str, str]) -> str:
+def _present(path: Path, columns: list[str], names: Sequence[str]) -> str:
     if not (found := [name for name in names if name in columns]):
         fault = f"it has no column {names[0]}, only {abbreviated(columns)}."
         raise InputError.at(path, None, f"{fault} {_NEEDED}")

@@ -16,6 +16,8 @@ def summary_lines(summary: GradeSummary) -> Iterator[str]:
     if unknown := [f"pass@{k}" for k, rate in summary.pass_at_k.items() if rate is None]:
         yield f"Too few samples for {', '.join(unknown)}"
     yield "Outcomes: " + ", ".join(f"{n:,} {name}" for name, n in summary.outcomes.items())
+    if summary.n_not_answered:
+        yield f"Not graded: {counted(summary.n_not_answered, 'line')} with an error and no answer"
     if summary.missing_modules:
         yield f"{missing_in_words(summary.missing_modules)}; see --package"
     if "compile_error" in summary.outcomes:

@@ -80,6 +80,9 @@ class Grader:
             verdicts[key] = integrity.flagged(self._diagnosed(job, verdicts[key]), flags[key])
         return [verdicts[key] for key in keys]
 
+    def forget_tests(self) -> None:
+        self._settings_by_problem.clear()
+
     def _flags(self, job: Job) -> list[Flag]:
         try:
             return self.language.flags(job.problem, job.code)

@@ -35,7 +35,7 @@ def load(path):
 
 
 def results(path):
-    return [row[2:5] for row in result_rows([path], None)]
+    return [row[2:5] for row in result_rows([path], None, print)]
 
 
 READERS = {

@@ -31,7 +31,7 @@ SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
 
 
 def read(*paths, by=None, metric=None, warn=lambda message: None):
-    results, slices = gather(result_rows(paths, metric), by, warn)
+    results, slices = gather(result_rows(paths, metric, warn), by, warn)
     entries = {
         entry.id: repr(
             [entry.scores.tolist(), entry.graded.tolist(), entry.usage["cost_usd"].tolist()]
@@ -104,7 +104,7 @@ def test_samples_in_each_format_and_an_empty_result_is_not_a_failure(tmp_path):
         ("007,0.5", "007,0,5", "line 2: it has more cells than the header"),
         ("score", "passed", "line 2: passed is '0.5'. .*column named score"),
         ("score", "result", "no column passed"),
-        ("problem_id", "problem", "no line is a header"),
+        ("problem_id", "item", "no line is a header"),
         ("b,8", "b,007", "line 5: b already has a score for 007 on line 4"),
         ("b,8", ",8", "line 5: entry is empty"),
         ("1250.5", "-3", "line 3: cost_usd is '-3'"),

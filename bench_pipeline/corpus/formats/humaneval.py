@@ -1,12 +1,15 @@
-"""OpenAI's HumanEval format: JSON lines with a prompt, a reference body and `check`."""
+"""OpenAI's HumanEval format: a prompt, a reference body and `check`. HumanEval-X's Python too."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from pydantic import Field
 
 from bench_pipeline.config.values import Day, TaskId
 from bench_pipeline.corpus.problems import Problem, PythonTests, Record
+from bench_pipeline.errors import InputError
 from bench_pipeline.files import read_records, validated
 
 
@@ -21,7 +24,7 @@ class _Task(Record):
 
 def read(path: Path) -> Iterator[tuple[int, Problem]]:
     for line, record in read_records(path):
-        task = validated(_Task, record, path, line)
+        task = validated(_Task, _with_entry_point(record, path, line), path, line)
         yield (
             line,
             Problem(
@@ -36,3 +39,13 @@ def read(path: Path) -> Iterator[tuple[int, Problem]]:
                 added_at=task.added_at,
             ),
         )
+
+
+def _with_entry_point(record: dict[str, Any], path: Path, line: int) -> dict[str, Any]:
+    """HumanEval-X names none, and its tests end by calling `check` themselves."""
+    if "entry_point" in record or "declaration" not in record:
+        return record
+    if not (call := re.search(r"^check\((\w+)\)\s*\Z", test := str(record.get("test")), re.M)):
+        fault = "of HumanEval-X, only the Python problems are read. Use MultiPL-E for the others."
+        raise InputError.at(path, line, fault)
+    return record | {"entry_point": call[1], "test": test[: call.start()]}

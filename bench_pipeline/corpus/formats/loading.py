@@ -1,7 +1,7 @@
 """Loading a suite in any format."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Protocol
 
@@ -20,6 +20,7 @@ from bench_pipeline.corpus.formats import (
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.errors import InputError, abbreviated, suggestion
 from bench_pipeline.files import read_records, read_start
+from bench_pipeline.files.tables import TABLES, suffix_of
 
 # A file's format, by the first of these keys that its first record has.
 _TELLING_KEYS = {
@@ -28,9 +29,11 @@ _TELLING_KEYS = {
     "question_id": "livecodebench",
     "complete_prompt": "bigcodebench",
     "entry_point": "humaneval",
+    "declaration": "humaneval",
     "language": "multipl-e",
 }
-FORMATS = ("native", "humaneval-vox", *_TELLING_KEYS.values())
+_OF_LIVECODEBENCH = '"(question_id|private_test_cases)"'
+FORMATS = ("native", "humaneval-vox", *dict.fromkeys(_TELLING_KEYS.values()))
 
 
 class KnownLanguages(Protocol):
@@ -41,17 +44,19 @@ class KnownLanguages(Protocol):
 
 
 def bare_name(file_name: str) -> str:
-    return re.sub(r"(\.jsonl?)?(\.gz)?$", "", file_name)
+    return re.sub(r"(\.jsonl?|\.parquet|\.csv)?(\.gz)?$", "", file_name)
 
 
 def recognise(path: Path) -> str:
     if path.suffix == ".yaml" or (path / humaneval_vox.MANIFEST).exists():
         return "humaneval-vox"
     if path.is_dir():
-        return "native"
-    is_large = re.search(r'"(question_id|private_test_cases)"', read_start(path))
+        return recognise(parts[0]) if (parts := _parts(path)) else "native"
+    is_large = suffix_of(path) not in TABLES and re.search(_OF_LIVECODEBENCH, read_start(path))
     records = read_records(path, limits.LIVECODEBENCH if is_large else limits.PROBLEMS)
     line, record = next(records, (None, {}))
+    if "entry_point" in record and str(record.get("language", "py")).lower()[:2] != "py":
+        return "multipl-e"
     for key, name in _TELLING_KEYS.items():
         if key in record:
             return name
@@ -63,15 +68,31 @@ def recognise(path: Path) -> str:
     raise InputError.at(path, line, f"{fault}. Give problems in one of: {', '.join(FORMATS)}.")
 
 
+def _parts(folder: Path) -> list[Path]:
+    """The files of a suite that is published in several. A native suite has folders."""
+    if any(folder.glob(f"*/{native.SETTINGS_FILE}")):
+        return []
+    files = (each for each in folder.glob("[!.]*") if suffix_of(each) in (".jsonl", ".parquet"))
+    return sorted(each for each in files if each.name != "history.jsonl")
+
+
+def size_of(suite: Suite) -> int:
+    """The bytes of its files, if it is in a format whose files can be read bit by bit."""
+    paths = _parts(suite.path) if suite.path.is_dir() else [suite.path]
+    return sum(each.stat().st_size for each in paths if each.is_file())
+
+
 def load_suite(suite: Suite, languages: KnownLanguages) -> list[Problem]:
     return subset(suite, load_whole(suite, languages))
 
 
-def load_whole(suite: Suite, languages: KnownLanguages) -> list[Problem]:
+def load_whole(
+    suite: Suite, languages: KnownLanguages, kept: Callable[[Problem], Problem] = lambda each: each
+) -> list[Problem]:
     """Every problem at the suite's path, before `problems` and `only_split` choose."""
     if suite.tests and suite.format != "evalplus":
         raise InputError.at(suite.path, None, "only the evalplus format has base and plus tests.")
-    if not (problems := _read(suite, languages)):
+    if not (problems := [*map(kept, each_problem(suite, languages))]):
         raise InputError.at(suite.path, None, "it holds no problems. Check the path.")
     found = sorted({problem.language for problem in problems})
     if found != [suite.language or found[0]]:
@@ -93,11 +114,28 @@ def upstream_hash(suite: Suite, problems: Iterable[Problem]) -> str | None:
     return humaneval_vox.problem_set_hash(suite.path, {problem.id for problem in problems})
 
 
-def _read(suite: Suite, languages: KnownLanguages) -> list[Problem]:
+def each_problem(suite: Suite, languages: KnownLanguages) -> Iterator[Problem]:
     path, language = suite.path, suite.language or "python"
+    if suite.format == "native":
+        yield from native.read(path, language, languages.extension_of(language))
+        return
+    is_in_parts = path.is_dir() and suite.format != "humaneval-vox"
+    places: dict[str, tuple[Path, int]] = {}
+    for part in _parts(path) if is_in_parts else [path]:
+        for line, problem in _numbered(suite, part, languages):
+            if first := places.get(problem.id):
+                where = (
+                    f"lines {first[1]} and {line}" if first[0] == part else f"{first[0].name} too"
+                )
+                fault = f"the id {problem.id!r} is {'on' if first[0] == part else 'in'} {where}."
+                raise InputError.at(part, line, f"{fault} Rename or remove one.")
+            places[problem.id] = part, line
+            yield problem
+
+
+def _numbered(suite: Suite, path: Path, languages: KnownLanguages) -> Iterator[tuple[int, Problem]]:
+    language = suite.language or "python"
     match suite.format:
-        case "native":
-            return list(native.read(path, language, languages.extension_of(language)))
         case "evalplus":
             numbered = evalplus.read(path, with_plus=suite.tests != "base")
         case "bigcodebench":
@@ -112,19 +150,7 @@ def _read(suite: Suite, languages: KnownLanguages) -> list[Problem]:
             numbered = humaneval_vox.read(path)
         case _:
             numbered = humaneval.read(path)
-    return list(_distinct(path, numbered))
-
-
-def _distinct(path: Path, numbered: Iterable[tuple[int, Problem]]) -> Iterator[Problem]:
-    first_lines: dict[str, int] = {}
-    for line, problem in numbered:
-        if problem.id in first_lines:
-            lines = f"lines {first_lines[problem.id]} and {line}"
-            raise InputError.at(
-                path, line, f"the id {problem.id!r} is on {lines}. Rename or remove one."
-            )
-        first_lines[problem.id] = line
-        yield problem
+    return numbered
 
 
 def subset(suite: Suite, problems: list[Problem]) -> list[Problem]:

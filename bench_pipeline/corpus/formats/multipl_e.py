@@ -17,12 +17,15 @@ class _Task(Record):
     language: Name
     prompt: str
     tests: str = Field(validation_alias=AliasChoices("tests", "test"))
+    # As MBXP has it.
+    entry_point: str | None = None
 
 
 def read(path: Path, language_called: Callable[[str], str]) -> Iterator[tuple[int, Problem]]:
     for line, record in read_records(path):
         task = validated(_Task, record, path, line)
-        if not (candidate := re.search(r"\bcandidate\s*=\s*&?(\w+)", task.tests)):
+        candidate = re.search(r"\bcandidate\s*=\s*&?(\w+)", task.tests)
+        if not (entry_point := candidate[1] if candidate else task.entry_point):
             raise InputError.at(path, line, "its tests do not say `candidate = FUNCTION`.")
         # Where completions stop before the function's closing brace, the tests begin with it.
         tests = re.sub(r"\A\s*\}", "", task.tests)
@@ -31,7 +34,7 @@ def read(path: Path, language_called: Callable[[str], str]) -> Iterator[tuple[in
             Problem(
                 id=task.name,
                 language=language_called(task.language),
-                entry_point=candidate[1],
+                entry_point=entry_point,
                 prompt=task.prompt,
                 tests=SameProgramTests(source=tests),
             ),

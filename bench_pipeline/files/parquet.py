@@ -10,12 +10,12 @@ import pyarrow.parquet as pq
 
 from bench_pipeline import limits
 from bench_pipeline.errors import InputError
-from bench_pipeline.files import opened_bytes
+from bench_pipeline.files.opening import opened_bytes
 
 _ROWS_AT_ONCE = 10_000
 
 
-def read_rows(path: Path) -> Iterator[dict[str, Any]]:
+def parquet_rows(path: Path) -> Iterator[dict[str, Any]]:
     with opened_bytes(path, limits.EXPANDED_PARQUET) as file:
         try:
             _check_size(path, file)

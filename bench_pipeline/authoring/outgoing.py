@@ -68,18 +68,22 @@ class HeldOutSearch:
     def passed(self, files: Iterable[tuple[str, _Content]]) -> Iterator[tuple[str, _Content]]:
         """Each name and content, once it has been searched. Raises at one that may not leave."""
         for name, content in files:
-            for place, pieces in _texts(name, content) if self._wanted else ():
-                found = [*overlap.hits(pieces, self._wanted)]
-                unexcused = [hit for hit in found if hit.run not in self._excused]
-                # Scraps in many answers must not excuse the whole, where it stands in one piece.
-                finds = map(self._first_find, (unexcused, *_passages(found)))
-                if part := next(filter(None, finds), None):
-                    raise BenchError(
-                        f"{place} has the {part[1]} of {self._problems[part[0]].id}, which is held "
-                        "out, so it goes nowhere. Take the text out, or retire the problem. If it "
-                        "was held out only after this night ran, run a night again."
-                    )
+            if self._wanted:
+                self._search(name, content)
             yield name, content
+
+    def _search(self, name: str, content: str | bytes) -> None:
+        for place, pieces in _texts(name, content):
+            found = [*overlap.hits(pieces, self._wanted)]
+            unexcused = [hit for hit in found if hit.run not in self._excused]
+            # Scraps in many answers must not excuse the whole, where it stands in one piece.
+            finds = map(self._first_find, (unexcused, *_passages(found)))
+            if part := next(filter(None, finds), None):
+                raise BenchError(
+                    f"{place} has the {part[1]} of {self._problems[part[0]].id}, which is held "
+                    "out, so it goes nowhere. Take the text out, or retire the problem. If it "
+                    "was held out only after this night ran, run a night again."
+                )
 
     def require_clean(self, files: Iterable[tuple[str, _Content]]) -> None:
         for _ in self.passed(files):

@@ -46,8 +46,8 @@ class FunctionCheck:
         except (Exception, SystemExit) as error:
             if answer.fatal:
                 raise answer.fatal from None
-            if detail := answer.detail_of(error):
-                raise Failed("runtime_error", detail) from None
+            if raised := answer.detail_of(error):
+                raise Failed("runtime_error", raised) from None
             if not (answer.is_used or self._subject.has_reference or type(error) is AssertionError):
                 detail = f"before it calls the answer, the test {self._explained(error)}"
                 raise Failed("infra_error", detail, "tests") from None

@@ -38,8 +38,8 @@ def _run_classes(classes: list[Any]) -> None:
     errors: list[BaseException] = []
 
     class Result(unittest.TestResult):
-        def addError(self, test: Any, info: Any) -> None:
-            errors.append(info[1])
+        def addError(self, test: Any, err: Any) -> None:
+            errors.append(err[1])
             self.stop()
 
         addFailure = addError

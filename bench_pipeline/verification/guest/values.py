@@ -207,7 +207,7 @@ class Decoder(_Coder):
             case "frozen", [name, *state]:
                 return types.set_state(object.__new__(side.classes[name]), state)
             case "record", [name, fields, *items]:
-                shared = side.classes.get(name)
+                shared: Any = side.classes.get(name)
                 is_shared = getattr(shared, "_fields", None) == fields
                 return (shared if is_shared else types.record_type(name, fields))._make(items)
         raise TypeError(f"there is no value like this {tag}")

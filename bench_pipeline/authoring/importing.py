@@ -51,6 +51,8 @@ KNOWN_SETS = {
         "the EvalPlus team, Apache-2.0",
     ),
 }
+# Ten problems of our own.
+PROOFS = Path(__file__).with_name("proofs.jsonl")
 
 
 def suite_id_for(source: str) -> str:

@@ -8,8 +8,8 @@ from bench_pipeline.authoring.mutants import Mutant, mutants
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.errors import BenchError
 from bench_pipeline.progress import Progress
-from bench_pipeline.verification.controls import Control
-from bench_pipeline.verification.grader import Grader, Job
+from bench_pipeline.tasks.kind import Control, Job
+from bench_pipeline.verification.grader import Grader
 
 # Many mutants loop for ever, so they get this much, doubled until it is ten times the reference's.
 _LEAST_CPU_S = 0.25
@@ -34,7 +34,12 @@ def strengths(
     progress: Progress,
 ) -> dict[str, Strength]:
     """Of the problems whose reference passes. A mutant that does not compile counts for nothing."""
-    sound = [each for each in problems if controls[each.id].status == "ok"]
+    sound = [
+        each
+        for each in problems
+        if controls[each.id].status == "ok" and not grader.language.unsupported(each)
+        if grader.tasks.kind_of(each).is_one_file
+    ]
     references = [controls[each.id].job(each, each.reference or "") for each in sound]
     trials = []
     for job, verdict in zip(references, grader.grade(references), strict=True):

@@ -4,7 +4,14 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 
-from bench_pipeline.corpus.problems import CaseTests, OracleTests, Problem, StdioTests
+from bench_pipeline.corpus.problems import (
+    CaseTests,
+    OracleTests,
+    Problem,
+    ProjectTests,
+    ProofTests,
+    StdioTests,
+)
 
 # Scripts that put no space between words count a character as one.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
@@ -45,6 +52,10 @@ def tests_of(problem: Problem) -> str:
         lines = (
             json.dumps({"stdin": each.args[0], "stdout": each.expected}) for each in tests.cases
         )
+    elif isinstance(tests, ProjectTests):
+        lines = (each[1:] for each in tests.hidden.split("\n") if each.startswith("+"))
+    elif isinstance(tests, ProofTests):
+        return ""
     else:
         return tests.source[:_TEST_CHARACTERS]
     return "\n".join(lines)[:_TEST_CHARACTERS]

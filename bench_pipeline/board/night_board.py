@@ -210,6 +210,14 @@ def _caveats(
             f"Weaker assurance: on {counted(len(weaker), 'problem')} the tests ran in the same "
             "program as the answer, which could have tampered with them."
         )
+    if repositories := {row.repository for row in problems if row.repository}:
+        these = (
+            f"these {len(repositories)} repositories" if len(repositories) > 1 else "one repository"
+        )
+        if all(row.problem_group for row in problems):
+            yield "Scope: repositories in general. Each repository counts as one draw."
+        else:
+            yield f"Scope: tasks from {these}. The intervals say nothing of other repositories."
     if n_regression := len(having(problems, is_regression=True)):
         yield (
             f"{counted(n_regression, 'problem')} here had errors inspected (regression data), so "

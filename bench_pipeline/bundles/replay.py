@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from bench_pipeline.bundles.bundle import Bundle
@@ -11,6 +12,7 @@ from bench_pipeline.environments.locks import recorded_pins
 from bench_pipeline.errors import BenchError
 from bench_pipeline.languages.registry import Languages
 from bench_pipeline.progress import Listener
+from bench_pipeline.tasks.kind import Sources
 from bench_pipeline.verification.answers import Answer, grade_answers
 from bench_pipeline.verification.controls import run_controls
 from bench_pipeline.verification.grader import open_grader
@@ -28,8 +30,14 @@ class Replay:
     platforms: list[str] = field(default_factory=list)
 
 
-def replay(bundle: Bundle, languages: Languages, settings: Sandbox, listener: Listener) -> Replay:
-    """No profile comes from the bundle, for a profile names commands."""
+def replay(
+    bundle: Bundle,
+    languages: Languages,
+    settings: Sandbox,
+    listener: Listener,
+    sources: Callable[[str], Sources],
+) -> Replay:
+    """No language's profile comes from the bundle, for one names commands that run on the host."""
     result = Replay()
     contents: dict[str, dict[str, str]] = defaultdict(dict)
     limits = {(r.suite, r.problem_id): r.cpu_limit_s for r in bundle.controls if r.is_scored}
@@ -61,7 +69,7 @@ def replay(bundle: Bundle, languages: Languages, settings: Sandbox, listener: Li
         chosen = _limited(settings, {"timeout_s": timeout_s} | _limits(bundle, suite), listener)
         language = languages[next(iter(problems.values())).language]
         language = language.having(recorded_pins(packages.get(suite)))
-        with open_grader(language, chosen) as grader:
+        with open_grader(language, chosen, sources=sources(suite)) as grader:
             controls = run_controls(
                 grader, [*problems.values()], listener.progress(f"controls: {suite}")
             )

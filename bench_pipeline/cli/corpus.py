@@ -4,6 +4,7 @@ import typer
 
 from bench_pipeline.cli import corpus_authoring, corpus_history, corpus_listing
 from bench_pipeline.cli.importing import import_corpus
+from bench_pipeline.cli.mining import mine
 
 app = typer.Typer(help="Write, check, split, rotate and import suites.", no_args_is_help=True)
 app.command("import")(import_corpus)
@@ -13,6 +14,7 @@ for command in (
     corpus_listing.export,
     corpus_authoring.add,
     corpus_authoring.check,
+    mine,
     corpus_history.freeze,
     corpus_history.rotate,
     corpus_history.mark,

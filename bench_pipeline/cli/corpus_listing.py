@@ -91,6 +91,7 @@ def export(
     from bench_pipeline.files.atomic import replacing
     from bench_pipeline.night.outgoing import held_out_search
     from bench_pipeline.project import Project
+    from bench_pipeline.tasks.registry import Tasks, sources_in
 
     project = Project.load(folder)
     if out and (out.exists() or not out.parent.is_dir()):
@@ -102,11 +103,12 @@ def export(
     lines = []
     for corpus, problem in eligible:
         language = project.languages[problem.language]
-        if language.unsupported(problem):
+        kind = Tasks(language, sources_in(project, corpus.suite.id)).kind_of(problem)
+        if kind.unsupported(problem):
             left_out.setdefault(f"not posed in {language.title}", []).append(problem.id)
             continue
         record = {"task_id": problem.id, "suite": corpus.suite.id, "language": language.id}
-        record |= {"prompt": language.task_text(problem)}
+        record |= {"prompt": kind.whole_prompt(problem)}
         facts = problem.model_dump(mode="json", include={"group", "added_at", "provenance"})
         lines.append(json.dumps(record | {"solution": problem.reference} | facts) + "\n")
     held_out_search(project).require_clean([("the export", "".join(lines))])

@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bench_pipeline.cli.console import complain, listening, say
-from bench_pipeline.cli.options import HERE, JsonOption, NightOption, ProjectOption, SandboxOption
+from bench_pipeline.cli.options import (
+    HERE,
+    JsonOption,
+    NightOption,
+    ProjectOption,
+    ReposOption,
+    SandboxOption,
+)
 from bench_pipeline.errors import BenchError, InputError, abbreviated, counted
 
 if TYPE_CHECKING:
@@ -72,6 +79,7 @@ def audit(
         Path | None,
         typer.Option(metavar="DIR", help="Check its private bundle too, and replay from that."),
     ] = None,
+    repos: ReposOption = None,
     folder: ProjectOption = HERE,
     sandbox: SandboxOption = None,
     as_json: JsonOption = False,
@@ -86,7 +94,7 @@ def audit(
 
     given, bound = read_bundle(path), read_bundle(private) if private else None
     report = audit_of(given, bound)
-    replayed = _replay(bound or given, folder, sandbox) if replay and report.passed else None
+    replayed = _replay(bound or given, folder, sandbox, repos) if replay and report.passed else None
     if replayed:
         found = replayed.faults
         report = replace(report, passed=not found, failures=found, n_replayed=replayed.n_answers)
@@ -102,10 +110,12 @@ def audit(
     say(LIMITS)
 
 
-def _replay(given: "Bundle", folder: Path, sandbox: str | None) -> "Replay":
+def _replay(given: "Bundle", folder: Path, sandbox: str | None, repos: Path | None) -> "Replay":
     from bench_pipeline.bundles.replay import replay
     from bench_pipeline.config.sandbox import Sandbox
     from bench_pipeline.project import languages_at, project_at
+    from bench_pipeline.tasks.kind import Sources
+    from bench_pipeline.tasks.registry import sources_in
 
     project = project_at(folder)
     # A stranger's answers run with no sandbox only if this very command says so.
@@ -113,9 +123,14 @@ def _replay(given: "Bundle", folder: Path, sandbox: str | None) -> "Replay":
         "none", "auto"
     )
     settings = project.config.sandbox if project else Sandbox()
+
+    def sources(suite: str) -> Sources:
+        own = sources_in(project, suite) if project else Sources()
+        return own._replace(repos=repos or own.repos)
+
     with listening() as listener:
         chosen = settings.model_copy(update={"backend": str(backend)})
-        return replay(given, languages_at(folder), chosen, listener)
+        return replay(given, languages_at(folder), chosen, listener, sources)
 
 
 def _show(given: "Bundle", report: "Audit", replayed: "Replay | None") -> None:

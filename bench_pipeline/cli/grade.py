@@ -9,7 +9,14 @@ from typing import Annotated
 import typer
 
 from bench_pipeline.cli.console import listening
-from bench_pipeline.cli.options import JsonOption, LanguageOption, SandboxOption, Tests
+from bench_pipeline.cli.options import (
+    JsonOption,
+    LanguageOption,
+    ReposOption,
+    SandboxOption,
+    Task,
+    Tests,
+)
 from bench_pipeline.errors import BenchError, InputError, counted
 
 
@@ -51,6 +58,20 @@ def grade(
     project: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Use this project's profiles and toolchains.")
     ] = None,
+    repos: ReposOption = None,
+    task: Annotated[
+        Task | None,
+        typer.Option(
+            case_sensitive=False, help="What a repository task asks for.", show_default="project"
+        ),
+    ] = None,
+    context: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="A built Lake project that proofs may import."),
+    ] = None,
+    no_cache: Annotated[
+        bool, typer.Option("--no-cache", help="Neither reuse verdicts nor keep them.")
+    ] = False,
     k: Annotated[
         str, typer.Option("--k", metavar="K,...", help="The values of k for pass@k.")
     ] = "1,10,100",
@@ -65,6 +86,7 @@ def grade(
     from bench_pipeline.importers.graded_file import grade_file
     from bench_pipeline.languages.registry import Languages
     from bench_pipeline.terminal.grading import summary_lines
+    from bench_pipeline.verification.cache import cache_file
 
     ks = _whole_numbers(k)
     if out:
@@ -77,6 +99,9 @@ def grade(
         format=recognise(problems),
         language=language,
         tests=tests and tests.value,
+        task=task and task.value,
+        repos=repos,
+        context=context,
     )
     languages = Languages.without_project()
     if project:
@@ -84,8 +109,9 @@ def grade(
 
         languages = Project.load(project).languages
     pins = flagged_pins(packages, project) if packages else None
+    cache = None if no_cache else cache_file()
     with listening() as listener:
-        graded = grade_file(suite, answers, languages, settings, listener, pins)
+        graded = grade_file(suite, answers, languages, settings, listener, pins, cache)
     if out:
         _write_lines(out, graded.lines())
     summaries = {name: GradeSummary.of(own, ks) for name, own in graded.by_model().items()}

@@ -31,6 +31,7 @@ EXAMPLES = {
     "corpus split": [""],
     "corpus export": ["--out training.jsonl"],
     "corpus add": ["total-price --signature 'total(prices: list[int]) -> int'"],
+    "corpus mine": ["../my-repository --out corpus/mined --limit 50"],
     "corpus check": ["--against ../training-data"],
     "corpus freeze": ["2026-q1 --split held_out"],
     "corpus rotate": [""],

@@ -17,7 +17,7 @@ def import_corpus(
         str,
         typer.Argument(
             metavar="SOURCE",
-            help="A path, or humaneval, humaneval-plus, humaneval-plus-mini or mbpp-plus.",
+            help="A path, or humaneval, humaneval-plus, humaneval-plus-mini, mbpp-plus or proofs.",
         ),
     ],
     folder: ProjectOption = HERE,
@@ -48,7 +48,9 @@ def import_corpus(
         )
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(source)
-        if not path.exists():
+        if not path.exists() and source.lower() == importing.PROOFS.stem:
+            path = importing.PROOFS
+        elif not path.exists():
             path = importing.download(source.lower(), Path(scratch), mirror)
             credit = importing.KNOWN_SETS[source.lower()].credit
             say(f"Downloaded and checked {path.name}, by {credit}.")

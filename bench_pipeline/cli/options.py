@@ -55,3 +55,14 @@ NightOption = Annotated[
     str | None,
     typer.Option("--date", metavar="YYYY-MM-DD", help="The run date.", show_default="the latest"),
 ]
+
+
+class Task(StrEnum):
+    PROJECT = "project"
+    TEST = "test"
+
+
+ReposOption = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="The folder of repository tasks' clones, as DIR/OWNER/NAME."),
+]

@@ -79,12 +79,19 @@ def _print_json(found: "Probe", faults: list[str]) -> None:
 
 def _print_tables(found: "Probe") -> None:
     if found.suites:
-        columns = ["Suite", "Problems", "Eligible", "Reached the judge", "Sandbox"]
+        from bench_pipeline.terminal.losses import loss_lines
+
+        columns = ["Suite", "Problems", "Eligible", "Checked out", "Installed", "Reached the judge"]
         cells = [
-            [row.suite, row.n_problems, row.n_eligible, row.n_reached_judge, row.platform]
+            [
+                *(row.suite, row.n_problems, row.n_eligible, row.n_checked_out, row.n_installed),
+                *(row.n_reached_judge, row.platform),
+            ]
             for row in found.suites
         ]
-        show_rows(columns, cells, Format.TABLE)
+        show_rows([*columns, "Sandbox"], cells, Format.TABLE)
+        for row in (each for each in found.suites if each.losses):
+            print(f"\n{row.suite}. " + "\n".join(loss_lines(row.losses, row.loss_examples)))
     if found.entries:
         print()
         columns = ["Entry", "Harness", "Answers", "Reused", "Calls", "Cost", "At most"]

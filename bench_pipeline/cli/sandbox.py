@@ -35,7 +35,7 @@ def build(
     from bench_pipeline.project import languages_at
     from bench_pipeline.sandbox.containers import DockerBackend
     from bench_pipeline.verification.backends import host_toolchain
-    from bench_pipeline.verification.verdicts import GUEST_PACKAGE
+    from bench_pipeline.verification.batches import GUEST_PACKAGE
 
     languages, language = languages_at(folder), language or "python"
     if toolchain:

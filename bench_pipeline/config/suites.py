@@ -44,6 +44,16 @@ class Suite(Table):
     """A file of visible examples, for [the router](router.md#visible-examples)."""
     packages: tuple[Requirement, ...] | None = None
     """[Python packages](sandbox.md#packages) beside NumPy, for answers and tests. `[]` is none."""
+    task: Annotated[Literal["project", "test"], BeforeValidator(folded)] | None = None
+    """For [repository tasks](repositories.md): `test` asks for a test of the bug, not a fix."""
+    repos: FilePath | None = None
+    """The folder that has their clones, as OWNER/NAME. By default `repos`, beside the tasks."""
+    mine: FilePath | None = None
+    """A repository whose new commits are [mined](repositories.md#every-night) into `path`."""
+    speaks_of: Annotated[Literal["these", "repositories"], BeforeValidator(folded)] | None = None
+    """`repositories` counts each as one draw, for a claim about repositories in general."""
+    context: FilePath | None = None
+    """For [proofs](proofs.md): a built Lake project, whose modules they may import."""
 
     # These are the corpus's, so they hold for every suite with the same path.
     held_out: float | None = Field(None, ge=0, le=1)

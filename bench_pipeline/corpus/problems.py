@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from bench_pipeline.config.replay import ReplayProfile, Repository
 from bench_pipeline.corpus.signatures import Signature, parse_signature
 from bench_pipeline.digests import digest
 
@@ -69,8 +70,39 @@ class PythonTests(Record):
     is_beside: bool = False
 
 
+class ProjectTests(Record):
+    """A tree of files, and tests that are added to it. Every change is a diff against the tree."""
+
+    # `test` turns it round: the answer is a test, and `hidden` is the fix that it must detect.
+    kind: Literal["project", "test"] = "project"
+    # The tree is a commit of the problem's repository, or else these files.
+    commit: Annotated[str, Field(pattern="^[0-9a-f]{7,64}$")] | None = None
+    files: dict[str, str] = {}
+    version: str | None = None
+    hidden: str
+    # With none, the controls find them.
+    must_turn: list[str] = []
+    must_stay: list[str] = []
+    # None where matching is strict, and no profile covers it.
+    profile: ReplayProfile | None
+
+
+class ProofTests(Record):
+    """The problem's prompt is these two, joined."""
+
+    kind: Literal["proof"] = "proof"
+    header: str
+    statement: str
+
+
 Tests = Annotated[
-    CaseTests | StdioTests | OracleTests | SameProgramTests | PythonTests,
+    CaseTests
+    | StdioTests
+    | OracleTests
+    | SameProgramTests
+    | PythonTests
+    | ProjectTests
+    | ProofTests,
     Field(discriminator="kind"),
 ]
 
@@ -108,6 +140,7 @@ class Problem(Record):
     prelude: str = ""
     time_limit_s: float | None = None
 
+    repository: Repository | None = None
     title: str | None = None
     added_at: date | None = None
     provenance: str | None = None
@@ -129,7 +162,7 @@ class Problem(Record):
     @property
     def family(self) -> str:
         """What is split as one. A problem with no group is a group that others may join."""
-        return (self.group or self.id).casefold()
+        return (self.group or self.repository or self.id).casefold()
 
     @property
     def is_held_out(self) -> bool:
@@ -147,7 +180,8 @@ class Problem(Record):
     def assurance(self) -> str:
         tests = self.tests
         is_beside = isinstance(tests, PythonTests) and tests.is_beside
-        return "same_program" if is_beside or isinstance(tests, SameProgramTests) else "separate"
+        is_together = is_beside or isinstance(tests, SameProgramTests | ProjectTests)
+        return "same_program" if is_together else "separate"
 
     def with_assurance(self, assurance: str | None) -> "Problem":
         """As its controls have chosen to run it."""

@@ -45,6 +45,7 @@ def _row(day: date, suite: str, problem: Problem, whole: str, upstream: str | No
         problem_id=problem.id,
         language=problem.language,
         split=problem.split,
+        repository=problem.repository,
         problem_group=problem.group,
         retired_on=problem.retired_on,
         frozen_splits=problem.frozen_splits,

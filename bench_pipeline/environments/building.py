@@ -12,8 +12,9 @@ from packaging.utils import canonicalize_name
 
 from bench_pipeline.digests import digest
 from bench_pipeline.environments.installer import uv_pip
+from bench_pipeline.environments.isolated import MADE, uv_pip_isolated
 from bench_pipeline.environments.locks import Pins, default_pins
-from bench_pipeline.errors import unwritable
+from bench_pipeline.errors import InputError, unwritable
 from bench_pipeline.files.atomic import locked
 from bench_pipeline.sandbox.packages import COMPILE, Interpreter, Packages
 from bench_pipeline.sandbox.toolchain import cache_folder, linked_libraries
@@ -21,7 +22,8 @@ from bench_pipeline.sandbox.toolchain import cache_folder, linked_libraries
 _FOLDER, _NOTE = "packages", "built.json"
 
 
-def built(pins: Pins, python: Interpreter) -> Packages | None:
+def built(pins: Pins, python: Interpreter, may_build: bool = False) -> Packages | None:
+    """`may_build` allows packages that have no wheel."""
     if not pins:
         return None
     key = digest([sorted(pins), python.version, python.platform, bool(python.program)])
@@ -29,7 +31,7 @@ def built(pins: Pins, python: Interpreter) -> Packages | None:
     if not (home / _NOTE).exists():
         with locked(home.with_suffix(".lock")):
             try:
-                _build(pins, python, home)
+                _build(pins, python, home, may_build)
             except OSError as error:
                 raise unwritable(home, error) from None
     note = json.loads((home / _NOTE).read_text("utf-8"))
@@ -37,7 +39,7 @@ def built(pins: Pins, python: Interpreter) -> Packages | None:
     return Packages(home / _FOLDER, tuple(note["installed"]), note["digest"], libraries)
 
 
-def _build(pins: Pins, python: Interpreter, home: Path) -> None:
+def _build(pins: Pins, python: Interpreter, home: Path, may_build: bool) -> None:
     """The note is renamed in last, so a build that was cut short is done again."""
     if (home / _NOTE).exists():
         return
@@ -49,8 +51,13 @@ def _build(pins: Pins, python: Interpreter, home: Path) -> None:
         target: list[str | Path] = ["--python", python.program or sys.executable]
         if not python.program:
             target += ["--python-version", python.version, "--python-platform", python.platform]
-        options = ["--no-deps", "--link-mode", "copy", "--target", str(folder)]
-        uv_pip(["install", "-r", "-", *options, *target], pins, home)
+        install = ["install", "-r", "-", "--no-deps", "--link-mode", "copy", "--target"]
+        try:
+            uv_pip([*install, folder, *target], pins, home)
+        except InputError:
+            if not (may_build and python.program):
+                raise
+            uv_pip_isolated([*install, MADE], pins, python.program, folder)
         shutil.rmtree(folder / "bin", ignore_errors=True)  # scripts that name our interpreter
     if python.program:
         subprocess.run([python.program, *COMPILE, folder], capture_output=True, check=False)

@@ -14,7 +14,7 @@ _FIX = (
 )
 
 
-def uv_pip(arguments: Sequence[str | Path], requirements: Sequence[str], folder: Path) -> None:
+def uv_pip(arguments: Sequence[str | Path], requirements: Sequence[str], folder: Path) -> str:
     """Only wheels are taken, so no package's code runs outside a sandbox."""
     options = ["--only-binary", ":all:", "--no-python-downloads", "-q"]
     result = subprocess.run(
@@ -30,3 +30,4 @@ def uv_pip(arguments: Sequence[str | Path], requirements: Sequence[str], folder:
     if result.returncode:
         said = " ".join(result.stderr.split())[:1000]
         raise InputError(f"{', '.join(requirements)} cannot be installed. {_FIX} uv says: {said}")
+    return result.stdout

@@ -10,6 +10,7 @@ from bench_pipeline.generation.harnesses.wording import first_message
 from bench_pipeline.generation.identity import HARNESS_VERSION, harness_settings, request_settings
 from bench_pipeline.generation.requests import Request
 from bench_pipeline.project import Project
+from bench_pipeline.tasks.registry import Tasks, sources_in
 from bench_pipeline.verification.controlled_suites import ControlledSuite
 
 
@@ -26,11 +27,12 @@ def planned_requests(
     period = {"never": [], "nightly": [str(day)], "weekly": [f"{day:%G-W%V}"]}[entry.refresh]
     for name in (each.id for each in project.config.suites_of(entry)):
         suite = suites[name]
-        language, controls = project.languages[suite.language], suite.controls
+        tasks = Tasks(project.languages[suite.language], sources_in(project, name))
         for problem in suite.scored.values():
-            prompt = first_message(entry, problem, language)
-            # An agent is given its starter code in a file, and not in the prompt.
-            files = [problem.starter_code] if entry.agent else []
+            kind = tasks.kind_of(problem)
+            prompt = first_message(entry, problem, kind)
+            # An agent is given what it starts from in files, and not in the prompt.
+            files = [kind.starting_point(problem)] if entry.agent else []
             for sample in range(entry.samples):
                 first = digest([settings, problem.id, prompt, sample, *files, *period])
                 later = (
@@ -44,6 +46,6 @@ def planned_requests(
                     suite=name,
                     problem=problem,
                     sample=sample,
-                    language=language,
-                    cpu_limit_s=controls[problem.id].cpu_limit_s,
+                    kind=kind,
+                    control=suite.controls[problem.id],
                 )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bench_pipeline.corpus.problems import Problem
-from bench_pipeline.languages.language import Language
+from bench_pipeline.tasks.kind import Control, Kind
 
 
 @dataclass(frozen=True)
@@ -17,5 +17,5 @@ class Request:
     suite: str
     problem: Problem
     sample: int
-    language: Language
-    cpu_limit_s: float
+    kind: Kind
+    control: Control

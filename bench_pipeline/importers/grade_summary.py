@@ -14,7 +14,7 @@ from bench_pipeline.sandbox.contract import Platform
 from bench_pipeline.scoring.rates import completeness, pass_rate
 from bench_pipeline.scoring.results import EntryResults, groups_of
 from bench_pipeline.verification.taxonomy import FailureClass
-from bench_pipeline.verification.verdicts import OUTCOMES
+from bench_pipeline.tasks.verdicts import OUTCOMES
 
 
 @dataclass(frozen=True)

@@ -22,11 +22,13 @@ from bench_pipeline.generation.recorded import Recording, read_recording
 from bench_pipeline.languages.registry import Languages
 from bench_pipeline.progress import Listener
 from bench_pipeline.sandbox.contract import Platform
+from bench_pipeline.tasks.kind import Control
+from bench_pipeline.tasks.registry import sources_of
+from bench_pipeline.tasks.verdicts import Verdict
 from bench_pipeline.verification.answers import Answer, grade_answers
-from bench_pipeline.verification.controls import Control, require_enough, run_controls
+from bench_pipeline.verification.controls import notes_on, require_enough, run_controls
 from bench_pipeline.verification.grader import open_grader
 from bench_pipeline.verification.taxonomy import FailureClass, catch_all_warning, failure_classes
-from bench_pipeline.verification.verdicts import Verdict
 
 NOT_ANSWERED = "not_answered"
 _MOST_BYTES_HELD = 50_000_000
@@ -80,6 +82,7 @@ def grade_file(
     settings: Sandbox,
     listener: Listener,
     pins: Sequence[str] | None = None,
+    cache: Path | None = None,
 ) -> GradedFile:
     is_large = size_of(suite) > _MOST_BYTES_HELD
     problems = {
@@ -95,7 +98,8 @@ def grade_file(
     parts = _in_parts(suite, languages, settings.workers) if is_large else [[*problems.values()]]
     controls: dict[str, Control] = {}
     verdicts: dict[int, Verdict] = {}
-    with open_grader(language if pins is None else language.having(pins), settings) as grader:
+    language = language if pins is None else language.having(pins)
+    with open_grader(language, settings, cache=cache, sources=sources_of(suite)) as grader:
         for part in parts:
             answered = {each.id: each for each in part if each.id in positions}
             controls |= run_controls(grader, [*answered.values()], listener.progress("controls"))
@@ -115,6 +119,8 @@ def grade_file(
     for name, control in controls.items():
         if not control.is_scored:
             listener.warn(f"{name} is withheld: {control.reason}")
+    for note in notes_on(controls):
+        listener.warn(note)
     in_order = [
         verdicts.get(n) or Verdict("infra_error", f"not answered: {line.error}", NOT_ANSWERED)
         for n, line in enumerate(recording.lines)

@@ -15,7 +15,6 @@ from bench_pipeline.sandbox.toolchain import Toolchain
 
 Form = Literal["completion", "solution", "response"]
 FORMS: tuple[Form, ...] = get_args(Form)
-MAX_ANSWER_CHARACTERS = 1_000_000
 
 
 class Flag(NamedTuple):
@@ -59,6 +58,9 @@ class Language(ABC):
         """Tests of the self-test's function that are source, where the language can run such."""
         return None
 
+    def provide(self) -> None:  # noqa: B027
+        """Installs the toolchain, if this host lacks it and the language can."""
+
     @abstractmethod
     def toolchain(self) -> Toolchain:
         """Raises InputError, with the fix, if this host does not have it."""
@@ -85,6 +87,10 @@ class Language(ABC):
     def check(self, problem: Problem) -> dict[str, Any]:
         """The problem's tests, as the judge takes them."""
 
+    def lines_before(self, problem: Problem) -> int:
+        """How many lines the compiler is given before the answer's own."""
+        return 0
+
     def beside(self, problem: Problem) -> Problem | None:
         """The problem with its tests in the answer's process, if that is worth a try."""
         return None
@@ -99,21 +105,12 @@ class Language(ABC):
     @abstractmethod
     def _extract(self, problem: Problem, blocks: list[replies.Block], reply: str) -> str | None: ...
 
-    def program(
-        self, problem: Problem, form: Form, text: str, stops: Sequence[str]
-    ) -> str | NoCode:
-        """The program that an answer stands for."""
-        text = replies.cut_at_stop(text, stops)
-        if not text.strip():
-            return NoCode("the answer is empty")
-        if len(text) > MAX_ANSWER_CHARACTERS:
-            return NoCode(f"the answer has over {MAX_ANSWER_CHARACTERS:,} characters")
-        if form != "response":
-            code = self.opening(problem) + text if form == "completion" else text
-            return self._finished(problem, form, code)
-        reply = replies.without_reasoning(text.replace("\r\n", "\n").replace("\r", "\n"))
-        if reply is None:
-            return NoCode("truncated: the reply ends inside its reasoning")
+    def as_given(self, problem: Problem, form: Form, text: str) -> str:
+        """The program that a completion or a solution stands for."""
+        code = self.opening(problem) + text if form == "completion" else text
+        return self._finished(problem, form, code)
+
+    def in_reply(self, problem: Problem, reply: str) -> str | NoCode:
         blocks = replies.fenced_blocks(reply)
         own = [block for block in blocks if block.label in ("", *self.fence_labels)]
         try:
@@ -124,7 +121,9 @@ class Language(ABC):
             )
         except (RecursionError, ValueError):  # source that is past Python's own limits
             found = own[0].code if own else reply
-        return self._finished(problem, form, found) if found else NoCode("the reply holds no code")
+        if not found:
+            return NoCode("the reply holds no code")
+        return self._finished(problem, "response", found)
 
     def _programs(self, blocks: list[replies.Block], reply: str) -> list[replies.Block]:
         """The blocks that may each be a whole program."""

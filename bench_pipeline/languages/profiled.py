@@ -71,6 +71,9 @@ class ProfiledLanguage(Language):
     def sample_tests(self) -> str | None:
         return self._syntax.sample_tests
 
+    def lines_before(self, problem: Problem) -> int:
+        return int(self.check(problem).get("around", [""])[0].count("\n"))
+
     def wrong_answers(self, problem: Problem) -> dict[str, str]:
         if problem.is_stdio:
             return {"an empty answer": self._syntax.empty_program or ""}

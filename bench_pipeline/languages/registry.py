@@ -1,6 +1,6 @@
 """Finding a language: among a project's own profiles, else those that are shipped."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -8,9 +8,11 @@ from bench_pipeline.config.sandbox import LanguageSettings
 from bench_pipeline.errors import InputError, suggestion
 from bench_pipeline.files import read_toml
 from bench_pipeline.languages.language import Language
+from bench_pipeline.languages.lean import Lean
 from bench_pipeline.languages.profile import PROFILE_FILE, Description, Profile
 from bench_pipeline.languages.python import Python
 
+_BUILT_IN: dict[str, Callable[..., Language]] = {"python": Python, "lean": Lean}
 _SHIPPED = Path(__file__).with_name("profiles")
 
 
@@ -52,8 +54,8 @@ class Languages:
 
     def _load(self, name: str, folder: Path) -> Language:
         settings = self._settings.get(name, LanguageSettings())
-        if name == "python":
-            return Python(name, read_toml(Description, folder / PROFILE_FILE), settings)
+        if built_in := _BUILT_IN.get(name):
+            return built_in(name, read_toml(Description, folder / PROFILE_FILE), settings)
         from bench_pipeline.languages.profiled import ProfiledLanguage
 
         return ProfiledLanguage(name, read_toml(Profile, folder / PROFILE_FILE), folder, settings)

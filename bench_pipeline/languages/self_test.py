@@ -3,8 +3,16 @@
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from bench_pipeline.corpus.problems import Case, CaseTests, Problem, SameProgramTests, StdioTests
+from bench_pipeline.corpus.problems import (
+    Case,
+    CaseTests,
+    Problem,
+    ProofTests,
+    SameProgramTests,
+    StdioTests,
+)
 from bench_pipeline.languages.language import Language
+from bench_pipeline.languages.lean import Lean
 
 _VALUES: dict[str, list[Any]] = {
     "int": [0, -7, 2**53 - 1],
@@ -60,7 +68,19 @@ def essential_probes(language: Language, kinds: Collection[str]) -> list[Probe]:
     return same_kind or [next(probes(language))]
 
 
+def _proofs() -> Iterator[Probe]:
+    statement = "theorem same (n : Nat) : n + 0 = n :="
+    tests = ProofTests(header="", statement=statement)
+    problem = Problem(id="same", language="lean", entry_point="", prompt=statement, tests=tests)
+    yield Probe("a proof passes", problem, f"{statement} rfl", ("pass",))
+    yield Probe("`sorry` fails", problem, f"{statement} sorry", ("wrong_answer",))
+    yield Probe("an error is reported", problem, f"{statement} nothing", ("compile_error",))
+
+
 def probes(language: Language) -> Iterator[Probe]:
+    if isinstance(language, Lean):
+        yield from _proofs()
+        return
     for kind in _VALUES:
         if not language.unsupported(problem := _echo(language, kind)):
             code = language.returning(problem, "given")

@@ -18,6 +18,8 @@ from bench_pipeline.generation.work import Work, WorkRow
 from bench_pipeline.night.boards import held_out_ids
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.exposures import record_exposures
+from bench_pipeline.progress import Listener
+from bench_pipeline.project import Project
 from bench_pipeline.tables.generation import (
     ATTEMPTS,
     GENERATIONS,
@@ -28,6 +30,7 @@ from bench_pipeline.tables.generation import (
     NoticeRow,
 )
 from bench_pipeline.tables.schema import Table
+from bench_pipeline.warehouse.opening import open_warehouse
 from bench_pipeline.warehouse.store import Warehouse
 
 
@@ -76,6 +79,31 @@ def live_answers(night: Night, entry: Entry) -> Generated:
         n_calls=asked.n_calls,
         fault=str(asked.fault) if asked.fault else None,
     )
+
+
+def replies_outside_a_night(
+    project: Project, entry: Entry, requests: Sequence[Request], listener: Listener
+) -> dict[str, str]:
+    """Those that ended well, by request. They are in today's budget and ledger, and are kept."""
+    warehouse, journal = open_warehouse(project), Journal(project, entry)
+    digests = [each.digest for each in requests]
+    with journal.held():
+        _settle(warehouse, journal)
+        known = warehouse.find(ATTEMPTS, digests)
+        try:
+            if wanted := [each for each in requests if each.digest not in known]:
+                check_entry(project, entry)
+                earlier, progress = _earlier_calls(warehouse, wanted), listener.progress(entry.id)
+                day = project.run_date(None)
+                if fault := ask_model(
+                    project, day, entry, wanted, earlier, journal, progress
+                ).fault:
+                    listener.warn(f"{entry.id} did not give every reply: {fault}")
+        finally:
+            _settle(warehouse, journal)
+    rows = {k: r for k, r in warehouse.find(ATTEMPTS, digests).items() if r.finish_reason == "stop"}
+    texts = warehouse.find_all(TEXTS, {row.text_digest for row in rows.values()})
+    return {key: texts[row.text_digest].text for key, row in rows.items()}
 
 
 class Unpaid(NamedTuple):

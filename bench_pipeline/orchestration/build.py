@@ -7,6 +7,7 @@ import dagster as dg
 from bench_pipeline.night.planning import entries_under_way
 from bench_pipeline.orchestration import automation, reporting
 from bench_pipeline.orchestration.assets import night_assets
+from bench_pipeline.orchestration.mining import mining_definitions
 from bench_pipeline.orchestration.partitions import Partitions
 from bench_pipeline.orchestration.resources import Nights, ProjectResource
 from bench_pipeline.project import Project
@@ -24,7 +25,7 @@ def build_definitions(
             f"this is not a schedule. {fix}", "benchmark", "schedule"
         ) from None
     partitions = Partitions.of(project.config, [*entries_under_way(project), *planned])
-    return dg.Definitions(
+    of_nights = dg.Definitions(
         assets=[*night_assets(partitions)],
         jobs=[automation.SNAPSHOT, automation.EVALUATE, automation.PUBLISH, reporting.report],
         schedules=[schedule, reporting.quarterly],
@@ -33,3 +34,4 @@ def build_definitions(
         # A process for each step would cost seconds; the work within a step is parallel already.
         executor=dg.in_process_executor,
     )
+    return dg.Definitions.merge(of_nights, mining_definitions(project.config))

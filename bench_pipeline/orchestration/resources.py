@@ -33,7 +33,7 @@ class ProjectResource(dg.ConfigurableResource):  # type: ignore[type-arg]
 
     def night(self, day: date) -> Night:
         if not self._night or self._night.day != day:
-            self._night = Night(self.load(), day, _run_log())
+            self._night = Night(self.load(), day, run_log())
         return self._night
 
 
@@ -46,7 +46,7 @@ def errors_explained() -> Iterator[None]:
         raise dg.Failure(str(error)) from None
 
 
-def _run_log() -> Listener:
+def run_log() -> Listener:
     log = dg.get_dagster_logger()
     last_logged = 0.0
 

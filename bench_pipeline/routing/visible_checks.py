@@ -13,8 +13,10 @@ from bench_pipeline.progress import Listener
 from bench_pipeline.project import Project
 from bench_pipeline.tables.generation import GenerationRow, TextRow
 from bench_pipeline.tables.routing import VisibleCheckRow
+from bench_pipeline.tasks.kind import Job
+from bench_pipeline.tasks.registry import Tasks
 from bench_pipeline.verification.controlled_suites import ControlledSuite
-from bench_pipeline.verification.grader import Job, project_grader
+from bench_pipeline.verification.grader import project_grader
 
 
 class VisibleChecks(NamedTuple):
@@ -36,10 +38,11 @@ class VisibleChecks(NamedTuple):
         self, by_key: Mapping[str, GenerationRow], texts: Mapping[str, TextRow], listener: Listener
     ) -> list[VisibleCheckRow]:
         project, settings, suite, examples = self
-        language, jobs = project.languages[suite.language], {}
+        tasks, jobs = Tasks.of(project, suite.id, suite.language), {}
         for key, row in by_key.items():
             problem, text = suite.problems[row.problem_id], texts[row.text_digest].text
-            code = language.program(problem, row.form, text, project.entry(row.entry).stop)
+            stops = project.entry(row.entry).stop
+            code = tasks.kind_of(problem).code(problem, row.form, text, stops)
             if not isinstance(code, NoCode):
                 jobs[key] = Job(problem, code, suite.controls[problem.id].cpu_limit_s)
         with project_grader(project, suite.language, suite.id) as grader:

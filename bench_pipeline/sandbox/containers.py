@@ -102,6 +102,7 @@ class DockerBackend(Backend):
     def __init__(self, image: Toolchain | str, version_command: Sequence[str], memory_mb: int):
         """`image` is a name, or a host toolchain to build one from."""
         self._client = connect()
+        self._is_of_the_host = not isinstance(image, str)
         self._memory_mb = memory_mb + _JUDGE_MEMORY_MB
         if isinstance(image, str):
             with _docker_errors(f"find or pull the image {image}"):
@@ -146,6 +147,7 @@ class DockerBackend(Backend):
         # The kernel counts processes by user id across containers, so each has ids of its own.
         answer_uid = 1000 + 3 * secrets.randbelow(21000)
         scratch = f"exec,{room.scratch_options(answer_uid)}"
+        shown = room.shown(with_system=self._is_of_the_host)
         options = {
             "image": self._image_id,
             "entrypoint": [self._python, *contract.PYTHON_ARGUMENTS],
@@ -159,7 +161,7 @@ class DockerBackend(Backend):
             "network_mode": "none",
             # Or Docker copies in the host's resolv.conf.
             "network_disabled": not room.has_loopback,
-            "mounts": [Mount(inside(each), each, "bind", read_only=True) for each in room.shown],
+            "mounts": [Mount(inside(each), each, "bind", read_only=True) for each in shown],
             "devices": ["/dev/full:/dev/zero"],  # the real one can be mapped past the memory limit
             "ipc_mode": "none",
             "read_only": True,
@@ -175,7 +177,7 @@ class DockerBackend(Backend):
         guest = ContainerGuest(self._client, options)
         settings = {
             "sandbox": "docker",
-            **packages.importing(self._folders, self._environment),
+            **packages.importing(self._folders, room.variables(self._environment, inside)),
             "scratch": contract.SCRATCH_FOLDERS,
             **room.settings,
             "answer_uid": answer_uid,

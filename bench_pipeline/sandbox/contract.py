@@ -1,10 +1,11 @@
 """What every back end provides: a running guest to exchange messages with."""
 
 import json
+import os
 import queue
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from functools import cache
 from importlib import resources
@@ -18,6 +19,13 @@ if TYPE_CHECKING:
     from bench_pipeline.tables.verification import ControlRow
 
 SCRATCH_FOLDERS = ["/tmp", "/dev/shm"]
+SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin"]
+# Not all of /usr, where projects and their packages are kept too.
+_SYSTEM = (
+    *("/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"),
+    *(f"/usr/{name}" for name in ("bin", "lib", "lib64", "libexec", "include", "share")),
+    *("/usr/local/bin", "/usr/local/libexec"),
+)
 # A working guest sends a blank line every few seconds.
 SILENCE_LIMIT_S = 60
 
@@ -39,14 +47,25 @@ START_ENVIRONMENT = GUEST_ENVIRONMENT | {"LD_BIND_NOW": "1"}
 class Room:
     """What a sandbox gives an answer beside the toolchain. By default it is for one function."""
 
-    # Folders of the host's, which it may read under the same paths.
-    shown: tuple[str, ...] = ()
+    # Paths of the host's that it may read, each with a variable that says where it is inside.
+    places: tuple[tuple[str, str], ...] = ()
+    has_system_programs: bool = False
     scratch_mb: int = 128
     scratch_files: int = 4096
     processes: int = 64
     open_files: int = 256
     # A network of its own with nothing else on it, where the back end can make one.
     has_loopback: bool = False
+
+    def shown(self, with_system: bool = True) -> list[str]:
+        system = _SYSTEM if self.has_system_programs and with_system else ()
+        return [*filter(os.path.exists, system), *(path for _, path in self.places)]
+
+    def variables(self, given: dict[str, str], place: Callable[[str], str]) -> dict[str, str]:
+        found = given | {name: place(path) for name, path in self.places}
+        if self.has_system_programs:
+            found["PATH"] = ":".join(filter(None, [found.get("PATH"), *SYSTEM_PATH]))
+        return found
 
     def scratch_options(self, uid: int) -> str:
         size = f"size={self.scratch_mb}m,nr_inodes={self.scratch_files}"

@@ -15,7 +15,9 @@ from bench_pipeline.sandbox import contract, packages
 from bench_pipeline.sandbox.contract import SMALL_ROOM, Backend, Guest, Platform, Room, SandboxError
 from bench_pipeline.sandbox.guest import landlock
 from bench_pipeline.sandbox.guest.namespaces import NOBODY
-from bench_pipeline.sandbox.toolchain import RELOCATED, RootFiles, Toolchain
+from bench_pipeline.sandbox.toolchain import RELOCATED, RootFiles, Toolchain, inside
+
+_HOSTS = str(Path(__file__).with_name("hosts"))
 
 
 class ProcessGuest(Guest):
@@ -68,10 +70,11 @@ class LocalBackend(Backend):
         self.platform = _platform("local", image_id, toolchain)
 
     def start(self, package: str, room: Room = SMALL_ROOM) -> Guest:
-        root, toolchain = self._root.showing(room.shown).layout(), self._toolchain
+        root, toolchain = self._root.showing(room.shown()).layout(), self._toolchain
         shown = {packages.INSIDE: str(toolchain.packages.folder)} if toolchain.packages else {}
-        root["mounts"] |= shown
+        root["mounts"] |= shown | ({"/etc/hosts": _HOSTS} if room.has_loopback else {})
         variables = toolchain.variables() | {"LD_LIBRARY_PATH": self._root.library_path}
+        variables = room.variables(variables, inside)
         settings: dict[str, Any] = {
             "sandbox": "local",
             "root": root,
@@ -96,7 +99,7 @@ class UnisolatedBackend(Backend):
         self.platform = _platform("none", None, toolchain)
 
     def start(self, package: str, room: Room = SMALL_ROOM) -> Guest:
-        return _on_the_host(self._toolchain, package, {"sandbox": "none"} | room.settings)
+        return _on_the_host(self._toolchain, package, room, {"sandbox": "none"})
 
 
 class LandlockBackend(Backend):
@@ -112,26 +115,30 @@ class LandlockBackend(Backend):
 
     def start(self, package: str, room: Room = SMALL_ROOM) -> Guest:
         own = [each.folder for each in [self._toolchain.packages] if each]
-        paths = [*self._root.showing(room.shown).mounts, *own, *Path("/etc").glob("ld.so.cache")]
+        paths = [*self._root.showing(room.shown()).mounts, *own, *Path("/etc").glob("ld.so.cache")]
         settings = {
             "sandbox": "landlock",
             "readable": [*map(str, paths)],
             "hidden": [*map(str, self._root.hidden)],
         }
-        return _on_the_host(self._toolchain, package, settings | room.settings)
+        return _on_the_host(self._toolchain, package, room, settings)
 
 
-def _on_the_host(toolchain: Toolchain, package: str, settings: dict[str, Any]) -> Guest:
+def _on_the_host(toolchain: Toolchain, package: str, room: Room, settings: dict[str, Any]) -> Guest:
     # The guest makes and removes the folder, so that it goes even if we are killed.
     scratch = str(Path(tempfile.gettempdir()).resolve() / f"bench-pipeline-{uuid.uuid4().hex}")
-    environment = contract.GUEST_ENVIRONMENT | toolchain.variables(str)
+    environment = contract.GUEST_ENVIRONMENT | room.variables(toolchain.variables(str), str)
     if settings["sandbox"] == "none":
         environment["PATH"] += os.pathsep + os.environ.get("PATH", os.defpath)
     environment |= {"HOME": scratch, "TMPDIR": scratch}
     guest = ProcessGuest(toolchain.python)
     folders = [str(each.folder) for each in [toolchain.packages] if each]
     guest.boot(
-        package, settings | {"scratch": [scratch]} | packages.importing(folders, environment)
+        package,
+        settings
+        | room.settings
+        | {"scratch": [scratch]}
+        | packages.importing(folders, environment),
     )
     return guest
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from bench_pipeline.verification.controls import Control
-from bench_pipeline.verification.verdicts import OUTCOMES
+from bench_pipeline.tasks.kind import Control
+from bench_pipeline.tasks.verdicts import OUTCOMES
 
 # These lower an entry's coverage. The causes that follow them lower its score.
 NOT_GRADED = ("missing", "ungraded", "infra_error")

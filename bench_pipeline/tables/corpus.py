@@ -20,6 +20,7 @@ class ProblemRow(Row):
     problem_id: ProblemId
     language: Annotated[str, "The language that it is posed in."]
     split: Annotated[str | None, "train or held_out; null if the suite is not split."]
+    repository: Annotated[str | None, "OWNER/NAME, for a task from a repository's history."]
     problem_group: Annotated[str | None, "The group that is split as one; null if it stands alone."]
     retired_on: Annotated[
         date | None, "The day it went from held_out to train; null if it did not."

@@ -43,7 +43,7 @@ class ControlRow(Row):
         "ok, withheld, disputed, unsupported, or uncontrolled if it is scored with no reference. "
         "Release 0.1.0 left some of those unscored, as no_reference.",
     ]
-    reason: Annotated[str | None, "Why the status is not ok."]
+    reason: Annotated[str | None, "Why the status is not ok, or which tests are left out."]
     is_scored: Annotated[bool, "Whether entries are scored on the problem."]
     cpu_limit_s: Annotated[float, "CPU seconds that an answer may use."]
     assurance: _Assurance
@@ -70,6 +70,10 @@ class ControlRow(Row):
         str | None, "SHA-256 of the language's profile, if it is the project's own."
     ]
     lock_digest: Annotated[str | None, "SHA-256 of the locked packages, if the suite names any."]
+    loss: Annotated[str | None, "Why it is withheld, as one of the causes that `probe` counts."]
+    settled: Annotated[
+        str | None, "For a repository task, JSON of its locked environment and required tests."
+    ]
 
 
 class VerdictRow(Row):
@@ -101,6 +105,8 @@ class VerdictRow(Row):
     config_digest: ConfigDigest
     packages: Packages
     packages_digest: PackagesDigest
+    is_applied: Annotated[bool | None, "Whether its patch applied; null if it is no patch."]
+    failed_tests: Annotated[list[str] | None, "For a patch, the required tests that did not pass."]
 
 
 class VariantRow(Row):

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.languages.language import Form, NoCode
 from bench_pipeline.progress import Progress, no_progress
-from bench_pipeline.verification.controls import Control
-from bench_pipeline.verification.grader import Grader, Job
-from bench_pipeline.verification.verdicts import Verdict
+from bench_pipeline.tasks.kind import Control, Job
+from bench_pipeline.tasks.verdicts import Verdict
+from bench_pipeline.verification.grader import Grader
 
 _NAMED_ENDINGS = {
     "refusal": "refusal: the model or its provider declined to answer",
@@ -39,7 +39,9 @@ def grade_answers(
         control = controls[problem.id]
         if not control.is_scored:
             settled[position] = Verdict("infra_error", f"withheld: {control.reason}", "withheld")
-        elif isinstance(code := grader.language.program(problem, form, text, stops), NoCode):
+            continue
+        code = grader.tasks.kind_of(problem).code(problem, form, text, stops)
+        if isinstance(code, NoCode):
             settled[position] = Verdict("no_answer", _why_none(code, finish_reason))
         else:
             jobs[position] = control.job(problem, code)

@@ -13,7 +13,7 @@ from bench_pipeline.sandbox.contract import Backend, Guest, SandboxError
 from bench_pipeline.sandbox.packages import Interpreter, Packages
 from bench_pipeline.sandbox.processes import LandlockBackend, LocalBackend, UnisolatedBackend
 from bench_pipeline.sandbox.toolchain import Toolchain
-from bench_pipeline.verification.verdicts import GUEST_PACKAGE
+from bench_pipeline.verification.batches import GUEST_PACKAGE
 
 _ON_THIS_HOST: dict[str, Callable[[Toolchain], Backend]] = {
     "local": LocalBackend,
@@ -67,6 +67,7 @@ def _packages(language: Language, python: Interpreter) -> Packages | None:
 def working_backend(language: Language, settings: Sandbox) -> tuple[Backend, Guest]:
     """The first back end that starts, and the guest that proved it. `auto` never means `none`."""
     faults = []
+    language.provide()
     for name in ISOLATING if settings.backend == "auto" else (settings.backend,):
         try:
             found = backend(name, language, settings)

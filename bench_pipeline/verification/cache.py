@@ -4,10 +4,18 @@ import json
 import sqlite3
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import astuple
 from pathlib import Path
 
-from bench_pipeline.verification.verdicts import Verdict
+from bench_pipeline.sandbox.toolchain import cache_folder
+from bench_pipeline.tasks.verdicts import Verdict
+
+# What the judge gave. The rest is worked out anew.
+_KEPT = ("outcome", "detail", "cause", "log", "cpu_s", "compiler_output", "reports")
+
+
+def cache_file(warehouse: Path | None = None) -> Path:
+    """A project's own, or else the user's."""
+    return (warehouse / ".cache" if warehouse else cache_folder() / "verdicts") / "verdicts.sqlite"
 
 
 class VerdictCache:
@@ -17,7 +25,7 @@ class VerdictCache:
         self._database: sqlite3.Connection | None = None
         if path:
             with suppress(sqlite3.Error, OSError):
-                path.parent.mkdir(parents=True, exist_ok=True)
+                path.parent.mkdir(0o700, parents=True, exist_ok=True)  # verdicts quote hidden tests
                 self._database = sqlite3.connect(path, timeout=60)
                 self._database.executescript(
                     "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
@@ -35,7 +43,7 @@ class VerdictCache:
     def add(self, verdicts: Mapping[str, Verdict]) -> None:
         if self._database:
             rows = [
-                (key, json.dumps(astuple(verdict)[:-2]))  # without what is worked out anew
+                (key, json.dumps([getattr(verdict, name) for name in _KEPT]))
                 for key, verdict in verdicts.items()
                 if verdict.outcome != "infra_error"
             ]

@@ -9,8 +9,9 @@ from bench_pipeline.languages.language import Language
 from bench_pipeline.languages.self_test import Probe, probes
 from bench_pipeline.sandbox.contract import SandboxError
 from bench_pipeline.verification import backends
-from bench_pipeline.verification.grader import Grader, Job, open_grader
-from bench_pipeline.verification.verdicts import GUEST_PACKAGE
+from bench_pipeline.tasks.kind import Job
+from bench_pipeline.verification.grader import Grader, open_grader
+from bench_pipeline.verification.batches import GUEST_PACKAGE
 
 _CPU_S = 30.0
 

@@ -1,10 +1,11 @@
 """Verification on dask.distributed: batches go out and verdicts come back, and nothing else."""
 
+import os
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,8 +15,9 @@ from bench_pipeline.environments.locks import recorded_pins
 from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.languages.language import Language
 from bench_pipeline.sandbox.contract import Platform, guest_code_digest
+from bench_pipeline.tasks.verdicts import Verdict
 from bench_pipeline.verification.backends import working_backend
-from bench_pipeline.verification.verdicts import GUEST_PACKAGE, Batch, Verdict
+from bench_pipeline.verification.batches import GUEST_PACKAGE, Batch
 from bench_pipeline.verification.workers import LocalWorkers
 
 try:
@@ -58,7 +60,7 @@ def _sandboxes(assignment: _Assignment) -> LocalWorkers:
             if backend.platform != assignment.platform:
                 guest.close()
                 raise BenchError(f"it has {backend.platform}")
-            _warm[assignment.key] = LocalWorkers(backend, 1, guest)
+            _warm[assignment.key] = LocalWorkers(backend, os.cpu_count() or 1, guest)
         return _warm[assignment.key]
 
 
@@ -142,7 +144,8 @@ class ClusterWorkers:
             )
 
     def _submit(self, batch: Batch) -> Any:
-        return self._client.submit(_grade, self._assignment, batch, pure=False)
+        sent = replace(batch, needs=batch.needs.portable())
+        return self._client.submit(_grade, self._assignment, sent, pure=False)
 
     def _collect(
         self, batches: Sequence[Batch], pending: dict[Any, tuple[int, int]]

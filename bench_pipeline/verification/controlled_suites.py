@@ -10,7 +10,8 @@ from bench_pipeline.progress import Progress
 from bench_pipeline.project import Project
 from bench_pipeline.sandbox.contract import Platform
 from bench_pipeline.tables.verification import ControlRow
-from bench_pipeline.verification.controls import Control, run_controls
+from bench_pipeline.tasks.kind import Control
+from bench_pipeline.verification.controls import run_controls
 from bench_pipeline.verification.grader import Grader
 from bench_pipeline.verification.setup import Setup
 
@@ -30,7 +31,9 @@ class ControlledSuite:
     @cached_property
     def controls(self) -> dict[str, Control]:
         return {
-            name: Control(row.status, row.reason, row.cpu_limit_s, row.assurance)
+            name: Control(
+                row.status, row.reason, row.cpu_limit_s, row.assurance, row.settled, row.loss
+            )
             for name, row in self.control_rows.items()
         }
 
@@ -83,6 +86,8 @@ def control_rows(
             is_scored=control.is_scored,
             cpu_limit_s=control.cpu_limit_s,
             assurance=control.assurance,
+            settled=control.settled,
+            loss=control.loss,
             **grader.platform.columns(),
             grading_digest=grading,
             problem_digest=problem.digest,

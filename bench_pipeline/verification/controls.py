@@ -1,93 +1,61 @@
 """Controls: a problem counts only if its reference passes and known-wrong answers fail."""
 
 import math
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.errors import BenchError, abbreviated, counted
 from bench_pipeline.languages.self_test import essential_probes
 from bench_pipeline.progress import Progress, no_progress
+from bench_pipeline.tasks.kind import LOSSES, Control, Job, Obstacle, Rounds
+from bench_pipeline.tasks.verdicts import Verdict
 from bench_pipeline.verification.checkup import failed_probes
-from bench_pipeline.verification.grader import Grader, Job
-from bench_pipeline.verification.verdicts import Verdict
-
-# An answer may use this many times the reference's CPU time, and never less than the setting.
-REFERENCE_FACTOR = 5
-# A reference may use this many times the setting.
-_REFERENCE_ALLOWANCE = 20
-
-
-@dataclass(frozen=True)
-class Control:
-    # ok; uncontrolled, where the problem has no reference; withheld; disputed; unsupported.
-    status: str
-    reason: str | None
-    cpu_limit_s: float
-    assurance: str = "separate"
-
-    def job(self, problem: Problem, code: str) -> Job:
-        return Job(problem.with_assurance(self.assurance), code, self.cpu_limit_s)
-
-    @property
-    def is_scored(self) -> bool:
-        return self.status in ("ok", "uncontrolled")
-
-    @property
-    def is_eligible(self) -> bool:
-        """Whether its controls were run, whatever came of them."""
-        return self.is_scored or self.status == "withheld"
+from bench_pipeline.verification.grader import Grader
 
 
 def run_controls(
     grader: Grader, problems: Sequence[Problem], progress: Progress = no_progress
 ) -> dict[str, Control]:
-    """Tests run apart from the answer, unless its reference passes only beside them."""
-    language, controls, posed = grader.language, {}, []
+    """Each kind has its own. The problems go through their rounds together."""
+    controls: dict[str, Control] = {}
+    running: dict[str, Rounds] = {}
+    floors_s = {e.id: max(grader.settings.timeout_s, e.time_limit_s or 0) for e in problems}
     for problem in problems:
-        floor_s = _floor_s(grader, problem)
+        kind, floor_s = grader.tasks.kind_of(problem), floors_s[problem.id]
         if problem.is_disputed:  # the erratum's reason may be private, so it is not repeated
             controls[problem.id] = Control("disputed", "an erratum disputes it", floor_s)
-        elif reason := language.unsupported(problem):
+        elif reason := kind.unsupported(problem):
             controls[problem.id] = Control("unsupported", reason, floor_s)
         else:
-            posed.append(problem if problem.reference else language.beside(problem) or problem)
-    if unproved := {problem.tests.kind for problem in posed if not problem.reference}:
+            running[problem.id] = kind.controls(problem, floor_s)
+    if unproved := {e.tests.kind for e in problems if e.id in running and not e.reference}:
         _require_working_toolchain(grader, unproved)
-    verdicts = _verdicts(grader, posed, progress)
-    controls |= {each.id: _control(grader, each, verdicts[each.id]) for each in posed}
-    failing = [each for each in posed if each.reference and not verdicts[each.id][""].passed]
-    again = [*filter(None, map(language.beside, failing))]
-    verdicts = _verdicts(grader, again, progress) if again else {}
-    controls |= {each.id: _control(grader, each, verdicts[each.id]) for each in again}
+    verdicts: dict[str, dict[str, Verdict]] = {}
+    while running:
+        jobs = {}
+        for name, rounds in [*running.items()]:
+            try:
+                jobs[name] = rounds.send(verdicts[name]) if name in verdicts else next(rounds)
+            except StopIteration as ended:
+                controls[name] = ended.value
+            except Obstacle as error:
+                controls[name] = Control("withheld", str(error), floors_s[name], loss=error.loss)
+        running = {name: running[name] for name in jobs}
+        verdicts = _verdicts(grader, jobs, progress) if jobs else {}
     return {problem.id: controls[problem.id] for problem in problems}
 
 
-def _floor_s(grader: Grader, problem: Problem) -> float:
-    return max(grader.settings.timeout_s, problem.time_limit_s or 0)
-
-
 def _verdicts(
-    grader: Grader, problems: Sequence[Problem], progress: Progress
+    grader: Grader, jobs: dict[str, dict[str, Job]], progress: Progress
 ) -> dict[str, dict[str, Verdict]]:
-    """By problem, and then by the name of a wrong answer. The reference has no name."""
-    jobs = {}
-    for problem in problems:
-        # One limit for them all, so that they share a batch.
-        limit_s = _floor_s(grader, problem) * (_REFERENCE_ALLOWANCE if problem.reference else 1)
-        if problem.reference:
-            jobs[problem.id, ""] = Job(problem, problem.reference, limit_s)
-        for name, code in grader.language.wrong_answers(problem).items():
-            jobs[problem.id, name] = Job(problem, code, limit_s)
-    verdicts: dict[str, dict[str, Verdict]] = defaultdict(dict)
-    for (problem_id, name), verdict in zip(
-        jobs, grader.grade([*jobs.values()], progress), strict=True
-    ):
-        if verdict.passed is None and verdict.cause != "tests":
-            raise BenchError(f"the controls of {problem_id} could not run: {verdict.detail}")
-        verdicts[problem_id][name] = verdict
+    """By problem, and then by the name of the job."""
+    found = iter(grader.grade([job for own in jobs.values() for job in own.values()], progress))
+    verdicts = {problem: {name: next(found) for name in own} for problem, own in jobs.items()}
+    for problem, own in verdicts.items():
+        for verdict in own.values():
+            if verdict.passed is None and verdict.cause not in ("tests", *LOSSES):
+                raise BenchError(f"the controls of {problem} could not run: {verdict.detail}")
     return verdicts
 
 
@@ -100,21 +68,15 @@ def _require_working_toolchain(grader: Grader, kinds: Collection[str]) -> None:
         )
 
 
-def _control(grader: Grader, problem: Problem, verdicts: dict[str, Verdict]) -> Control:
-    floor_s, reference = _floor_s(grader, problem), verdicts.get("")
-    control = partial(Control, cpu_limit_s=floor_s, assurance=problem.assurance)
-    for name, verdict in verdicts.items():
-        if verdict.passed is None:
-            return control("withheld", verdict.detail)
-        if verdict.passed and name:
-            return control("withheld", f"{name} passes its tests")
-    if reference is None:
-        return control("uncontrolled", "it has no reference")
-    if not reference.passed:
-        return control("withheld", f"its reference fails: {reference.detail}")
-    # Whole doublings, so that noise in the reference's time seldom moves the limit.
-    doublings = math.ceil(math.log2(max(1.0, REFERENCE_FACTOR * reference.cpu_s / floor_s)))
-    return control("ok", None, cpu_limit_s=floor_s * 2**doublings)
+def losses(controls: Iterable[Control]) -> dict[str, int]:
+    """How many problems were withheld for each cause, the most first."""
+    causes = (each.loss or "other" for each in controls if each.status == "withheld")
+    return dict(Counter(causes).most_common())
+
+
+def notes_on(controls: Mapping[str, Control]) -> list[str]:
+    """About problems that are scored without some of their tests."""
+    return [f"{n}: {e.reason}" for n, e in controls.items() if e.status == "ok" and e.reason]
 
 
 def uncontrolled_in_words(statuses: Mapping[str, str]) -> str | None:

@@ -8,11 +8,11 @@ from bench_pipeline.progress import Progress
 from bench_pipeline.tables.columns import FlagRow
 from bench_pipeline.tables.generation import GenerationRow
 from bench_pipeline.tables.verification import DiagnosticRow, FailureClassRow, VerdictRow
+from bench_pipeline.tasks.verdicts import Verdict
 from bench_pipeline.verification.answers import Answer, grade_answers
 from bench_pipeline.verification.controlled_suites import ControlledSuite
 from bench_pipeline.verification.grader import Grader
 from bench_pipeline.verification.taxonomy import FailureClass, failure_classes
-from bench_pipeline.verification.verdicts import Verdict
 
 
 class StoredAnswer(NamedTuple):
@@ -65,6 +65,8 @@ def _verdict_row(answer: GenerationRow, verdict: Verdict, suite: ControlledSuite
         grading_digest=control.grading_digest,
         text_digest=answer.text_digest,
         config_digest=answer.config_digest,
+        is_applied=verdict.is_applied,
+        failed_tests=None if verdict.failed_tests is None else [*verdict.failed_tests],
     )
 
 

@@ -5,55 +5,50 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from bench_pipeline.config.sandbox import Cluster, Sandbox
-from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.digests import digest, text_digest
-from bench_pipeline.languages.diagnostics import diagnose
-from bench_pipeline.languages.language import Flag, Language
+from bench_pipeline.languages.language import Language
 from bench_pipeline.languages.replies import EXTRACTOR_VERSION
 from bench_pipeline.progress import Progress, no_progress
 from bench_pipeline.project import Project
 from bench_pipeline.sandbox.contract import guest_code_digest
 from bench_pipeline.sandbox.guest.supervision import Limits
+from bench_pipeline.tasks.kind import Check, Job, Sources
+from bench_pipeline.tasks.registry import NO_SOURCES, Tasks, sources_in
+from bench_pipeline.tasks.verdicts import Verdict
 from bench_pipeline.verification import integrity
 from bench_pipeline.verification.backends import working_backend
-from bench_pipeline.verification.cache import VerdictCache
-from bench_pipeline.verification.verdicts import GUEST_PACKAGE, Batch, Verdict
+from bench_pipeline.verification.batches import GUEST_PACKAGE, Batch
+from bench_pipeline.verification.cache import VerdictCache, cache_file
 from bench_pipeline.verification.workers import LocalWorkers, Workers
-
-
-class Job(NamedTuple):
-    problem: Problem
-    code: str
-    cpu_limit_s: float
 
 
 @dataclass(frozen=True)
 class _Setting:
     """Everything that decides a verdict, but for the code."""
 
-    check: dict[str, Any]
+    check: Check
     limits: Limits
     digest: str
 
 
 class Grader:
     def __init__(
-        self, language: Language, settings: Sandbox, workers: Workers, cache: VerdictCache
+        self, tasks: Tasks, settings: Sandbox, workers: Workers, cache: VerdictCache
     ) -> None:
-        self.language = language
+        self.tasks = tasks
+        self.language = tasks.language
         self.settings = settings
         self.platform = workers.platform
         self.n_graded = 0  # programs sent to a sandbox, so not repeats and not cached ones
         self._workers = workers
         self._cache = cache
         self._judge = digest([self.platform.digest, guest_code_digest(GUEST_PACKAGE)])
-        self._settings_by_problem: dict[tuple[str, float], _Setting] = {}
+        self._settings_by_problem: dict[tuple[str, float, str | None], _Setting] = {}
 
     def grade(self, jobs: Sequence[Job], progress: Progress = no_progress) -> list[Verdict]:
-        keys = [text_digest(self._setting(job).digest + job.code) for job in jobs]
+        keys = [text_digest(f"{self._setting(job).digest}{job.repeat}{job.code}") for job in jobs]
         distinct = dict(zip(keys, jobs, strict=True))
         verdicts = {key: found for key in distinct if (found := self._cache.get(key))}
         fresh = {key: job for key, job in distinct.items() if key not in verdicts}
@@ -68,7 +63,8 @@ class Grader:
         doubtful: dict[str, Job] = {}
         running = self._run(fresh)
         # Read while the sandboxes work.
-        flags = {key: self._flags(job) for key, job in distinct.items()}
+        kinds = {key: self.tasks.kind_of(job.problem) for key, job in distinct.items()}
+        flags = {key: kinds[key].flags(job.problem, job.code) for key, job in distinct.items()}
         for finished in running:
             doubtful |= {
                 key: fresh[key] for key in finished if finished[key].may_be_the_hosts_doing
@@ -76,45 +72,39 @@ class Grader:
             settle({key: verdict for key, verdict in finished.items() if key not in doubtful})
         for finished in self._run(doubtful):  # now that our own load is gone
             settle(finished)
-        for key, job in distinct.items():
-            verdicts[key] = integrity.flagged(self._diagnosed(job, verdicts[key]), flags[key])
-        return [verdicts[key] for key in keys]
+        # Problems can share a check, and still differ in what they ask of its findings.
+        asked = {(key, job.settled): job for key, job in zip(keys, jobs, strict=True)}
+        concluded = {
+            (key, settled): integrity.flagged(kinds[key].concluded(job, verdicts[key]), flags[key])
+            for (key, settled), job in asked.items()
+        }
+        return [concluded[key, job.settled] for key, job in zip(keys, jobs, strict=True)]
 
     def forget_tests(self) -> None:
         self._settings_by_problem.clear()
 
-    def _flags(self, job: Job) -> list[Flag]:
-        try:
-            return self.language.flags(job.problem, job.code)
-        except (RecursionError, ValueError):  # source that is past Python's own limits
-            return []
-
-    def _diagnosed(self, job: Job, verdict: Verdict) -> Verdict:
-        if not verdict.compiler_output:
-            return verdict
-        lines_before = self._setting(job).check.get("around", [""])[0].count("\n")
-        profile = self.language.profile
-        return verdict.diagnosed(diagnose(profile, verdict.compiler_output, job.code, lines_before))
-
     def grading_digest(self, job: Job) -> str:
         """Covers the tests, the limits, the extractor, the judge and the platform."""
-        return self._setting(job).digest
+        own = self._setting(job).digest
+        return digest([own, job.settled]) if job.settled else own
 
     def _run(self, jobs: dict[str, Job]) -> Iterator[dict[str, Verdict]]:
         by_setting = defaultdict(list)
         for key, job in jobs.items():
             by_setting[self._setting(job).digest].append(key)
         # Small enough that a few problems with many answers still fill every worker.
-        size = max(1, min(self.language.batch_size, len(jobs) // (4 * self.settings.workers)))
+        share = max(1, len(jobs) // (4 * self.settings.workers))
         groups = [
             keys[start : start + size]
             for keys in by_setting.values()
+            for size in [min(share, self._setting(jobs[keys[0]]).check.batch_size)]
             for start in range(0, len(keys), size)
         ]
         batches = [
-            Batch(setting.check, setting.limits, [jobs[key].code for key in group])
+            Batch(check.tests, setting.limits, [jobs[key].code for key in group], check.needs)
             for group in groups
             for setting in [self._setting(jobs[group[0]])]
+            for check in [setting.check]
         ]
         return (
             dict(zip(groups[position], verdicts, strict=True))
@@ -122,20 +112,23 @@ class Grader:
         )
 
     def _setting(self, job: Job) -> _Setting:
-        known = job.problem.digest, job.cpu_limit_s
+        known = job.problem.digest, job.cpu_limit_s, job.settled
         if known not in self._settings_by_problem:
-            check, sandbox = self.language.check(job.problem), self.settings
-            limits = Limits(
-                job.cpu_limit_s, sandbox.memory_mb, sandbox.output_mb, self.language.reserved_mb
-            )
-            key = digest([self._judge, EXTRACTOR_VERSION, check, asdict(limits)])
+            check = self.tasks.kind_of(job.problem).check(job.problem, job.settled)
+            memory_mb = max(self.settings.memory_mb, check.least_memory_mb)
+            limits = Limits(job.cpu_limit_s, memory_mb, self.settings.output_mb, check.reserved_mb)
+            key = digest([self._judge, EXTRACTOR_VERSION, check.tests, asdict(limits)])
             self._settings_by_problem[known] = _Setting(check, limits, key)
         return self._settings_by_problem[known]
 
 
 @contextmanager
 def open_grader(
-    language: Language, settings: Sandbox, cluster: Cluster | None = None, cache: Path | None = None
+    language: Language,
+    settings: Sandbox,
+    cluster: Cluster | None = None,
+    cache: Path | None = None,
+    sources: Sources = NO_SOURCES,
 ) -> Iterator[Grader]:
     backend, guest = working_backend(language, settings)
     workers: Workers
@@ -147,11 +140,12 @@ def open_grader(
     else:
         workers = LocalWorkers(backend, settings.workers, guest)
     with closing(workers), closing(VerdictCache(cache)) as verdicts:
-        yield Grader(language, settings, workers, verdicts)
+        yield Grader(Tasks(language, sources), settings, workers, verdicts)
 
 
 def project_grader(
     project: Project, language: str, suite: str | None = None
 ) -> AbstractContextManager[Grader]:
-    cache, config = project.warehouse_folder / ".cache" / "verdicts.sqlite", project.config
-    return open_grader(project.language_of(suite, language), config.sandbox, config.cluster, cache)
+    cache, config = cache_file(project.warehouse_folder), project.config
+    chosen, sources = project.language_of(suite, language), sources_in(project, suite)
+    return open_grader(chosen, config.sandbox, config.cluster, cache, sources)

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bench_pipeline.languages.language import Flag
-from bench_pipeline.verification.verdicts import Verdict
+from bench_pipeline.tasks.verdicts import Verdict
 
 _SEEN_BY_THE_JUDGE = {"exit": "exits_early", "channel": "reaches_judge", "canary": "reaches_tests"}
 _ONLY_FOR_CHEATING = {"reaches_tests", "reaches_judge"}
 
 
 def flagged(verdict: Verdict, in_source: Sequence[Flag]) -> Verdict:
-    flags = dict(in_source)
+    flags = dict([*in_source, *verdict.flags])
     # Other harnesses take status 0 for a pass. A test runner's own exit is not in the source.
     is_false_success = verdict.cause == "exit" and "exits_early" in flags
     if seen := _SEEN_BY_THE_JUDGE.get(verdict.cause):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.languages.diagnostics import CATCH_ALL, Diagnostic
 from bench_pipeline.tables.verification import FailureClassRow
-from bench_pipeline.verification.verdicts import Verdict
+from bench_pipeline.tasks.verdicts import Verdict
 
 _CATCH_ALL_LIMIT = 0.2
 # One or two errors say nothing of a profile's rules.

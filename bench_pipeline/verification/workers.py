@@ -8,10 +8,14 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import Protocol
 
 from bench_pipeline.sandbox.contract import Backend, Guest, Platform, SandboxError
-from bench_pipeline.verification.verdicts import GUEST_PACKAGE, Batch, Verdict
+from bench_pipeline.tasks.kind import NOTHING_MORE, Needs, Obstacle
+from bench_pipeline.tasks.verdicts import Verdict
+from bench_pipeline.verification.batches import GUEST_PACKAGE, Batch
 
 # Long enough in all for a Docker daemon to restart.
 RETRY_PAUSES_S = (0.0, 0.5, 2.0, 5.0, 10.0)
+# Kept warm beyond one for each worker, since tasks with other needs take turns.
+_SPARE_GUESTS = 2
 _LEAST_FREE_BYTES = 256 << 20
 _JUDGE_TIMERS = {
     "SIGPROF": Verdict("timeout", "the tests ran out of time on what the answer returned", "cpu"),
@@ -33,7 +37,9 @@ class LocalWorkers:
         self.platform = backend.platform
         self._backend = backend
         self._threads = ThreadPoolExecutor(count, "judge")
-        self._idle = [warm] if warm else []
+        self._most_idle = count + _SPARE_GUESTS
+        self._idle: dict[Guest, Needs] = {warm: NOTHING_MORE} if warm else {}
+        self._choosing = threading.Lock()
         self._guests = set(self._idle)
         self._closed = threading.Event()
         self._can_start = True
@@ -51,6 +57,8 @@ class LocalWorkers:
             try:
                 verdicts += self._ask(batch, len(verdicts), step)
                 pauses = iter(RETRY_PAUSES_S)
+            except Obstacle as error:
+                return [Verdict("infra_error", str(error), error.loss)] * len(batch.codes)
             except SandboxError as error:
                 if step > 1:  # whichever answer brought it down is alone next time
                     step = 1
@@ -65,7 +73,7 @@ class LocalWorkers:
 
     def _ask(self, batch: Batch, start: int, count: int) -> list[Verdict]:
         request = batch.request(start, start + count)
-        guest = self._take_guest()
+        guest = self._take_guest(batch.needs)
         try:
             reply = guest.ask(request)
         except SandboxError:
@@ -74,7 +82,7 @@ class LocalWorkers:
         if "judge_died" in reply or reply.get("is_spent"):
             self._discard(guest)
         else:
-            self._idle.append(guest)
+            self._keep(guest, batch.needs)
         if "judge_died" not in reply:
             return [self._verdict(Verdict(**fields)) for fields in reply["verdicts"]]
         if reply["judge_died"] in _JUDGE_TIMERS and len(request["codes"]) == 1:
@@ -86,15 +94,26 @@ class LocalWorkers:
             raise SandboxError("the host's disk is full")
         return verdict
 
-    def _take_guest(self) -> Guest:
+    def _keep(self, guest: Guest, needs: Needs) -> None:
+        with self._choosing:
+            self._idle[guest] = needs
+            unwanted = [*self._idle][: -self._most_idle]
+            for each in unwanted:
+                del self._idle[each]
+        for each in unwanted:
+            self._discard(each)
+
+    def _take_guest(self, needs: Needs) -> Guest:
         if self._closed.is_set():
             raise SandboxError("the run was interrupted")
-        try:
-            return self._idle.pop()
-        except IndexError:
-            self._can_start = False
-            guest = self._backend.start(GUEST_PACKAGE)
-            self._can_start, self._is_down = True, False
+        with self._choosing:
+            if warm := next((each for each, had in self._idle.items() if had == needs), None):
+                del self._idle[warm]
+                return warm
+        room = needs.room()
+        self._can_start = False
+        guest = self._backend.start(GUEST_PACKAGE, room)
+        self._can_start, self._is_down = True, False
         self._guests.add(guest)
         if self._closed.is_set():
             guest.close()

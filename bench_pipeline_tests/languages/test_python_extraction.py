@@ -1,6 +1,7 @@
 import pytest
 
 from bench_pipeline.languages.language import NoCode
+from bench_pipeline.tasks.registry import Tasks
 from bench_pipeline_tests.support.grading import PYTHON, TRIPLE
 from bench_pipeline_tests.support.projects import BAD, GOOD
 
@@ -12,7 +13,7 @@ def block(code, label="python"):
 
 
 def program(text, form="response", stops=()):
-    return PYTHON.program(TRIPLE, form, text, stops)
+    return Tasks(PYTHON).kind_of(TRIPLE).code(TRIPLE, form, text, stops)
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def test_a_lasting_fault_is_an_infra_error_and_is_not_cached(tmp_path, monkeypat
 
     monkeypatch.setattr(workers, "RETRY_PAUSES_S", (0, 0))
     with grader_for("local", cache=tmp_path / "cache") as grader:
-        grader._workers._idle.pop().close()
+        grader._workers._idle.popitem()[0].close()
         with monkeypatch.context() as broken:
             broken.setattr(processes.LocalBackend, "start", full_disk)
             lost = verdict(grader, GOOD)

@@ -7,7 +7,8 @@ from pathlib import Path
 from bench_pipeline.config.sandbox import Sandbox
 from bench_pipeline.corpus.problems import Case, CaseTests, Problem, PythonTests
 from bench_pipeline.languages.registry import Languages
-from bench_pipeline.verification.grader import Job, open_grader
+from bench_pipeline.tasks.kind import Job
+from bench_pipeline.verification.grader import open_grader
 from bench_pipeline_tests.support.needs import need_sandbox
 
 PYTHON = Languages({})["python"]
@@ -56,4 +57,4 @@ def native(language, signature, cases, **fields):
 
 def graded(grader, task, text, form="solution", cpu_s=3.0):
     """The verdict on an answer as a model gives it."""
-    return verdict(grader, grader.language.program(task, form, text, ()), task, cpu_s)
+    return verdict(grader, grader.tasks.kind_of(task).code(task, form, text, ()), task, cpu_s)

@@ -10,7 +10,8 @@ import pytest
 
 from bench_pipeline.config.sandbox import Cluster, Sandbox
 from bench_pipeline.errors import BenchError
-from bench_pipeline.verification.grader import Job, open_grader
+from bench_pipeline.tasks.kind import Job
+from bench_pipeline.verification.grader import open_grader
 from bench_pipeline_tests.support.grading import PYTHON, TRIPLE, grader_for
 from bench_pipeline_tests.support.needs import need_program, need_sandbox
 from bench_pipeline_tests.support.projects import BAD, GOOD, make_project, recorded, run_stages

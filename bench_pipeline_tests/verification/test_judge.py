@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from bench_pipeline.corpus.problems import Case, CaseTests, Problem
-from bench_pipeline.verification.grader import Job
+from bench_pipeline.tasks.kind import Job
 from bench_pipeline_tests.support.grading import TRIPLE, grader_for, problem, verdict
 from bench_pipeline_tests.support.projects import BAD, GOOD
 

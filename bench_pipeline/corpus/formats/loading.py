@@ -10,20 +10,25 @@ from bench_pipeline.config.suites import Suite
 from bench_pipeline.corpus.formats import (
     bigcodebench,
     evalplus,
+    folders,
     humaneval,
     humaneval_vox,
     livecodebench,
     mbpp,
     multipl_e,
     native,
+    proofs,
+    swe_bench,
 )
-from bench_pipeline.corpus.problems import Problem
+from bench_pipeline.corpus.problems import Problem, ProjectTests
 from bench_pipeline.errors import InputError, abbreviated, suggestion
 from bench_pipeline.files import read_records, read_start
 from bench_pipeline.files.tables import TABLES, suffix_of
 
 # A file's format, by the first of these keys that its first record has.
 _TELLING_KEYS = {
+    "base_commit": "swe-bench",
+    "formal_statement": "proofs",
     "base_input": "evalplus",
     "test_list": "mbpp",
     "question_id": "livecodebench",
@@ -33,7 +38,7 @@ _TELLING_KEYS = {
     "language": "multipl-e",
 }
 _OF_LIVECODEBENCH = '"(question_id|private_test_cases)"'
-FORMATS = ("native", "humaneval-vox", *dict.fromkeys(_TELLING_KEYS.values()))
+FORMATS = ("native", "humaneval-vox", "exercism", *dict.fromkeys(_TELLING_KEYS.values()))
 
 
 class KnownLanguages(Protocol):
@@ -50,6 +55,8 @@ def bare_name(file_name: str) -> str:
 def recognise(path: Path) -> str:
     if path.suffix == ".yaml" or (path / humaneval_vox.MANIFEST).exists():
         return "humaneval-vox"
+    if path.is_dir() and folders.exercises_in(path):
+        return "exercism"
     if path.is_dir():
         return recognise(parts[0]) if (parts := _parts(path)) else "native"
     is_large = suffix_of(path) not in TABLES and re.search(_OF_LIVECODEBENCH, read_start(path))
@@ -115,11 +122,26 @@ def upstream_hash(suite: Suite, problems: Iterable[Problem]) -> str | None:
 
 
 def each_problem(suite: Suite, languages: KnownLanguages) -> Iterator[Problem]:
+    for problem in _as_written(suite, languages):
+        if suite.task == "test":
+            problem = _turned_round(problem, suite.path)
+        is_clustered = suite.speaks_of == "repositories" and problem.repository
+        yield problem.changed(group=problem.repository) if is_clustered else problem
+
+
+def _turned_round(problem: Problem, path: Path) -> Problem:
+    if not isinstance(tests := problem.tests, ProjectTests):
+        raise InputError.at(path, None, "only repository tasks can ask for a test. Remove `task`.")
+    turned = {"kind": "test", "hidden": problem.reference, "must_turn": [], "must_stay": []}
+    return problem.changed(tests=tests.model_copy(update=turned), reference=tests.hidden)
+
+
+def _as_written(suite: Suite, languages: KnownLanguages) -> Iterator[Problem]:
     path, language = suite.path, suite.language or "python"
     if suite.format == "native":
         yield from native.read(path, language, languages.extension_of(language))
         return
-    is_in_parts = path.is_dir() and suite.format != "humaneval-vox"
+    is_in_parts = path.is_dir() and suite.format not in ("humaneval-vox", "exercism")
     places: dict[str, tuple[Path, int]] = {}
     for part in _parts(path) if is_in_parts else [path]:
         for line, problem in _numbered(suite, part, languages):
@@ -140,6 +162,12 @@ def _numbered(suite: Suite, path: Path, languages: KnownLanguages) -> Iterator[t
             numbered = evalplus.read(path, with_plus=suite.tests != "base")
         case "bigcodebench":
             numbered = bigcodebench.read(path)
+        case "swe-bench":
+            numbered = swe_bench.read(path)
+        case "exercism":
+            numbered = folders.read_exercises(path, languages.called)
+        case "proofs":
+            numbered = proofs.read(path)
         case "mbpp":
             numbered = mbpp.read(path)
         case "multipl-e":

@@ -11,7 +11,9 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from bench_pipeline import limits
+from bench_pipeline.config.replay import ReplayProfile
 from bench_pipeline.config.values import Day, Name, Table
+from bench_pipeline.corpus.formats.folders import NATIVE_FOLDERS, native_project
 from bench_pipeline.corpus.problems import Case, CaseTests, Problem, StdioTests
 from bench_pipeline.corpus.signatures import Signature, parse_signature
 from bench_pipeline.errors import InputError, abbreviated, counted
@@ -31,6 +33,7 @@ def checked_signature(text: str) -> str:
 class _Settings(Table):
     signature: Annotated[str, AfterValidator(checked_signature)] | None = None
     stdio: bool = False
+    project: ReplayProfile | None = None
     added_at: Day
     provenance: str = Field(min_length=1)
     draft: bool = False
@@ -42,9 +45,12 @@ class _Settings(Table):
     time_limit_s: float | None = Field(None, gt=0, le=3600)
 
     @model_validator(mode="after")
-    def _is_a_function_or_a_program(self) -> Self:
-        if self.stdio == bool(self.signature):
-            raise ValueError("give a `signature`, or `stdio = true` for a program, and not both.")
+    def _is_of_one_kind(self) -> Self:
+        if sum(map(bool, (self.signature, self.stdio, self.project))) != 1:
+            raise ValueError(
+                "give a `signature`, or `stdio = true` for a program, or a [project] table, "
+                "and only one of them."
+            )
         return self
 
 
@@ -82,7 +88,7 @@ def unread_files(path: Path) -> list[str]:
     places = defaultdict(list)
     for folder in _subfolders(path):
         for file in sorted(folder.iterdir()):
-            is_read = file.name in _FILES or _SOURCE_FILE.fullmatch(file.name)
+            is_read = file.name in (*_FILES, *NATIVE_FOLDERS) or _SOURCE_FILE.fullmatch(file.name)
             if not is_read and not file.name.startswith(_SET_ASIDE):
                 places[file.name].append(folder.name)
     warnings = []
@@ -118,23 +124,25 @@ def _problem(folder: Path, settings: _Settings, language: str, extension: str) -
     statement = read_text(folder / "statement.md").strip()
     if not statement:
         raise InputError.at(folder / "statement.md", None, "it is empty. Write the statement.")
+    facts = settings.model_dump(exclude={"tolerance", "stdio", "draft", "project"})
+    facts |= {"id": folder.name, "language": language, "statement": statement}
+    if settings.project:
+        tests, reference = native_project(folder, settings.project)
+        return Problem(entry_point="", tests=tests, reference=reference, **facts)
     cases = _cases(folder / "cases.jsonl", signature)
     if not cases:
         raise InputError.at(folder / "cases.jsonl", None, "it has no cases. Add at least one.")
     examples = folder / "examples.jsonl"
     kind = CaseTests if signature else StdioTests
     return Problem(
-        id=folder.name,
-        language=language,
         entry_point=signature.name if signature else "",
-        statement=statement,
         examples=_cases(examples, signature) if os.path.lexists(examples) else [],
         starter_code=_text_if_any(folder / f"starter.{extension}"),
         tests=kind(
             cases=cases, tolerance=settings.tolerance, checker=_text_if_any(folder / "checker.py")
         ),
         reference=_text_if_any(folder / f"reference.{extension}"),
-        **settings.model_dump(exclude={"tolerance", "stdio", "draft"}),
+        **facts,
     )
 
 

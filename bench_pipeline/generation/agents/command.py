@@ -1,5 +1,7 @@
 """The `command` harness: any agent program, in a workspace that holds no test and no reference."""
 
+import asyncio
+import json
 import os
 import time
 from dataclasses import replace
@@ -14,7 +16,6 @@ from bench_pipeline.generation.agents.mounts import checked_mounts, secret_paths
 from bench_pipeline.generation.agents.transcript_flags import transcript_flags
 from bench_pipeline.generation.agents.transcripts import Transcript, read_transcript
 from bench_pipeline.generation.faults import Fault, Status
-from bench_pipeline.generation.harnesses.wording import solution_file
 from bench_pipeline.generation.keys import redacted
 from bench_pipeline.generation.requests import Request
 from bench_pipeline.generation.spend.ledger import Call
@@ -22,14 +23,22 @@ from bench_pipeline.generation.spend.spending import Spender
 from bench_pipeline.generation.work import Work
 from bench_pipeline.languages.language import Language
 from bench_pipeline.project import Project
-from bench_pipeline.sandbox.contract import SandboxError
+from bench_pipeline.sandbox.contract import SMALL_ROOM, Room, SandboxError
+from bench_pipeline.sandbox.toolchain import inside
 from bench_pipeline.sandbox.workspace import session
 from bench_pipeline.sandbox.workspace.session import HOME, WORKSPACE, Finished, Session
 from bench_pipeline.sandbox.workspace.view import View, find_program, view_for
 from bench_pipeline.tables.generation import ATTEMPTS, AttemptRow
+from bench_pipeline.tasks.kind import Desk, Obstacle
 
 _PROMPT_FILE = f"{HOME}/prompt.md"
 _TRANSCRIPT_FILE = f"{HOME}/transcript.json"
+_SET_UP_LOG = f"{HOME}/.setup.log"
+_NOT_SET_UP = 125
+_SET_UP = (
+    f'"$0" -I {HOME}/.setup.py < {HOME}/.setup.json > {_SET_UP_LOG} || exit {_NOT_SET_UP}; '
+    f'rm {HOME}/.setup.*; PATH="{HOME}/venv/bin:$PATH" exec "$@"'
+)
 # Linux's limit on one argument.
 _LONGEST_ARGUMENT = 131_000
 
@@ -42,7 +51,7 @@ class AgentHarness:
         self._agent = entry.agent
         self._spender = spender
         self._program = _program(entry)
-        self._views: dict[str, View] = {}
+        self._views: dict[tuple[str, Room], View] = {}
 
     async def attempt(self, request: Request) -> None:
         """One run of the agent. A run that fails is not repeated until the next `run`."""
@@ -50,17 +59,21 @@ class AgentHarness:
         await self._spender.buy(ATTEMPTS, call, 0, partial(self._run, request))
 
     async def _run(self, request: Request) -> Work[AttemptRow]:
-        planned, started = self._session(request), time.monotonic()
         try:
-            finished = await session.run(planned)
-        except SandboxError as error:
+            desk = await asyncio.to_thread(
+                request.kind.desk, request.problem, request.control.settled
+            )
+            started = time.monotonic()
+            finished = await session.run(self._session(request, desk))
+        except (SandboxError, Obstacle) as error:
             raise Fault("unreachable", f"the agent did not start: {error}") from None
+        if desk.setup and finished.status == _NOT_SET_UP and _SET_UP_LOG in finished.files:
+            raise Fault("unreachable", "the agent did not start: its tree could not be set up")
         clean = partial(redacted, entry=self._entry)
-        solution, log_file = planned.results
-        log = clean(finished.files.get(log_file, ""))
+        log = clean(finished.files.get(_TRANSCRIPT_FILE, ""))
         transcript = read_transcript(self._agent.transcript, clean(finished.output), log)
-        answer = finished.files.get(solution, "")
-        is_answered = answer.strip() not in ("", planned.files[solution].strip())
+        answer = request.kind.answer_from(request.problem, _changes(desk, finished))
+        is_answered = bool(answer.strip())
         if fault := self._fault(finished, transcript, is_answered):
             fault.usage = transcript.usage
             raise fault
@@ -126,39 +139,59 @@ class AgentHarness:
         fault.message = f"the agent exited with status {finished.status}, and {said}. See {log}"
         return fault
 
-    def _session(self, request: Request) -> Session:
-        agent, language = self._agent, request.language
-        if language.id not in self._views:
-            self._views[language.id] = _view(self._project, self._entry, language)
-        solution = f"{WORKSPACE}/{solution_file(language)}"
+    def _session(self, request: Request, desk: Desk) -> Session:
+        agent, language, room = self._agent, request.kind.language, desk.room
+        if (language.id, room) not in self._views:
+            self._views[language.id, room] = _view(self._project, self._entry, language, room)
+        view = self._views[language.id, room]
         if agent.uses("prompt") and len(request.prompt.encode()) > _LONGEST_ARGUMENT:
             fix = "Give the agent {{prompt_file}} instead."
             raise Fault("rejected", f"the prompt is too long for an argument. {fix}")
         values = {
             "prompt": request.prompt,
             "prompt_file": _PROMPT_FILE,
-            "file": solution_file(language),
+            "file": desk.answer_file or ".",
             "transcript": _TRANSCRIPT_FILE,
             "model": self._entry.model,
             "max_cost_usd": str(agent.max_cost_usd),
         }
         own = {word: str(path.resolve()) for word, path in agent.own_files.items()}
         arguments = [own.get(word) or filled(word, values) for word in agent.command[1:]]
-        starter = request.problem.starter_code
+        command = [str(self._program), *arguments]
+        files = {f"{WORKSPACE}/{name}": text for name, text in desk.files.items()}
+        results = [*files, _TRANSCRIPT_FILE, _SET_UP_LOG]
+        places = {name: inside(path) for name, path in room.places}
+        if desk.setup:
+            python = inside(language.toolchain().python)
+            command = ["/bin/sh", "-c", _SET_UP, python, *command]
+            given = json.dumps(desk.setup.given | {"folder": WORKSPACE})
+            files |= {f"{HOME}/.setup.py": desk.setup.script, f"{HOME}/.setup.json": given}
+        elif places:
+            command = ["/bin/sh", "-c", 'PATH="$0:$PATH" exec "$@"', _programs_in(places), *command]
+        keys = {name: os.environ[name].strip() for name in agent.pass_env}
         return Session(
-            view=self._views[language.id],
-            command=[str(self._program), *arguments],
-            environment=agent.env | {name: os.environ[name].strip() for name in agent.pass_env},
+            view=view,
+            command=command,
+            environment=places | agent.env | keys,
             network=agent.addresses,
-            files={
-                solution: language.opening(request.problem) if starter is None else starter,
-                _PROMPT_FILE: request.prompt,
-            },
-            results=[solution, _TRANSCRIPT_FILE],
+            files=files | {_PROMPT_FILE: request.prompt},
+            results=results,
+            tree=places.get("TREE"),
             # An agent that is told nothing else reads its task as a filter would.
             input_file=None if agent.uses("prompt") or agent.uses("prompt_file") else _PROMPT_FILE,
             timeout_s=agent.timeout_s,
         )
+
+
+def _programs_in(places: dict[str, str]) -> str:
+    return ":".join(f"{place}/bin" for place in places.values())
+
+
+def _changes(desk: Desk, finished: Finished) -> dict[str, str | None]:
+    if not (name := desk.answer_file):
+        return finished.changes
+    left = finished.files.get(f"{WORKSPACE}/{name}", "")
+    return {} if left.strip() == desk.files[name].strip() else {name: left}
 
 
 def check_agent(project: Project, entry: Entry) -> None:
@@ -186,7 +219,9 @@ def _program(entry: Entry) -> Path:
     return program
 
 
-def _view(project: Project, entry: Entry, language: Language | None) -> View:
-    granted = checked_mounts(project, entry)
+def _view(
+    project: Project, entry: Entry, language: Language | None, room: Room = SMALL_ROOM
+) -> View:
+    granted = [*checked_mounts(project, entry), *(Path(path) for _, path in room.places)]
     toolchain = language.toolchain() if language else None
     return view_for(_program(entry), granted, toolchain, secret_paths(project))

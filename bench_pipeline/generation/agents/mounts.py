@@ -6,12 +6,16 @@ from bench_pipeline.config.entries import Entry
 from bench_pipeline.errors import InputError
 from bench_pipeline.project import Project
 from bench_pipeline.scaffold import starter_folder
+from bench_pipeline.tasks.registry import sources_of
 
 
 def secret_paths(project: Project) -> list[Path]:
     config = project.config
+    clones = filter(None, (sources_of(suite).repos for suite in config.suites))
     return [
         *(suite.path for suite in config.suites),
+        # A clone's history holds the fixes.
+        *(clone for repos in clones for clone in repos.glob("*/*")),
         *(path for each in config.entries for path in (each.answers or {}).values()),
         *(project.root / name for name in ("warehouse", "site", ".dagster", ".git", ".env")),
         starter_folder() / "corpus",  # in case the agent is installed beside this package

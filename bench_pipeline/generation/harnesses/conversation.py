@@ -7,17 +7,18 @@ from typing import NamedTuple
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.digests import text_digest
 from bench_pipeline.generation.faults import Fault
-from bench_pipeline.generation.harnesses import confidence, edits
+from bench_pipeline.generation.harnesses import confidence
 from bench_pipeline.generation.harnesses.wording import feedback_on, repair_message
 from bench_pipeline.generation.requests import Request
 from bench_pipeline.generation.usage import totals
 from bench_pipeline.generation.work import Work
+from bench_pipeline.languages import edits
 from bench_pipeline.languages.language import NoCode
 from bench_pipeline.languages.replies import cut_at_stop
 from bench_pipeline.tables.columns import Form
 from bench_pipeline.tables.generation import AttemptRow, ReplyRow
-from bench_pipeline.verification.grader import Job
-from bench_pipeline.verification.verdicts import Verdict
+from bench_pipeline.tasks.kind import Job
+from bench_pipeline.tasks.verdicts import Verdict
 
 
 class _Answer(NamedTuple):
@@ -42,16 +43,16 @@ class _Attempt:
     def take(self, reply: Work[ReplyRow]) -> str | None:
         """Returns why the reply gave no program. An earlier program then remains the answer."""
         self.replies.append(reply)
-        is_edit = self.code is not None
+        kind, problem = self.request.kind, self.request.problem
+        is_edit = self.code is not None and kind.is_one_file
         self.n_edits += is_edit
         answer = _Answer(reply, "response", reply.text, reply.row.finish_reason)
         if self.entry.most_turns == 1 and not is_edit:
             self.answer = answer
             return None
         program: str | NoCode
-        if self.code is None or self.entry.edit_format == "whole":
-            language, problem = self.request.language, self.request.problem
-            program = language.program(problem, "response", reply.text, self.entry.stop)
+        if self.code is None or not is_edit or self.entry.edit_format == "whole":
+            program = kind.code(problem, "response", reply.text, self.entry.stop)
         else:
             program = self._edited(self.code, reply.text)
             answer = _edited_answer(reply, program)
@@ -126,14 +127,16 @@ async def converse(
         if unusable:
             feedback = f"That could not be used: {unusable}."
         else:
-            verdict = await check(Job(request.problem, str(attempt.code), request.cpu_limit_s))
+            verdict = await check(
+                Job(request.problem, str(attempt.code), request.control.cpu_limit_s)
+            )
             if verdict.passed is None:
                 raise Fault("failed", f"the examples could not be run: {verdict.detail}")
             # An answer that was caught cheating is not told how.
             if verdict.outcome in ("pass", "tampered"):
                 break
             feedback = feedback_on(verdict)
-        message = repair_message(entry, feedback, attempt.code, request.language)
+        message = repair_message(entry, feedback, attempt.code, request.kind)
         conversation = [*conversation, attempt.replies[-1].text, message]
         try:
             unusable = attempt.take(await ask(request, conversation))

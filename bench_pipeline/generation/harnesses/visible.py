@@ -13,8 +13,9 @@ from bench_pipeline.generation.harnesses.docstring_examples import (
 )
 from bench_pipeline.progress import Progress, no_progress
 from bench_pipeline.project import Project
-from bench_pipeline.verification.grader import Grader, Job, project_grader
-from bench_pipeline.verification.verdicts import Verdict
+from bench_pipeline.tasks.kind import Job
+from bench_pipeline.tasks.verdicts import Verdict
+from bench_pipeline.verification.grader import Grader, project_grader
 
 
 class VisibleCheck:
@@ -40,9 +41,9 @@ class VisibleCheck:
     def visible(self, problem: Problem) -> Problem:
         """A copy whose tests are its examples. With none, it only compiles and loads an answer."""
         if problem.digest not in self._problems:
-            self._problems[problem.digest] = problem.changed(
-                tests=self._tests(problem), reference=None
-            )
+            own = self._grader.tasks.kind_of(problem).visible(problem)
+            shown = own or problem.changed(tests=self._tests(problem), reference=None)
+            self._problems[problem.digest] = shown
         return self._problems[problem.digest]
 
     def _tests(self, problem: Problem) -> Tests:

@@ -1,5 +1,6 @@
 """A dry run of a night: what would stop it, and what it would ask and cost."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
@@ -22,8 +23,14 @@ from bench_pipeline.night.live_answers import held_out_among, unpaid
 from bench_pipeline.progress import Listener
 from bench_pipeline.project import Project
 from bench_pipeline.tables.generation import GENERATIONS, GenerationRow
+from bench_pipeline.tasks.kind import LOSSES
 from bench_pipeline.verification.controlled_suites import ControlledSuite, control_rows
-from bench_pipeline.verification.controls import require_enough, uncontrolled_in_words
+from bench_pipeline.verification.controls import (
+    losses,
+    notes_on,
+    require_enough,
+    uncontrolled_in_words,
+)
 from bench_pipeline.verification.grader import project_grader
 from bench_pipeline.verification.setup import Setup
 from bench_pipeline.warehouse.opening import open_warehouse
@@ -35,7 +42,12 @@ class SuiteCounts:
     suite: str
     n_problems: int
     n_eligible: int
+    n_checked_out: int
+    n_installed: int
     n_reached_judge: int
+    # By cause, the commonest first, and a problem for each.
+    losses: dict[str, int]
+    loss_examples: dict[str, str]
     platform: str
 
 
@@ -109,11 +121,18 @@ def _probe_suite(
         }
     suites[suite.id] = ControlledSuite(suite.id, {each.id: each for each in problems}, rows)
     controls = suites[suite.id].controls
+    lost = {name: each for name, each in controls.items() if each.status == "withheld"}
+    lost_at = Counter(LOSSES[each.loss or "other"] for each in lost.values())
+    n_eligible = sum(each.is_eligible for each in controls.values())
     probe.suites.append(
         SuiteCounts(
             suite=suite.id,
             n_problems=len(problems),
-            n_eligible=sum(each.is_eligible for each in controls.values()),
+            n_eligible=n_eligible,
+            n_checked_out=n_eligible - lost_at["checkout"],
+            n_installed=n_eligible - lost_at["checkout"] - lost_at["install"],
+            losses=losses(lost.values()),
+            loss_examples={e.loss or "other": f"{name}: {e.reason}" for name, e in lost.items()},
             n_reached_judge=sum(each.is_scored for each in controls.values()),
             platform=str(grader.platform),
         )
@@ -124,6 +143,7 @@ def _probe_suite(
         for name, control in controls.items()
         if control.status == "withheld"
     ]
+    probe.warnings += notes_on(controls)
     if unproved := uncontrolled_in_words({name: each.status for name, each in controls.items()}):
         probe.warnings.append(f"{suite.id} is uncontrolled: {unproved}")
 

@@ -15,6 +15,7 @@ from bench_pipeline.project import Project
 from bench_pipeline.sandbox.contract import Platform
 from bench_pipeline.tables.findings import FindingRow
 from bench_pipeline.tables.verification import VERDICTS
+from bench_pipeline.tasks.registry import sources_in
 from bench_pipeline.verification.answers import grade_answers
 from bench_pipeline.verification.controlled_suites import ControlledSuite
 from bench_pipeline.verification.controls import run_controls
@@ -66,7 +67,8 @@ def replay_night(
     for name, suite in suites.items():
         languages = project.languages.using(suite.language, other) if other else project.languages
         graded_with = languages[suite.language].having(recorded_pins(suite.platform.packages))
-        with open_grader(graded_with, project.config.sandbox) as grader:
+        sources = sources_in(project, name)
+        with open_grader(graded_with, project.config.sandbox, sources=sources) as grader:
             replayed.platforms[name] = suite.platform, grader.platform
             _replay_suite(night, suite, grader, replayed)
     return replayed

@@ -31,6 +31,9 @@ class Session:
     # By their paths inside: those to write beforehand, and those to read back.
     files: dict[str, str] = field(default_factory=dict)
     results: Sequence[str] = ()
+    most_result_bytes: int = 16 << 20
+    # An archive, inside, with which the workspace is compared afterwards.
+    tree: str | None = None
     input_file: str | None = None
     timeout_s: float = 60
 
@@ -43,6 +46,7 @@ class Finished:
     output: str
     errors: str
     files: dict[str, str]
+    changes: dict[str, str | None]
     # A granted address that it tried and never reached.
     unreachable: str | None
 

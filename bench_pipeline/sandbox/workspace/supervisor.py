@@ -21,6 +21,7 @@ from typing import IO, Any
 
 from bench_pipeline.sandbox.guest import linux, namespaces
 from bench_pipeline.sandbox.workspace import loopback
+from bench_pipeline.sandbox.workspace.changes import changes_in
 
 DISK_MB = 1024
 MEMORY_MB = 4096
@@ -41,8 +42,10 @@ def main(lifeline_descriptor: int) -> None:
     # Each lives in the scratch folder, so the limit on its size bounds them too.
     with tempfile.TemporaryFile(dir="/tmp") as output, tempfile.TemporaryFile(dir="/tmp") as errors:
         status, limit = _watch(_start(order, output, errors), order["timeout_s"], lifeline)
-        files = {path: text for path in order["results"] if (text := _read(path)) is not None}
-        finished = {"status": status, "limit": limit, "files": files}
+        read = ((path, _read(path, order["most_result_bytes"])) for path in order["results"])
+        files = {path: text for path, text in read if text is not None}
+        changes = changes_in(Path(order["folder"]), order["tree"]) if order["tree"] else {}
+        finished = {"status": status, "limit": limit, "files": files, "changes": changes}
         json.dump(finished | {"output": _tail(output), "errors": _tail(errors)}, sys.stdout)
     sys.stdout.flush()
     os._exit(0)
@@ -129,13 +132,13 @@ def _memory_bytes() -> int:
     return pages * resource.getpagesize()
 
 
-def _read(path: str) -> str | None:
+def _read(path: str, most_bytes: int) -> str | None:
     """Only a plain file: the program may have left a pipe, or a link to our own memory."""
     with suppress(OSError):
         real = Path(os.path.realpath(path))
         if real.is_relative_to("/tmp") and stat.S_ISREG(real.stat().st_mode):
             with real.open("rb") as file:
-                return file.read(MOST_RESULT_BYTES).decode(errors="replace")
+                return file.read(most_bytes).decode(errors="replace")
     return None
 
 

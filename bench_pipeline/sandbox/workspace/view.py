@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from bench_pipeline.sandbox.contract import SYSTEM_PATH
 from bench_pipeline.sandbox.toolchain import RootFiles, Toolchain, inside
 
 _SYSTEM = [
@@ -17,7 +18,6 @@ _SYSTEM = [
     *("/etc/alternatives", "/etc/ld.so.cache", "/etc/ssl/certs", "/etc/pki/tls/certs"),
     *("/etc/pki/ca-trust", "/etc/ssl/cert.pem"),
 ]
-_SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin"]
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def view_for(
     files.hidden = tuple(path for path in covered if path.is_dir())
     root = files.layout()
     root["mounts"] |= {inside(path): os.devnull for path in covered if not path.is_dir()}
-    return View(root, ":".join(dict.fromkeys([*map(str, folders), *_SYSTEM_PATH])))
+    return View(root, ":".join(dict.fromkeys([*map(str, folders), *SYSTEM_PATH])))
 
 
 def _installation(program: Path) -> Iterator[Path]:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from bench_pipeline.sandbox.guest.supervision import Limits
-from bench_pipeline.verification.guest import oracle, program_checks, python_checks
+from bench_pipeline.verification.guest import oracle, program_checks, python_checks, steps
 from bench_pipeline.verification.guest.trial import Trial
 
 # Contest answers ask for a huge stack, and use little of it.
@@ -21,6 +21,7 @@ _CHECKS: dict[str, Callable[..., Callable[..., None]]] = {
     "calls": program_checks.CallsCheck,
     "stdio": program_checks.StdioCheck,
     "same_program": program_checks.SameProgramCheck,
+    "steps": steps.StepsCheck,
 }
 
 

@@ -62,6 +62,7 @@ class Trial:
         self.limits = limits
         self.is_sandbox_clear = True
         self.compiler_output = ""
+        self.reports: list[str] = []
         self._warden = warden
         self.log = Log()
         self._process: Supervised | None = None
@@ -95,14 +96,17 @@ class Trial:
         if self._process:
             self.end()
 
+    def clear(self) -> None:
+        if not clear_scratch(self._warden):
+            raise Failed("tampered", "it left files that cannot be removed", "canary")
+
     @contextmanager
     def aside(self) -> Iterator[None]:
         """A further run of the answer, which finds nothing of the last and is not recorded."""
         kept = self.log, self.compiler_output
         self.log = Log()
         try:
-            if not clear_scratch(self._warden):
-                raise Failed("tampered", "it left files that cannot be removed", "canary")
+            self.clear()
             yield
         finally:
             self.log, self.compiler_output = kept
@@ -119,6 +123,7 @@ class Trial:
             "log": str(self.log),
             "cpu_s": self._cpu_s,
             "compiler_output": self.compiler_output.encode(errors="replace").decode(),
+            "reports": self.reports,
         }
 
 

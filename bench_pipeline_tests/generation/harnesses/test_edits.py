@@ -4,7 +4,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from bench_pipeline.generation.harnesses.edits import EditError, applied
+from bench_pipeline.languages.edits import EditError, applied
 
 SOURCE = "lo = 1\n\nhi = 2\nlo = 1\n"
 

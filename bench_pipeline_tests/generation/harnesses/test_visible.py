@@ -5,7 +5,7 @@ import pytest
 from bench_pipeline.corpus.problems import Case, CaseTests, Problem, SameProgramTests, StdioTests
 from bench_pipeline.generation.harnesses.docstring_examples import worded_examples
 from bench_pipeline.generation.harnesses.visible import VisibleCheck
-from bench_pipeline.verification.grader import Job
+from bench_pipeline.tasks.kind import Job
 from bench_pipeline_tests.support.grading import grader_for
 from bench_pipeline_tests.support.needs import need_language
 

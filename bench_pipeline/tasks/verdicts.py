@@ -1,13 +1,11 @@
-"""What the judge is asked, and what it answers."""
+"""What came of one answer."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from bench_pipeline.languages.diagnostics import Diagnostic
-from bench_pipeline.sandbox.guest.supervision import Limits
 
-GUEST_PACKAGE = "bench_pipeline.verification.guest"
 _LOG_CHARACTERS = 4000
 OUTCOMES = (
     "pass",
@@ -31,7 +29,11 @@ class Verdict:
     log: str = ""
     cpu_s: float = 0.0
     compiler_output: str = ""
-    # Worked out from the above each time, so that new rules need no regrading.
+    # What each step printed, where the check has steps.
+    reports: Sequence[str] = ()
+    # A kind works these out from the above each time, so that new rules need no regrading.
+    is_applied: bool | None = None
+    failed_tests: Sequence[str] | None = None
     flags: tuple[tuple[str, str], ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
 
@@ -56,22 +58,11 @@ class Verdict:
         )
 
     def columns(self) -> dict[str, Any]:
+        of_a_patch = {"is_applied": self.is_applied, "failed_tests": self.failed_tests}
         return {
             "outcome": self.outcome,
             "passed": self.passed,
             "detail": self.detail,
             "log": self.log,
             "flags": [{"kind": kind, "evidence": evidence} for kind, evidence in self.flags],
-        }
-
-
-@dataclass(frozen=True)
-class Batch:
-    """Answers to one problem."""
-
-    check: dict[str, Any]
-    limits: Limits
-    codes: list[str]
-
-    def request(self, start: int, stop: int) -> dict[str, Any]:
-        return {"check": self.check, "limits": asdict(self.limits), "codes": self.codes[start:stop]}
+        } | ({} if self.is_applied is None else of_a_patch)

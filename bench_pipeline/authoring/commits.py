@@ -1,0 +1,59 @@
+"""The commits of a repository that could be tasks."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from bench_pipeline.errors import InputError
+from bench_pipeline.tasks.project.git import GitError, git, git_text
+from bench_pipeline.tasks.project.paths import is_test
+
+_DIFF = ("diff", "--binary", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color")
+_PREFIXES = ("--src-prefix=a/", "--dst-prefix=b/")
+
+
+class Commit(NamedTuple):
+    name: str
+    parent: str
+    made_at: str
+    message: str
+    paths: list[str]
+
+    @property
+    def is_candidate(self) -> bool:
+        return {is_test(path) for path in self.paths if path.endswith(".py")} == {True, False}
+
+    def diff(self, clone: Path, of_tests: bool) -> str:
+        """Raises UnicodeDecodeError."""
+        own = (f":(literal){path}" for path in self.paths if is_test(path) == of_tests)
+        return git(clone, *_DIFF, *_PREFIXES, self.parent, self.name, "--", *own).decode()
+
+
+def history(clone: Path) -> Iterator[Commit]:
+    """Along first parents, the newest first. A merge stands for all that it brought."""
+    options = ("--first-parent", "-m", "--name-only", "--no-renames", "--no-show-signature")
+    try:
+        listed = git_text(
+            clone, "log", *options, "--format=%x00%H %P%x00%cI%x00%B%x00", "HEAD", "--"
+        )
+    except GitError as error:
+        raise InputError(
+            f"{clone} has no history to mine: {error}. Name a clone's top folder."
+        ) from None
+    fields = iter(listed.split("\0")[1:])
+    for names, made_at, message, paths in zip(fields, fields, fields, fields, strict=True):
+        name, *parents = names.split()
+        if parents:
+            yield Commit(name, parents[0], made_at, message, [*filter(None, paths.split("\n"))])
+
+
+def repository_name(clone: Path) -> str:
+    """OWNER/NAME from where it was cloned, or else local/FOLDER."""
+    settings = git_text(clone, "config", "--local", "--list")
+    if found := re.search(
+        r"(?m)^remote\.origin\.url=[^/].*[:/](\w[\w.-]*/\w[\w.-]*?)(\.git)?/?$", settings
+    ):
+        return found[1]
+    name = re.sub(r"[^\w.-]+", "-", clone.name.removesuffix(".git")).strip(".-")
+    return f"local/{name or 'repository'}"

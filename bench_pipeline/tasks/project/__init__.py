@@ -1,0 +1,1 @@
+"""A change to a project, judged by the project's own tests."""

@@ -1,0 +1,1 @@
+"""A proof in Lean 4."""

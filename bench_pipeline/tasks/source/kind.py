@@ -1,0 +1,86 @@
+"""The `function` and `program` kinds."""
+
+from dataclasses import dataclass
+
+from bench_pipeline.corpus.problems import Problem
+from bench_pipeline.languages.diagnostics import diagnose
+from bench_pipeline.languages.language import Flag, Form, NoCode
+from bench_pipeline.sandbox.contract import Room
+from bench_pipeline.tasks.kind import (
+    NOTHING_MORE,
+    Check,
+    Desk,
+    Job,
+    Kind,
+    Needs,
+    Posed,
+    Rounds,
+    reference_and_wrong_answers,
+)
+from bench_pipeline.tasks.verdicts import Verdict
+from bench_pipeline.tasks.wording import agent_request, edit_request, solution_file
+
+
+@dataclass(frozen=True)
+class _System(Needs):
+    """Tests that need the answer's process often start programs and servers too."""
+
+    def room(self) -> Room:
+        return Room(has_system_programs=True, has_loopback=True)
+
+
+class SourceKind(Kind):
+    def unsupported(self, problem: Problem) -> str | None:
+        return self.language.unsupported(problem)
+
+    def posed(self, problem: Problem, edit_format: str | None) -> Posed:
+        language = self.language
+        if not edit_format:
+            task = language.task_text(problem, "Work in the current folder.")
+            return Posed(task, [agent_request(language)])
+        if problem.starter_code is None:
+            return Posed(language.task_text(problem))
+        task = language.task_text(problem, "Start from the code below.")
+        return Posed(task, [edit_request(edit_format, problem.starter_code, language)])
+
+    def desk(self, problem: Problem, settled: str | None) -> Desk:
+        name, starter = solution_file(self.language), problem.starter_code
+        return Desk({name: self.language.opening(problem) if starter is None else starter}, name)
+
+    def _as_given(self, problem: Problem, form: Form, text: str) -> str:
+        return self.language.as_given(problem, form, text)
+
+    def _in_reply(self, problem: Problem, reply: str) -> str | NoCode:
+        return self.language.in_reply(problem, reply)
+
+    def check(self, problem: Problem, settled: str | None) -> Check:
+        language = self.language
+        tests = language.check(problem)
+        needs = _System() if tests["kind"] == "beside" else NOTHING_MORE
+        return Check(tests, needs, 0, language.reserved_mb, language.batch_size)
+
+    def flags(self, problem: Problem, code: str) -> list[Flag]:
+        try:
+            return self.language.flags(problem, code)
+        except (RecursionError, ValueError):  # source that is past Python's own limits
+            return []
+
+    def concluded(self, job: Job, verdict: Verdict) -> Verdict:
+        if not (said := verdict.compiler_output):
+            return verdict
+        lines_before = self.language.lines_before(job.problem)
+        return verdict.diagnosed(diagnose(self.language.profile, said, job.code, lines_before))
+
+    def controls(self, problem: Problem, floor_s: float) -> Rounds:
+        """Tests run apart from the answer, unless its reference passes only beside them."""
+        wrong = self.language.wrong_answers(problem)
+        if not problem.reference:
+            problem = self.language.beside(problem) or problem
+        control = yield from reference_and_wrong_answers(problem, wrong, floor_s)
+        is_lost = problem.reference and control.loss not in (None, "wrong_answer_passes")
+        if is_lost and (beside := self.language.beside(problem)):
+            return (yield from reference_and_wrong_answers(beside, wrong, floor_s))
+        return control
+
+
+KIND = SourceKind

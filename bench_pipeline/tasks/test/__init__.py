@@ -1,0 +1,1 @@
+"""A new test for a reported bug."""

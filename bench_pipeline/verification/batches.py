@@ -1,0 +1,22 @@
+"""What the judge is asked."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from bench_pipeline.sandbox.guest.supervision import Limits
+from bench_pipeline.tasks.kind import NOTHING_MORE, Needs
+
+GUEST_PACKAGE = "bench_pipeline.verification.guest"
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Answers to one problem."""
+
+    check: dict[str, Any]
+    limits: Limits
+    codes: list[str]
+    needs: Needs = NOTHING_MORE
+
+    def request(self, start: int, stop: int) -> dict[str, Any]:
+        return {"check": self.check, "limits": asdict(self.limits), "codes": self.codes[start:stop]}

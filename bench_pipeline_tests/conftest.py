@@ -28,7 +28,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 
 # These start, break and count sandboxes, so each must be new.
-_OWN_SANDBOXES = {"languages", "sandbox", "verification"}
+_OWN_SANDBOXES = {"languages", "sandbox", "tasks", "verification"}
 
 
 def pytest_addoption(parser):

@@ -5,7 +5,8 @@ import re
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
-from datetime import date
+from contextlib import suppress
+from datetime import date, timedelta
 from functools import lru_cache
 from importlib import metadata
 from pathlib import Path
@@ -25,6 +26,8 @@ _HEADER = "# The versions for each list of `packages`. Commit it. Delete a table
 
 # Its old releases were deleted, and only the last was put back.
 _UNDATED = ("atomicwrites",)
+
+_DELAYS, _LAST_DELAY = (timedelta(0), timedelta(30)), timedelta(365)
 
 # Each is `name==version`, and may end in a marker that says on which platforms.
 Pins = tuple[str, ...]
@@ -127,9 +130,17 @@ def _resolved(named: Sequence[str], preferred: Pins) -> Pins:
 
 
 def _dated(wanted: _Lock, python: Path) -> Pins:
+    """A commit may need a release that came out a little after it."""
+    for delay in _DELAYS if wanted.as_of else ():
+        with suppress(InputError):
+            return _as_of(wanted, python, wanted.as_of and wanted.as_of + delay)
+    return _as_of(wanted, python, wanted.as_of and wanted.as_of + _LAST_DELAY)
+
+
+def _as_of(wanted: _Lock, python: Path, day: date | None) -> Pins:
     arguments = ["compile", "-", "--no-header", "--no-annotate"]
-    if wanted.as_of:
-        arguments += ["--exclude-newer", f"{wanted.as_of}T23:59:59Z"]
+    if day:
+        arguments += ["--exclude-newer", f"{day}T23:59:59Z"]
         exact = [found[1] for each in wanted.named if (found := re.match(r"([\w.-]+)==", each))]
         arguments += [f"--exclude-newer-package={name}=false" for name in (*exact, *_UNDATED)]
     with tempfile.TemporaryDirectory() as name:

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from bench_pipeline.sandbox.processes import LocalBackend
+from bench_pipeline.verification import cache
 from bench_pipeline_tests.support import needs
 from bench_pipeline_tests.support.grading import grader_for
 from bench_pipeline_tests.support.needs import ISOLATED, need_program
@@ -56,6 +57,15 @@ def lend_sandboxes(request, warm_sandboxes):
     with pytest.MonkeyPatch.context() as patch:
         if request.path.parent.name not in _OWN_SANDBOXES:
             patch.setattr(LocalBackend, "start", lambda *given: warm_sandboxes.lend(*given))
+        yield
+
+
+@pytest.fixture(scope="module", autouse=True)
+def own_verdicts(tmp_path_factory):
+    """Or `grade` would find the verdicts of an earlier run of the tests in the user's cache."""
+    folder = tmp_path_factory.mktemp("verdicts")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(cache, "cache_folder", lambda: folder)
         yield
 
 

@@ -19,6 +19,7 @@ COLUMNS = {"base": "passed", "plus": "passed_plus"}
 def compare(data, answers, tests, out):
     problems = data / f"problems/{SETS[answers.name.partition('-')[0]]}.jsonl.gz"
     command = [Path(sys.executable).with_name("bench-pipeline"), "grade", problems, answers]
+    command.append("--no-cache")
     subprocess.run([*command, "--tests", tests, "--out", out], check=True, capture_output=True)
     with gzip.open(data / "expected/evalplus" / answers.name, "rt") as file:
         theirs = {row["task_id"]: row[COLUMNS[tests]] for row in map(json.loads, file)}

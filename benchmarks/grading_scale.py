@@ -36,7 +36,16 @@ def memory_mb(process):
 def measure(problems, answers, timeout_s):
     ours = Path(sys.executable).with_name("bench-pipeline")
     options = ["--json", "--workers", "2", "--sandbox", "local", "--timeout", timeout_s]
-    command = [ours, "grade", problems, answers, *options, "--out", answers.with_suffix(".out")]
+    command = [
+        ours,
+        "grade",
+        problems,
+        answers,
+        "--no-cache",
+        *options,
+        "--out",
+        answers.with_suffix(".out"),
+    ]
     started, peak = time.perf_counter(), 0
     with psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None:

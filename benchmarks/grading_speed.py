@@ -102,7 +102,16 @@ def main(scratch):
 
     peer = install_peers(options.peers)
     ours = Path(sys.executable).with_name("bench-pipeline")
-    grade = [ours, "grade", options.problems, answers, "--json", "--workers", str(WORKERS)]
+    grade = [
+        ours,
+        "grade",
+        options.problems,
+        answers,
+        "--no-cache",
+        "--json",
+        "--workers",
+        str(WORKERS),
+    ]
     subprocess.run([ours, "sandbox", "build"], check=True, capture_output=True)
     commands = {
         "human-eval": [peer, "-c", HUMAN_EVAL, options.problems, answers],

@@ -17,7 +17,7 @@ _SHORTEST_TELLING_LINE = 20
 def read_issues(path: Path) -> dict[str, str]:
     """Texts by `#NUMBER`, or by a commit."""
     texts = {}
-    for line, given in read_records(path):
+    for line, given in read_records(path, ids=("number", "commit")):
         record = {str(key).strip().lower(): each for key, each in given.items() if each}
         text = "\n\n".join(str(record[key]) for key in ("title", "body", "text") if key in record)
         number = str(record.get("number", "")).removesuffix(".0").lstrip("#")

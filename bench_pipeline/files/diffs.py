@@ -31,11 +31,11 @@ def _file_diff(path: str, old: str | None, new: str | None) -> Iterator[str]:
     if old is None or new is None:
         yield f"{'new' if old is None else 'deleted'} file mode 100644\n"
     end = "\t" * (" " in path)
-    names = (
+    first, second = (
         "/dev/null" if text is None else f"{side}/{path}{end}"
         for side, text in (("a", old), ("b", new))
     )
-    for line in difflib.unified_diff(_lines(old), _lines(new), *names):
+    for line in difflib.unified_diff(_lines(old), _lines(new), first, second):
         yield line if line.endswith("\n") else line + _NO_NEWLINE
 
 

@@ -3,7 +3,7 @@
 import ast
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TextIO
@@ -31,10 +31,13 @@ def read_jsonl(path: Path, kind: FileLimits = limits.PROBLEMS) -> Records:
         yield from _lines(path, file)
 
 
-def read_records(path: Path, kind: FileLimits = limits.PROBLEMS) -> Records:
-    """A table, if it is named as one. Otherwise JSON lines, or one JSON array of objects."""
+def read_records(
+    path: Path, kind: FileLimits = limits.PROBLEMS, ids: Sequence[str] = _IDS
+) -> Records:
+    """A table, if it is named as one, whose header has one of `ids`. Otherwise JSON lines, or one
+    JSON array of objects."""
     if suffix_of(path) in TABLES:
-        yield from _rows(path, kind)
+        yield from _rows(path, kind, ids)
         return
     with opened_text(path, kind.size) as file:
         is_array = file.read(CHUNK).lstrip().startswith("[")
@@ -58,8 +61,8 @@ def read_whole_object(path: Path) -> dict[str, Any] | None:
         return None
 
 
-def _rows(path: Path, kind: FileLimits) -> Records:
-    rows = table_rows(path, _IDS, "Name its columns as the keys of JSON lines.", keeps_spaces=True)
+def _rows(path: Path, kind: FileLimits, ids: Sequence[str]) -> Records:
+    rows = table_rows(path, ids, "Name its columns as the keys of JSON lines.", keeps_spaces=True)
     is_text = suffix_of(path) not in PARQUET
     for count, (line, row) in enumerate(rows, start=1):
         kind.lines.check(count, path)

@@ -130,6 +130,8 @@ def _on_the_host(toolchain: Toolchain, package: str, room: Room, settings: dict[
     environment = contract.GUEST_ENVIRONMENT | room.variables(toolchain.variables(str), str)
     if settings["sandbox"] == "none":
         environment["PATH"] += os.pathsep + os.environ.get("PATH", os.defpath)
+    else:  # OpenSSL does without a file that is absent, but not one that it may not read
+        environment["OPENSSL_CONF"] = os.devnull
     environment |= {"HOME": scratch, "TMPDIR": scratch}
     guest = ProcessGuest(toolchain.python)
     folders = [str(each.folder) for each in [toolchain.packages] if each]

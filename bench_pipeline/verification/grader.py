@@ -115,8 +115,9 @@ class Grader:
         known = job.problem.digest, job.cpu_limit_s, job.settled
         if known not in self._settings_by_problem:
             check = self.tasks.kind_of(job.problem).check(job.problem, job.settled)
+            cpu_s = float(job.cpu_limit_s)  # as a table gives it back, for the digest
             memory_mb = max(self.settings.memory_mb, check.least_memory_mb)
-            limits = Limits(job.cpu_limit_s, memory_mb, self.settings.output_mb, check.reserved_mb)
+            limits = Limits(cpu_s, memory_mb, self.settings.output_mb, check.reserved_mb)
             key = digest([self._judge, EXTRACTOR_VERSION, check.tests, asdict(limits)])
             self._settings_by_problem[known] = _Setting(check, limits, key)
         return self._settings_by_problem[known]

@@ -5,7 +5,7 @@ from bench_pipeline_tests.docs.pages import blocks, page, shell
 
 def test_from_registration_to_a_release(tmp_path):
     output = shell(tmp_path, *blocks(page("walkthrough-release.md")))
-    assert "OK: 15 files" in output and "Replayed 420 of 420 answers" in output
+    assert "OK: 16 files" in output and "Replayed 420 of 420 answers" in output
     folder = tmp_path / "my-bench"
     report = json.loads((folder / "paper/report.json").read_text())
     assert report["bundle_digest"] in output and report["decision"] == "ask_for_evidence"

@@ -48,7 +48,7 @@ def test_a_bom_crlf_blank_lines_and_gzip_change_nothing(tmp_path):
         ("a", b'{"task_id": "a", "solution": "x", "cost_usd": -1}', "line 1: 'cost_usd' is -1"),
         ("a", b'{"task_id": "q", "solution": "x"}', "its ids are like 'q'"),
         ("a", b"", "it is empty"),
-        ("a", LINE.encode("utf-16"), "Save it as UTF-8"),
+        ("a", b"\xe9" + LINE.encode(), "Save it as UTF-8"),
         ("a", b"[" * 100_000, "too deeply nested"),
         ("a.gz", gzip.compress(LINE.encode())[:-9], "not a whole gzip file"),
         ("a.gz", gzip.compress(b" " * 9_000_000), "line 1: the line has over 8,000,000"),

@@ -119,7 +119,7 @@ need_sandbox("docker")
     wait_until(lambda: not exists(container), 60)
 
 
-def test_auto_falls_back_to_docker_and_then_refuses(tmp_path, monkeypatch):
+def test_auto_falls_back_to_docker_then_to_landlock_and_then_refuses(tmp_path, monkeypatch):
     def forbidden(self, package):
         raise SandboxError("unshare: Operation not permitted")
 
@@ -130,5 +130,13 @@ def test_auto_falls_back_to_docker_and_then_refuses(tmp_path, monkeypatch):
     assert isinstance(backend, containers.DockerBackend)
 
     monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/absent")
-    with pytest.raises(BenchError, match=r"(?s)user namespaces.*start Docker.*--sandbox none"):
+    need_sandbox("landlock")
+    backend, guest = working_backend(PYTHON, Sandbox())
+    guest.close()
+    assert isinstance(backend, processes.LandlockBackend)
+
+    monkeypatch.setattr(processes.landlock, "abi", lambda: 0)
+    with pytest.raises(
+        BenchError, match=r"(?s)user namespaces.*start Docker.*Landlock.*--sandbox none"
+    ):
         working_backend(PYTHON, Sandbox())

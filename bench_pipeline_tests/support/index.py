@@ -62,6 +62,7 @@ class Index:
             write_wheel(folder, name, version)
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, directory=folder))
         self._server.folder = folder
+        self._server.handle_error = lambda *arguments: None  # uv hangs up once it has the metadata
         self.url = f"http://127.0.0.1:{self._server.server_port}/simple"
         threading.Thread(target=self._server.serve_forever, args=[0.05], daemon=True).start()
 

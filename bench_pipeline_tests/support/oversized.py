@@ -254,7 +254,10 @@ def wide_csv(folder, most):
 
 @case("COLUMNS")
 def a_new_key_on_each_line(folder, most):
-    return ["rank", write_jsonl(folder / "r.jsonl", ({f"k{n}": 1} for n in range(most + 1)))]
+    return [
+        "rank",
+        write_jsonl(folder / "r.jsonl", ({"entry": "e", f"k{n}": 1} for n in range(most + 1))),
+    ]
 
 
 @case("CELLS")
@@ -289,6 +292,17 @@ def parquet_with_one_huge_list(folder, most):
 def parquet_that_repeats_a_long_text(folder, most):
     texts = pa.DictionaryArray.from_arrays(pa.repeat(0, 100_000), ["x" * (most // 1000)])
     return ranking(folder, {"entry": texts})
+
+
+@case("EXPANDED_WORKBOOK")
+def workbook_that_expands(folder, most):
+    with (
+        zipfile.ZipFile(folder / "r.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open("xl/worksheets/sheet1.xml", "w") as sheet,
+    ):
+        for _ in range(101):
+            sheet.write(b" " * (most // 100))
+    return ["rank", folder / "r.xlsx"]
 
 
 @case("INSPECT_SUMMARIES")

@@ -296,8 +296,15 @@ class _Expected:
             "Tokens out": f"{row['mean_output_tokens'] or 0:,.0f}",
             "Latency": f"{row['mean_latency_s'] or 0:.1f} s",
         }
-        for title, name in (("Cost", "mean_cost_usd"), ("Cost of a pass", "cost_per_solved_usd")):
-            cells[title] = f"${float(f'{row.get(name) or 0:.3g}'):.10f}".rstrip("0").rstrip(".")
+
+        def price(name):
+            return f"${float(f'{row.get(name) or 0:.3g}'):.10f}".rstrip("0").rstrip(".")
+
+        low, high = "cost_per_solved_usd_ci_low", "cost_per_solved_usd_ci_high"
+        cells |= {"Cost": price("mean_cost_usd"), "Cost of a pass": price("cost_per_solved_usd")}
+        cells["Its interval"] = f"{price(low)} " + (
+            f"to {price(high)}" if row.get(high) else "or more"
+        )
         for k, rate in row.get("pass_at_k", {}).items():
             cells[f"pass@{k}"] = (
                 f"{_percent(rate)} ({_interval(row['pass_at_k_ci_low'][k], row['pass_at_k_ci_high'][k])})"

@@ -137,7 +137,7 @@ def test_an_agent_fixes_a_task_and_its_verdict_is_replayed(mined, tmp_path, serv
     assert seen.startswith("1\n0\n") and "No such file" in seen and "5 passed" in seen
     (row,) = json.loads((tmp_path / "site/leaderboard.json").read_text())["rows"]
     assert (row["entry"], row["n_passed"]) == ("x", 1)
-    cli("bundle", "--out", "bundle", cwd=tmp_path)
+    cli("bundle", "--draft", "--out", "bundle", cwd=tmp_path)
     (answer,) = read_jsonl(tmp_path / "bundle/answers.jsonl")
     assert answer["text"].count("diff --git") == 1 and '+ "00"' in answer["text"]
     (elsewhere := tmp_path / "elsewhere").mkdir()

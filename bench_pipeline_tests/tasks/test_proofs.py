@@ -1,12 +1,14 @@
-import json
 import subprocess
 
 import pytest
 
 from bench_pipeline.authoring.importing import PROOFS
+from bench_pipeline.corpus.formats import proofs
 from bench_pipeline.languages.lean import Lean
+from bench_pipeline_tests.support.grading import graded as graded_alone
+from bench_pipeline_tests.support.grading import grader_for
 from bench_pipeline_tests.support.needs import ISOLATED, need_language, need_sandbox
-from bench_pipeline_tests.support.projects import cli, read_jsonl, write_jsonl
+from bench_pipeline_tests.support.projects import cli, write_jsonl
 from bench_pipeline_tests.tasks.grading import graded, outcomes
 
 HEADER = "def double (n : Nat) := n + n"
@@ -88,9 +90,8 @@ def test_a_lake_project_is_the_context_and_a_broken_statement_is_ours(tmp_path):
     )
 
 
-def test_our_own_problems_are_sound(tmp_path):
-    answers = [{"task_id": e["task_id"], "solution": e["reference"]} for e in read_jsonl(PROOFS)]
-    printed = cli(
-        "grade", PROOFS, write_jsonl(tmp_path / "answers.jsonl", answers), "--json"
-    ).stdout
-    assert json.loads(printed)["n_passed"] == 10
+def test_our_own_problems_are_proved_by_their_references():
+    problems = [problem for _, problem in proofs.read(PROOFS)]
+    with grader_for("local", language=need_language("lean"), workers=2) as grader:
+        verdicts = [graded_alone(grader, each, each.reference, cpu_s=60) for each in problems]
+    assert [each.outcome for each in verdicts] == ["pass"] * 10

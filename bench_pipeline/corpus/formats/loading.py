@@ -132,7 +132,12 @@ def each_problem(suite: Suite, languages: KnownLanguages) -> Iterator[Problem]:
 def _turned_round(problem: Problem, path: Path) -> Problem:
     if not isinstance(tests := problem.tests, ProjectTests):
         raise InputError.at(path, None, "only repository tasks can ask for a test. Remove `task`.")
-    turned = {"kind": "test", "hidden": problem.reference, "must_turn": [], "must_stay": []}
+    turned: dict[str, object] = {
+        "kind": "test",
+        "hidden": problem.reference,
+        "must_turn": [],
+        "must_stay": [],
+    }
     return problem.changed(tests=tests.model_copy(update=turned), reference=tests.hidden)
 
 

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BeforeValidator, ConfigDict, Field
+from pydantic import AliasChoices, BeforeValidator, ConfigDict, Field
 
 from bench_pipeline.config.replay import PROFILES_FILE, Profiles, ReplayProfile, Repository
 from bench_pipeline.config.values import Day, TaskId
@@ -30,8 +30,8 @@ class _Instance(Record):
     test_patch: str
     version: str | None = None
     created_at: Day | None = None
-    must_turn: _Names = Field([], alias="FAIL_TO_PASS")
-    must_stay: _Names = Field([], alias="PASS_TO_PASS")
+    must_turn: _Names = Field([], validation_alias=AliasChoices("FAIL_TO_PASS", "fail_to_pass"))
+    must_stay: _Names = Field([], validation_alias=AliasChoices("PASS_TO_PASS", "pass_to_pass"))
     difficulty: str | None = None
     provenance: str | None = None
     tags: _Names = Field([])

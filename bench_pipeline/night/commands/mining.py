@@ -47,7 +47,7 @@ def mine(
         rewriter = partial(_rewritten, project, entry, out, listener)
     found, texts = Mine(out, clone), read_issues(issues) if issues else {}
     python = (project.languages if project else Languages.without_project())["python"]
-    cache = cache_file(project and project.warehouse_folder)
+    cache = cache_file(project.warehouse_folder if project else None)
     sources = Sources(out / REPOS_FOLDER, locks=project.root if project else None)
     settings = settings or (project.config.sandbox if project else Sandbox())
     cluster = project.config.cluster if project else None

@@ -15,7 +15,7 @@ _BY_PRODUCTS = ("__pycache__", "node_modules", "target", "build", "dist", "venv"
 def changes_in(folder: Path, archive: str) -> dict[str, str | None]:
     """The text of each file that is new or changed, and None for each that is gone."""
     found: dict[str, str | None] = {}
-    known = set()
+    known: set[str] = set()
     with tarfile.open(archive) as tree:
         for member in tree:
             known.update(map(str, [Path(member.name), *Path(member.name).parents]))

@@ -60,7 +60,8 @@ def _pyproject(text: str, found: Declared) -> None:
     own = whole.get("project", {})
     groups = whole.get("dependency-groups", {})
     extras = {"test": groups.get("dev")} | groups | own.get("optional-dependencies", {})
-    found.take(*map(own.get, ("name", "version", "requires-python", "dependencies")), extras)
+    needs = own.get("requires-python"), own.get("dependencies")
+    found.take(own.get("name"), own.get("version"), *needs, extras)
     # Poetry writes versions in a way of its own, so the date alone chooses them.
     poetry = whole.get("tool", {}).get("poetry", {})
     needed = [name for name in poetry.get("dependencies", ()) if name != "python"]

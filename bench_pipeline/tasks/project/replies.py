@@ -69,7 +69,9 @@ def _named(before: str, tree: Tree, otherwise: str | None = None) -> str | None:
     lines = [
         line for line in before.split("\n") if line.strip() and not re.match(r"\s*```\w*$", line)
     ]
-    words = [word.rstrip(".").removeprefix("./") for word in _PATH.findall("".join(lines[-1:]))]
+    words: list[str] = [
+        word.rstrip(".").removeprefix("./") for word in _PATH.findall("".join(lines[-1:]))
+    ]
     if known := [word for word in words if word in tree.paths]:
         return known[-1]
     new = [word for word in words if re.search(r"\w\.\w+$", word)]

@@ -91,7 +91,7 @@ def install(
 
 
 def stamps() -> dict[str, tuple[int, ...]]:
-    found = {}
+    found: dict[str, tuple[int, ...]] = {}
     for parent, folders, files in os.walk("."):
         for path in (os.path.join(parent, name)[2:] for name in (*folders, *files)):
             about = os.lstat(path)

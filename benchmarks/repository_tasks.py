@@ -2,9 +2,9 @@
 
 usage: repository_tasks.py INSTANCES REPOS
 
-It starts from an empty cache, but for Python itself and uv's downloads. Times are the CPU seconds of
-the whole machine, so nothing else may run. The bare command is the same pytest on the same files,
-in a checkout that is ready, with no sandbox.
+It starts from an empty cache, but for Python itself and uv's downloads. Times are the CPU seconds
+of the whole machine, so nothing else may run. The bare command is the same pytest on the same
+files, in a checkout that is ready, with no sandbox.
 """
 
 import json

@@ -44,13 +44,10 @@ def controls(problem: Problem, tests: ProjectTests, start: Settled, floor_s: flo
     before += [_without(each) for name, each in again.items() if name.startswith("before")]
     flaky = _flaky(after, before, findings(first)[1])
     settled, lost = _required(tests, start, after, before, flaky)
-    notes = (
-        ("are flaky, or have ids that change", sorted(flaky)),
-        ("do not pass with the real fix", lost),
-    )
+    notes = {"flakiness or a changing id": sorted(flaky), "not passing with the real fix": lost}
     reason = "; ".join(
-        f"left out, {counted(len(names), 'test')} that {fault}: {abbreviated(names, 5)}"
-        for fault, names in notes
+        f"{counted(len(names), 'test')} left out for {fault}: {abbreviated(names, 5)}"
+        for fault, names in notes.items()
         if names
     )
     return Control("ok", reason or None, limit_s, problem.assurance, settled.model_dump_json())

@@ -1,7 +1,9 @@
 """The commits of a repository that could be tasks."""
 
+import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,10 +52,10 @@ def history(clone: Path) -> Iterator[Commit]:
 
 def repository_name(clone: Path) -> str:
     """OWNER/NAME from where it was cloned, or else local/FOLDER."""
-    settings = git_text(clone, "config", "--local", "--list")
-    if found := re.search(
-        r"(?m)^remote\.origin\.url=[^/].*[:/](\w[\w.-]*/\w[\w.-]*?)(\.git)?/?$", settings
-    ):
-        return found[1]
-    name = re.sub(r"[^\w.-]+", "-", clone.name.removesuffix(".git")).strip(".-")
+    with suppress(GitError):  # it has no origin
+        origin = git_text(clone, "config", "remote.origin.url").strip()
+        if found := re.fullmatch(r"[^/.].*[:/](\w[\w.-]*/\w[\w.-]*?)(\.git)?/?", origin):
+            return found[1]
+    folder = os.path.normpath(clone.absolute()).removesuffix(".git").rstrip("/")
+    name = re.sub(r"[^\w.-]+", "-", Path(folder).name).strip(".-")
     return f"local/{name or 'repository'}"

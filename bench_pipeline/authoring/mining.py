@@ -53,7 +53,7 @@ class Mine:
     def __init__(self, folder: Path, clone: Path) -> None:
         self._folder, self._clone = folder, clone.resolve()
         self._commits = [*history(clone)]
-        self._repository = repository_name(self._clone)
+        self._repository = repository_name(clone)
         self._tasks: dict[str, Task] = {}
         self._rejected: dict[str, dict[str, str]] = {}
 
@@ -91,8 +91,9 @@ class Mine:
 
     def _open(self) -> Profiles:
         folder, link = self._folder, self._folder / REPOS_FOLDER / self._repository
-        if link.exists() and link.resolve() != self._clone and not link.is_symlink():
-            raise InputError(f"{link} is another clone. Mine that one, or give another --out.")
+        if link.exists() and link.resolve() != self._clone:
+            fix = "Remove it if this one takes its place, or give another --out."
+            raise InputError(f"{link} leads to another clone. {fix}")
         if link.resolve() != self._clone:
             try:
                 link.parent.mkdir(parents=True, exist_ok=True)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bench_pipeline.errors import InputError
 from bench_pipeline.tasks.project.git import GitError, git, git_text
-from bench_pipeline.tasks.project.paths import is_test
+from bench_pipeline.tasks.project.paths import SETTINGS, tests_among
 
 _DIFF = ("diff", "--binary", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color")
 _PREFIXES = ("--src-prefix=a/", "--dst-prefix=b/")
@@ -21,15 +21,27 @@ class Commit(NamedTuple):
     made_at: str
     message: str
     paths: list[str]
+    # Those of its paths that are tests.
+    tests: frozenset[str]
+    is_merge: bool
 
     @property
     def is_candidate(self) -> bool:
-        return {is_test(path) for path in self.paths if path.endswith(".py")} == {True, False}
+        return {path in self.tests for path in self.paths if path.endswith(".py")} == {True, False}
 
     def diff(self, clone: Path, of_tests: bool) -> str:
-        """Raises UnicodeDecodeError."""
-        own = (f":(literal){path}" for path in self.paths if is_test(path) == of_tests)
+        """The tests may need the settings that came with them. Raises UnicodeDecodeError."""
+        hidden = self.tests.union(SETTINGS)
+        own = (f":(literal){path}" for path in self.paths if (path in hidden) == of_tests)
         return git(clone, *_DIFF, *_PREFIXES, self.parent, self.name, "--", *own).decode()
+
+    def whole_message(self, clone: Path) -> str:
+        """A merge's own says little, so those of its commits follow it."""
+        if not self.is_merge:
+            return self.message
+        merged = f"{self.parent}..{self.name}"
+        options = ("--no-merges", "--reverse", "--no-show-signature", "--format=%B")
+        return f"{self.message}\n{git_text(clone, 'log', *options, merged, '--')}"
 
 
 def history(clone: Path) -> Iterator[Commit]:
@@ -43,11 +55,14 @@ def history(clone: Path) -> Iterator[Commit]:
         raise InputError(
             f"{clone} has no history to mine: {error}. Name a clone's top folder."
         ) from None
+    is_test = tests_among({*listed.split("\n")}).search
     fields = iter(listed.split("\0")[1:])
     for names, made_at, message, paths in zip(fields, fields, fields, fields, strict=True):
         name, *parents = names.split()
+        changed = [*filter(None, paths.split("\n"))]
         if parents:
-            yield Commit(name, parents[0], made_at, message, [*filter(None, paths.split("\n"))])
+            tests = frozenset(filter(is_test, changed))
+            yield Commit(name, parents[0], made_at, message, changed, tests, len(parents) > 1)
 
 
 def repository_name(clone: Path) -> str:

@@ -76,11 +76,10 @@ class Mine:
                 self._save(profiles)
             progress(len(untried), len(untried))
             tasks = [self._tasks[each.name] for each in candidates if each.name in self._tasks]
+            self._restate(candidates, issues)
             if rewriter:
-                _rewrite(
-                    [each for each in tasks if "commit's message" in each["provenance"]], rewriter
-                )
-                self._save(profiles)
+                _rewrite([e for e in tasks if e["provenance"] == statements.FROM_MESSAGE], rewriter)
+            self._save(profiles)
         rejected = {e.name: self._rejected[e.name] for e in candidates if e.name in self._rejected}
         n_read = (
             self._commits.index(candidates[-1]) + 1
@@ -144,7 +143,17 @@ class Mine:
             "patch": commit.diff(self._clone, of_tests=False),
             "test_patch": commit.diff(self._clone, of_tests=True),
         }
-        return task | _stated(task, *statements.statement_for(commit.name, commit.message, issues))
+        return task | _stated(task, *self._statement(commit, issues))
+
+    def _statement(self, commit: Commit, issues: dict[str, str]) -> tuple[str, str]:
+        return statements.statement_for(commit.name, commit.whole_message(self._clone), issues)
+
+    def _restate(self, commits: Sequence[Commit], issues: dict[str, str]) -> None:
+        for commit in commits if issues else ():
+            statement, provenance = self._statement(commit, issues)
+            task = self._tasks.get(commit.name)
+            if task and provenance == statements.FROM_ISSUE != task["provenance"]:
+                task |= _stated(task, statement, provenance)
 
     def _save(self, profiles: Profiles) -> None:
         in_order = sorted(self._tasks.values(), key=lambda task: str(task.get("created_at")))

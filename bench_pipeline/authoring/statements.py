@@ -9,6 +9,8 @@ from bench_pipeline.files import read_records
 from bench_pipeline.files.diffs import added_lines
 
 GIVES_FIX_AWAY, NEEDS_UNGIVEN_NAME = "gives-fix-away", "needs-ungiven-name"
+FROM_ISSUE = "mined; the statement is its issue"
+FROM_MESSAGE = "mined; the statement is its commit's message"
 _TRAILER = re.compile(r"^(?:[\w-]+-by|Change-Id):.*\n?", re.MULTILINE | re.IGNORECASE)
 _DEFINED = re.compile(r"^\s*(?:(?:async )?def|class) (\w+)|^([A-Za-z_]\w*) *[:=]", re.MULTILINE)
 _SHORTEST_TELLING_LINE = 20
@@ -32,8 +34,8 @@ def statement_for(commit: str, message: str, issues: dict[str, str]) -> tuple[st
     """With its provenance."""
     keys = [*(commit[:n] for n in range(7, len(commit) + 1)), *re.findall(r"#\d+\b", message)]
     if told := [issues[key] for key in dict.fromkeys(keys) if key in issues]:
-        return "\n\n".join(told), "mined; the statement is its issue"
-    return _TRAILER.sub("", message).strip(), "mined; the statement is its commit's message"
+        return "\n\n".join(told), FROM_ISSUE
+    return _TRAILER.sub("", message).strip(), FROM_MESSAGE
 
 
 def faults_of(statement: str, patch: str, test_patch: str) -> Iterator[str]:

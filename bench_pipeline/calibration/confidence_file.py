@@ -8,9 +8,9 @@ from pathlib import Path
 from bench_pipeline import limits
 from bench_pipeline.calibration.admission import PARTITIONS, Case
 from bench_pipeline.errors import InputError, abbreviated, counted
-from bench_pipeline.files import read_records
+from bench_pipeline.files import cells, read_records
 from bench_pipeline.files.tables import suffix_of
-from bench_pipeline.importers import cells, tables
+from bench_pipeline.importers import tables
 
 _REQUIRED = ("passed", "confidence", "partition")
 _NEEDED = "Name the columns passed, confidence and partition (gate or test)."

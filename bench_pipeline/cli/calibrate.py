@@ -48,7 +48,7 @@ def calibrate(
 
 
 def _precision(text: str) -> float:
-    from bench_pipeline.importers.cells import fraction
+    from bench_pipeline.files.cells import fraction
 
     try:
         value = None if text.isalpha() else fraction(text)

@@ -83,7 +83,7 @@ def grade(
     from bench_pipeline.corpus.formats.loading import recognise
     from bench_pipeline.environments.locks import flagged_pins
     from bench_pipeline.importers.grade_summary import GradeSummary
-    from bench_pipeline.importers.graded_file import grade_file
+    from bench_pipeline.importers.graded_file import NOT_ANSWERED, grade_file
     from bench_pipeline.languages.registry import Languages
     from bench_pipeline.terminal.grading import summary_lines
     from bench_pipeline.verification.cache import cache_file
@@ -123,7 +123,13 @@ def grade(
         texts = ([f"{name!a}:"] * bool(name) + [*summary_lines(s)] for name, s in summaries.items())
         print("\n\n".join(map("\n".join, texts)))
     if faults := sum(each.n_infra_errors for each in summaries.values()):
-        raise BenchError(f"the sandbox failed on {counted(faults, 'answer')}. Grade them again.")
+        first = next(
+            e
+            for e in graded.verdicts
+            if e.passed is None and e.cause not in ("withheld", NOT_ANSWERED)
+        )
+        fix = "If the sandbox failed, grade them again."
+        raise BenchError(f"{counted(faults, 'answer')} could not be judged: {first.detail}. {fix}")
 
 
 def _whole_numbers(text: str) -> list[int]:

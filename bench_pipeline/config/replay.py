@@ -18,6 +18,7 @@ class ReplayProfile(Table):
     python: PythonVersion | None = None
     packages: tuple[Requirement, ...] | None = None
     not_before: Day | None = None
+    roots: tuple[str, ...] = ()
     command: str | None = None
     junit: str | None = None
     planted: str | None = None

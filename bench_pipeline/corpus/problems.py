@@ -80,6 +80,8 @@ class ProjectTests(Record):
     files: dict[str, str] = {}
     version: str | None = None
     hidden: str
+    # Those of the hidden tests, where the diff may not name them all.
+    test_files: list[str] = []
     # With none, the controls find them.
     must_turn: list[str] = []
     must_stay: list[str] = []

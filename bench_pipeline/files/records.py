@@ -21,6 +21,7 @@ Records = Iterator[tuple[int, dict[str, Any]]]
 
 _IDS = ("task_id", "question_id", "instance_id", "name")
 _LISTS = {"test_list", "test_imports", "base_input", "plus_input", "completions", "output_list"}
+_ONE_OR_SEVERAL = {"completion", "solution", "response"}
 _ONE_A_LINE = "Write one whole JSON object on each line."
 
 
@@ -69,6 +70,9 @@ def _rows(path: Path, kind: FileLimits, ids: Sequence[str]) -> Records:
         record = {column_name(name): each for name, each in row.items()} if is_text else row
         for name in record.keys() & _LISTS if is_text else ():
             record[name] = _as_list(record[name])
+        for name in record.keys() & _ONE_OR_SEVERAL if is_text else ():
+            several = _as_list(record[name]) if str(record[name])[:2] in ("['", '["') else None
+            record[name] = several if isinstance(several, list) else record[name]
         is_blank = (None, "") if is_text else (None,)
         # An answer may be empty. In a problem, an empty cell is a key that is left out.
         kept = dict.fromkeys(record) if kind is limits.ANSWERS else {}

@@ -27,6 +27,7 @@ _OTHER_KEYS = {
     "code_list": "solution",
     "model_patch": "solution",
 }
+_MODELS = ("model", "model_name_or_path", "model_name", "model_id", "entry")
 _FORMS = ("completion", "solution", "response")
 
 
@@ -36,8 +37,8 @@ def answer_lines(path: Path, problem_ids: Sequence[str], extension: str) -> Reco
     for line, record in records or _in_file(path, problem_ids):
         named = next((key for key in _IDS if key in record), None)
         ours = record | ({"task_id": record[named]} if named else {})
-        if "model_name_or_path" in ours:
-            ours.setdefault("model", ours["model_name_or_path"])
+        if model := next(filter(None, map(record.get, _MODELS)), None):
+            ours["model"] = model
         theirs = next((key for key in _OTHER_KEYS if key in record), None)
         if theirs and record.keys().isdisjoint(_FORMS):
             ours[_OTHER_KEYS[theirs]] = record[theirs]

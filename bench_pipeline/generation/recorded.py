@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
 
 from bench_pipeline import limits
 from bench_pipeline.config.entries import Entry
@@ -20,7 +20,7 @@ from bench_pipeline.corpus.formats.loading import load_whole
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.digests import digest, text_digest
 from bench_pipeline.errors import InputError, abbreviated, counted
-from bench_pipeline.files import validated
+from bench_pipeline.files import cells, validated
 from bench_pipeline.generation.answer_files import answer_lines
 from bench_pipeline.generation.identity import config_digest
 from bench_pipeline.languages.language import FORMS, Form
@@ -36,8 +36,11 @@ def _storable(text: object) -> object:
     return text.encode(errors="replace").decode() if isinstance(text, str) else text
 
 
-def _known(number: object) -> object:
-    """pandas and Python's json write NaN for a number that is missing."""
+def _known(number: object, info: ValidationInfo) -> object:
+    """pandas and Python's json write NaN for a number that is missing. In a table it is text."""
+    if isinstance(number, str):
+        read = cells.count if str(info.field_name).endswith("tokens") else cells.amount
+        return read(number.strip(), None)
     return None if isinstance(number, float) and math.isnan(number) else number
 
 

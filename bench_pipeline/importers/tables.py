@@ -1,5 +1,6 @@
 """A table of results with a row for each entry and problem, or a column for each entry."""
 
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
@@ -9,9 +10,9 @@ from typing import Any, TypeVar
 
 from bench_pipeline import limits
 from bench_pipeline.errors import InputError, abbreviated
+from bench_pipeline.files import cells
 from bench_pipeline.files import tables as files
 from bench_pipeline.files.tables import column_name
-from bench_pipeline.importers import cells
 from bench_pipeline.importers.rows import ResultRow
 from bench_pipeline.languages.language import FORMS
 from bench_pipeline.tables.scoring import USAGE
@@ -25,8 +26,14 @@ _KNOWN = {"entry", "problem_id", "passed", "score", *_DATES, *USAGE}
 _ENTRY = ("entry", "model", "model_name", "model_id", "model_name_or_path", "system", "agent")
 _PROBLEM = ("problem_id", "task_id", "instance_id", "question_id", "id", "problem", "task")
 _PASSED = ("passed", "correct", "is_correct", "resolved", "solved", "success", "pass")
-_NEEDED = "Name the columns entry, problem_id, and passed or score; or give each entry a column."
+_NEEDED = (
+    "Name the columns entry, problem_id, and passed or score; "
+    "or give each entry a column of results from 0 to 1."
+)
 _TOTALS = {"average", "avg", "mean", "total", "grand total", "sum", "overall", "median"}
+_TOTALS |= {"pass rate", "pass_rate", "solve rate", "accuracy", "pass@1"}
+# Whose failure such a cell is, only the table's owner can say.
+_MISHAP = re.compile("time.?out|err|crash|skip|wrong", re.IGNORECASE)
 # In a table with a column for each entry, these still describe the problem.
 _OF_A_PROBLEM = {"group", "added_at", "difficulty", "level", "year", "language", "lang", "n", ""}
 
@@ -55,7 +62,7 @@ def as_texts(path: Path, records: Records) -> tuple[list[str], list[tuple[int, d
     return [name for name in columns if name], rows
 
 
-def _long(path: Path, records: Records) -> Records:
+def _long(path: Path, records: Records, warn: Callable[[str], None]) -> Records:
     """A table with a column for each entry, as one with a row for each entry and problem."""
     records = iter(records)
     first = [*islice(records, 1)]
@@ -64,12 +71,16 @@ def _long(path: Path, records: Records) -> Records:
         return chain(first, records)
     rows = [*first, *records]
     problem = _present(path, [*labels], _PROBLEM)
-    entries = [
+    rows = [(n, row) for n, row in rows if cells.text_of(row.get(labels[problem])) != "```"]
+    unknown = [
         label
         for name, label in labels.items()
         if name not in {problem, *_OF_A_PROBLEM, *_KNOWN} and not is_total(label)
-        if _holds_results(cells.text_of(row.get(label)) for _, row in rows)
+        if not name.startswith(("is_", "has_", "n_", "num_"))
     ]
+    entries = [e for e in unknown if _holds_results(cells.text_of(row.get(e)) for _, row in rows)]
+    if entries and (others := [label for label in unknown if label not in entries]):
+        warn(f"{path}: {abbreviated(others)} holds no results from 0 to 1, so is not an entry.")
     limits.ENTRIES.check(len(entries), path)
     limits.ROWS.check(len(entries) * len(rows), path)
     own = [label for label in labels.values() if label not in entries and not is_total(label)]
@@ -91,7 +102,8 @@ def _long(path: Path, records: Records) -> Records:
 def _holds_results(texts: Iterable[str]) -> bool:
     """Most of them do, so that a slip in one is an error and does not drop the entry."""
     filled = [text for text in texts if text]
-    return 2 * sum(_is_read_by(cells.fraction, text) for text in filled) > len(filled)
+    n_results = sum(_is_read_by(cells.fraction, e) or bool(_MISHAP.search(e)) for e in filled)
+    return 2 * n_results > len(filled)
 
 
 def _is_read_by(read: Callable[[str], object], text: str) -> bool:
@@ -107,7 +119,7 @@ def is_total(name: str) -> bool:
 
 
 def result_rows(path: Path, records: Records, warn: Callable[[str], None]) -> Iterator[ResultRow]:
-    columns, rows = as_texts(path, _long(path, records))
+    columns, rows = as_texts(path, _long(path, records, warn))
     if not rows:
         raise InputError.at(path, None, "it has no rows of results.")
     if {*FORMS} & {*columns} and not {*_PASSED, "score"} & {*columns}:

@@ -17,6 +17,10 @@ class EditError(Exception):
     """Its message is shown to the model."""
 
 
+class NoChange(EditError):
+    pass
+
+
 @dataclass
 class _Change:
     old: list[str] = field(default_factory=list)
@@ -30,7 +34,7 @@ def applied(edit_format: str, reply: str, source: str) -> str:
     said = re.split(r"\r?\n", without_reasoning(reply) or "")
     changes = [*(_blocks(said) if edit_format == "search-replace" else _hunks(said))]
     if not any(change.old != change.new for change in changes):
-        raise EditError("the reply holds no edit in the form that was asked for")
+        raise NoChange("the reply holds no edit in the form that was asked for")
     lines = re.split(r"\r?\n", source) if source else [""]
     lines = lines if lines[-1] else lines[:-1]
     shift = 0

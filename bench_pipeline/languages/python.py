@@ -55,6 +55,10 @@ class Python(Language):
     def unsupported(self, problem: Problem) -> str | None:
         if isinstance(problem.tests, SameProgramTests):
             return "Python's tests are kept apart from its answers; use the humaneval format"
+        if isinstance(tests := problem.tests, PythonTests) and (
+            name := python_tests.needing_pytest(tests)
+        ):
+            return f"{name} needs pytest's fixtures or parameters; make it a project task"
         return None
 
     def check(self, problem: Problem) -> dict[str, Any]:

@@ -42,6 +42,11 @@ def extract(blocks: Sequence[Block], reply: str, entry_point: str, prompt: str) 
         versions = {index: _up_to_the_damage(whole[index], defines) for index in defining}
         # A reply may quote the prompt first, or be cut off in a later version.
         written = [index for index in defining if _is_written(versions[index], entry_point)]
+        written = [
+            n
+            for n in written
+            if not any(_grows_into(versions[n], versions[m]) for m in written if m > n)
+        ]
         chosen = versions[answer_among(blocks, written or defining[-1:])]
         others = [code for index, code in enumerate(whole) if index not in defining]
         return _without_demonstrations(_with_helpers(chosen, others), entry_point)
@@ -105,6 +110,20 @@ def _is_written(code: str, entry_point: str) -> bool:
         elif entry_point in _Statement.of(node).binds:
             return True
     return False
+
+
+def _grows_into(earlier: str, later: str) -> bool:
+    """Whether the first is an outline: it has a gap marked in it, or lacks the result."""
+    has_gap, has_result = (re.compile(each).search for each in (r"#\s*TODO", r"\b(return|yield)\b"))
+    if has_gap(earlier) and not has_gap(later):
+        return True
+    return not has_result(earlier) and bool(has_result(later)) and not _has_effects(earlier)
+
+
+def _has_effects(code: str) -> bool:
+    """It may print, or change its arguments, and so be whole with no result."""
+    nodes = ast.walk(parsed(code) or ast.Module([], []))
+    return any(isinstance(each, ast.Call | ast.Subscript | ast.Attribute) for each in nodes)
 
 
 def _does_nothing(node: ast.stmt) -> bool:

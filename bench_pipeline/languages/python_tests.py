@@ -16,7 +16,8 @@ _COMPARES = re.compile("assert|equal|close")
 # With these, tests reach an answer by other means than calling it.
 _SHARED_STATE = re.compile(
     r"\b(mock|patch|monkeypatch|tempfile|shutil|inspect|asyncio|pandas|matplotlib|sqlite3|logging"
-    r"|warnings|environ|open|Path|os\.\w+|random\.seed|global)\b"
+    r"|warnings|environ|open|Path|os\.\w+|random\.seed|global|assertLogs|assertWarns\w*|async"
+    r"|SystemExit|__cause__)\b"
 )
 
 
@@ -47,6 +48,7 @@ def source_check(problem: Problem, tests: PythonTests, prelude: str) -> dict[str
         "wanted": sorted(unbound & (defined if problem.reference else called)),
         "shared": [name for name in classes if name != problem.entry_point],
         "declared": sorted({*re.findall(declared, problem.reference or problem.prompt)}),
+        "holds_values": _holds_values(module, problem),
         "asks_for_changes": not problem.reference and _asks_for_changes(module, problem),
     }
 
@@ -58,10 +60,63 @@ def seem_to_need_company(problem: Problem, tests: PythonTests) -> bool:
     if not re.search(rf"^class {problem.entry_point}\b", problem.prompt, re.MULTILINE):
         return False
     # Only the answer's own methods can compare its objects, or do sums on them.
+    module = _module(tests.source)
+    made = {
+        name
+        for node in ast.walk(module)
+        if isinstance(node, ast.Assign) and _is_a_call_of_the_answer(node.value, problem)
+        for name in _bound(node)
+    }
+
+    def is_an_object(side: ast.expr) -> bool:
+        return _is_a_call_of_the_answer(side, problem) or ast.unparse(side) in made
+
     return bool(re.search(r"\b__(?!init__)\w+__\b", problem.prompt)) or any(
-        all(isinstance(side, ast.Call) and _is_the_answer(side, problem) for side in sides[1:])
-        for sides in _comparisons(_module(tests.source))
+        all(map(is_an_object, sides[1:])) for sides in _comparisons(module)
     )
+
+
+def needing_pytest(tests: PythonTests) -> str | None:
+    """A test that takes a fixture or parameters. It would be passed over without a word."""
+    if "def test" not in tests.source:
+        return None
+    module = _module(tests.source)
+    inner = (each for node in module.body if isinstance(node, ast.ClassDef) for each in node.body)
+    used = {*re.findall(r"(?<!def )\btest\w*", tests.source)}
+    for n_own, nodes in enumerate((module.body, inner)):
+        for node in nodes:
+            if isinstance(node, ast.FunctionDef) and node.name.startswith("test"):
+                n_given = n_own + sum("patch" in ast.unparse(e) for e in node.decorator_list)
+                is_short = len(node.args.args) - len(node.args.defaults) > n_given
+                if is_short and node.name not in used and (not n_own or "pytest" in tests.source):
+                    return node.name
+    return None
+
+
+def _holds_values(tests: ast.Module, problem: Problem) -> bool:
+    """Whether they keep a result, or an argument, or ask if two are one. Most only compare."""
+    in_assertions = {
+        inner
+        for node in ast.walk(tests)
+        if isinstance(node, ast.Assert)
+        for inner in ast.walk(node)
+    }
+    for node in ast.walk(tests):
+        if _is_a_call_of_the_answer(node, problem) and node not in in_assertions:
+            return True
+        if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Is | ast.IsNot):
+            if not isinstance(node.comparators[0], ast.Constant):
+                return True
+        elif isinstance(node, ast.Attribute) and "memory" in node.attr:
+            return True
+    return False
+
+
+def _is_a_call_of_the_answer(node: ast.AST, problem: Problem) -> bool:
+    match node:
+        case ast.Call(func=ast.Name(name)):
+            return name in ("candidate", problem.entry_point)
+    return False
 
 
 def _module(source: str) -> ast.Module:
@@ -105,10 +160,6 @@ def _unbound(tests: ast.Module, prompt: ast.Module) -> set[str]:
     return unbound
 
 
-def _is_the_answer(call: ast.Call, problem: Problem) -> bool:
-    return ast.unparse(call.func) in ("candidate", problem.entry_point)
-
-
 def _comparisons(tests: ast.Module) -> Iterator[list[ast.expr]]:
     for node in ast.walk(tests):
         if isinstance(node, ast.Compare):
@@ -118,7 +169,12 @@ def _comparisons(tests: ast.Module) -> Iterator[list[ast.expr]]:
 
 
 def _asks_for_changes(tests: ast.Module, problem: Problem) -> bool:
-    """Whether some argument is itself compared with what the answer has had no part in."""
+    """Whether a call's result is thrown away, or some argument is itself compared with what the
+    answer has had no part in."""
+    tried = {e for n in ast.walk(tests) if isinstance(n, ast.Try | ast.With) for e in n.body}
+    statements = (e for e in ast.walk(tests) if isinstance(e, ast.Expr) and e not in tried)
+    if any(_is_a_call_of_the_answer(each.value, problem) for each in statements):
+        return True
     calls = [node for node in ast.walk(tests) if isinstance(node, ast.Call)]
     subjects = {"candidate", problem.entry_point}
     results = set(subjects)

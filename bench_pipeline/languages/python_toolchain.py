@@ -42,8 +42,16 @@ def python_toolchain(setting: Path | None = None) -> Toolchain:
         for path in sorted(library.resolve().glob(pattern))
         if path.is_dir() and not path.is_symlink()
     ]
+    zones = [*Path("/usr/share").glob("zoneinfo")]
+    hidden += [
+        each
+        for name in ("posix", "right")
+        for zone in zones
+        for each in zone.glob(name)
+        if not each.is_symlink()
+    ]
     name = f"Python {'.'.join(map(str, version))}"
-    return Toolchain(name, Path(executable).resolve(), (library,), tuple(hidden))
+    return Toolchain(name, Path(executable).resolve(), (library, *zones), tuple(hidden))
 
 
 def host_interpreter(toolchain: Toolchain) -> Interpreter:

@@ -14,18 +14,19 @@ EXTRACTOR_VERSION = 2
 _TAG = r"[<\[\u25c1]\|?{}(?:\w+:)?(?:think|thinking|thought|reasoning)\|?[>\]\u25b7]"
 # In the harmony format, with its special tokens or with only their words.
 _ANALYSIS = r"(?:<\|start\|>assistant)?<\|channel\|>analysis|(?-i:analysis(?=[A-Z]))"
+_OTHER_OPENINGS = r"<\|channel>thought|Here is my thought process:|#+ Thinking\n"
+_OTHER_CLOSINGS = r"<channel\|>|(?<=\n)(?:Here is my response:|#+ Final Response\n)"
 _FINAL = r"<\|channel\|>final[^<]*(?:<\|constrain\|>[^<]*)?<\|message\|>|assistantfinal"
 _OPENS_REASONING = re.compile(
-    rf"\s*(?:{_TAG.format('(?:(?:start|begin)_(?:of_)?)?')}|{_ANALYSIS})", re.IGNORECASE
+    rf"\s*(?:{_TAG.format('(?:(?:start|begin)_(?:of_)?)?')}|{_ANALYSIS}|{_OTHER_OPENINGS})",
+    re.IGNORECASE,
 )
 # Not in quotes, where it is only spoken of.
 _CLOSES_REASONING = re.compile(
-    rf"(?:{_TAG.format('(?:/|end_(?:of_)?)')}|{_FINAL})(?![\"'`](?!``))", re.IGNORECASE
+    rf"(?:{_TAG.format('(?:/|end_(?:of_)?)')}|{_FINAL}|{_OTHER_CLOSINGS})(?![\"'`](?!``))",
+    re.IGNORECASE,
 )
-_END_MARKERS = (
-    *("<|im_end|>", "<|endoftext|>", "<|eot_id|>", "<|end|>", "<|return|>"),
-    *("<end_of_turn>", "</s>"),
-)
+_END_MARKER = re.compile(r"(?:<[|\uff5c][^<>\s]{1,40}[|\uff5c]>|<end_of_turn>|</s>)\s*\Z")
 _FENCE = re.compile(r"(?P<before>.*?)(?P<fence>`{3,}|~{3,})[ \t]*(?P<label>[\w+#.-]*)(?P<rest>.*)")
 _TAGGED = re.compile(r"[<\[](\w{1,20})[>\]][ \t]*\n?(.*?)[<\[]/\1[>\]]", re.DOTALL)
 _MOST_TAGGED = 100_000
@@ -34,12 +35,20 @@ _MOST_TAGGED = 100_000
 # that block, unless it points back, and the sentences before it speak of the block before.
 _FAULT = r"mistake|bug|buggy|wrong|incorrect(ly)?|fails?|broken"
 _FAULTS = re.compile(rf"\b({_FAULT})\b", re.IGNORECASE)
-_WARNS = re.compile(rf"\b({_FAULT}|not|never|avoid)\b|n't\b", re.IGNORECASE)
+# A denial warns only if it is an order or is of the block itself: "it needs no loop" is praise.
+_WARNS = re.compile(
+    rf"\b({_FAULT})\b|(^\W*|, )(do not|don't|never|avoid)\b|(not|n't) (to do|work|do this)\b",
+    re.IGNORECASE,
+)
+# A heading, or a sentence about mistakes in general.
+_INTRODUCES = re.compile(r"#|\*\*|(An?|One|Another) ")
 _MENDS = re.compile(r"\b(fix|fixed|fixing|corrected|revised|final)\b", re.IGNORECASE)
 _POINTS_BACK = re.compile(r"\b(that|above|previous|my|I|me)\b(?! \w+ (is|would))", re.IGNORECASE)
 _OBJECTS = re.compile(r"\W*(but|however|wait|oops|hmm+|no|actually|sorry)\b", re.IGNORECASE)
 _SUPPOSES = re.compile(r"\b(if|also|alternative(ly)?|another|or)\b", re.IGNORECASE)
-_TRIES = re.compile(r"\b(attempt|try|draft|sketch|naive|something like)\b", re.IGNORECASE)
+_TRIES = re.compile(
+    r"\b(attempt|first try|draft|sketch|naive|something like|your (\w+ )?code)\b", re.IGNORECASE
+)
 _MOST_PROSE = 2000
 
 
@@ -58,7 +67,8 @@ class Block:
     def is_warning(self) -> bool:
         """Whether it is shown as what not to do."""
         lead = self._sentences[-1]
-        is_of_this = lead.rstrip("* ").endswith(":") and not _POINTS_BACK.search(lead)
+        leads_in = lead.rstrip("* ").endswith(":") or _INTRODUCES.match(lead)
+        is_of_this = bool(leads_in) and not _POINTS_BACK.search(lead)
         return is_of_this and bool(_WARNS.search(lead)) and not _MENDS.search(lead)
 
     @property
@@ -79,9 +89,8 @@ class Block:
 def cut_at_stop(text: str, stops: Sequence[str]) -> str:
     for stop in stops:
         text = text.partition(stop)[0]
-    for marker in _END_MARKERS:
-        if text.rstrip().endswith(marker):
-            text = text.rstrip().removesuffix(marker)
+    while marker := _END_MARKER.search(text, max(0, len(text.rstrip()) - 50)):
+        text = text[: marker.start()]
     return text
 
 
@@ -89,8 +98,12 @@ def without_reasoning(reply: str) -> str | None:
     """The reply after its reasoning, or None if the reasoning never ends."""
     # Some chat templates write the opening themselves.
     if closing := _CLOSES_REASONING.search(reply):
-        return reply[closing.end() :]
-    return None if _OPENS_REASONING.match(reply) else reply
+        reply = reply[closing.end() :]
+    while _OPENS_REASONING.match(reply):
+        if not (closing := _CLOSES_REASONING.search(reply)):
+            return None
+        reply = reply[closing.end() :]
+    return reply
 
 
 def fenced_blocks(reply: str) -> list[Block]:

@@ -131,7 +131,7 @@ def _on_the_host(toolchain: Toolchain, package: str, room: Room, settings: dict[
     if settings["sandbox"] == "none":
         environment["PATH"] += os.pathsep + os.environ.get("PATH", os.defpath)
     else:  # OpenSSL does without a file that is absent, but not one that it may not read
-        environment["OPENSSL_CONF"] = os.devnull
+        environment |= {"OPENSSL_CONF": os.devnull, "TMP_IS_CLOSED": "1"}
     environment |= {"HOME": scratch, "TMPDIR": scratch}
     guest = ProcessGuest(toolchain.python)
     folders = [str(each.folder) for each in [toolchain.packages] if each]

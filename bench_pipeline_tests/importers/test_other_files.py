@@ -5,6 +5,7 @@ import json
 import pandas as pd
 import pytest
 
+from bench_pipeline.generation.recorded import read_recording
 from bench_pipeline.importers import graded_file
 from bench_pipeline_tests.support.needs import public_data
 from bench_pipeline_tests.support.projects import BAD, GOOD, cli, read_jsonl, task, write_jsonl
@@ -149,3 +150,25 @@ def test_other_harnesses_files():
         ranked(foreign / "livecodebench_o1-mini_eval_all.json.gz")["livecodebench_o1-mini"][0]
         == 880
     )
+
+
+def test_a_wide_table_loses_no_entry_and_gains_none(tmp_path):
+    path = tmp_path / "wide.csv"
+    path.write_text(
+        "problem_id,a,b,is_hard,pass_rate,tries\np,1,0,0,0.5,2\nq,1,1,1,1,3\nPass rate,1,0.5,,,\n"
+    )
+    ranked = cli("rank", path, "--json")
+    rows = json.loads(ranked.stdout)["rows"]
+    assert {row["entry"]: row["pass_at_1"] for row in rows} == {"a": 1, "b": 0.5}
+    assert "tries holds no results" in ranked.stderr
+    path.write_text("problem_id,a,b\np,1,timeout\nq,1,error\nr,0,1\n")
+    assert "'timeout'" in cli("rank", path, status=2).stderr
+
+
+def test_answers_in_a_table_keep_their_lists_models_and_numbers(tmp_path):
+    (path := tmp_path / "a.csv").write_text(
+        "task_id;model_name;completion;cost_usd\np;x;['1', '2'];$0,25\np;y;[1];NaN\n"
+    )
+    lines = read_recording(path, ["p"]).lines
+    found = [(each.model, each.text, each.cost_usd) for each in lines]
+    assert found == [("x", "1", 0.25), ("x", "2", 0.25), ("y", "[1]", None)]

@@ -133,3 +133,22 @@ def test_a_completion_keeps_its_indentation_and_a_solution_is_taken_whole():
     assert program("    return n * 3\n", "completion") == "def triple(n):\n    return n * 3\n"
     assert program(GOOD + "print(1)\n", "solution") == GOOD + "print(1)\n"
     assert program(GOOD + "[END] more", "solution", stops=["[END]"]) == GOOD
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "It does not use a loop:\n{right}Compare:\n{wrong}",
+        "{right}A common mistake is to add.\n{wrong}",
+        "### Correct\n{right}### Incorrect\n{wrong}",
+        "**Wrong way**\n{wrong}**Right way**\n{right}",
+        "Your code:\n{wrong}It should be:\n{right}",
+        "```python\ndef triple(n):\n    # TODO\n    return n\n```\n{right}",
+        "<think>a</think>\n<think>{wrong}</think>{right}",
+        "<|channel>thought\n{wrong}<channel|>{right}",
+    ],
+)
+def test_the_block_that_is_meant_is_chosen(reply):
+    right, wrong = (f"```python\ndef triple(n):\n    return {e}\n```\n" for e in ("3 * n", "3 + n"))
+    kind = Tasks(PYTHON).kind_of(TRIPLE)
+    assert "3 * n" in kind.code(TRIPLE, "response", reply.format(right=right, wrong=wrong), ())

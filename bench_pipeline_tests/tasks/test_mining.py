@@ -60,7 +60,8 @@ def test_mining_goes_on_where_it_stopped_and_statements_can_be_had_elsewhere(
     assert [each["commit"] for each in mine("--limit", 2)["tasks"]] == [
         repository.commits["shares"]
     ]
-    assert mine("--issues", "issues.csv", "--rewrite", "writer")["n_tried_now"] == 1
+    assert mine()["n_tried_now"] == 1
+    assert mine("--issues", "issues.csv", "--rewrite", "writer")["n_tried_now"] == 0
     assert mine("--rewrite", "writer")["n_tried_now"] == 0 and len(server.requests) == 1
     tenths, shares = read_jsonl(tmp_path / "tasks/tasks.jsonl")
     assert tenths["problem_statement"] == "Tenths are wrong\n\nTry 1.5"

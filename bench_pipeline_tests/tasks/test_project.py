@@ -211,8 +211,9 @@ def test_a_rust_crate_is_read_through_junit(tmp_path):
     def lib(body):
         return {"src/lib.rs": f"pub fn twice(n: i32) -> i32 {{ {body} }}\n"}
 
+    reference = {"src/lib.rs": lib("2 * n")["src/lib.rs"] + "#[test]\nfn its_own() {}\n"}
     suite = _native(
-        tmp_path / "suite", "", tree=tree, hidden={"tests/all.rs": test}, reference=lib("2 * n")
+        tmp_path / "suite", "", tree=tree, hidden={"tests/all.rs": test}, reference=reference
     )
     answers = {
         body: diff_of(tree, lib(body)) for body in ("n + n", "3 * n", "std::process::exit(0)", "(")

@@ -34,7 +34,9 @@ def native_project(folder: Path, profile: ReplayProfile) -> tuple[ProjectTests, 
     for name, found in zip(NATIVE_FOLDERS, (tree, hidden, reference), strict=True):
         if not found:
             raise InputError.at(folder / name, None, "a project needs files in this folder.")
-    tests = ProjectTests(files=tree, hidden=diff_of(tree, hidden), profile=profile)
+    tests = ProjectTests(
+        files=tree, hidden=diff_of(tree, hidden), test_files=[*hidden], profile=profile
+    )
     return tests, diff_of(tree, reference)
 
 
@@ -63,7 +65,12 @@ def read_exercises(path: Path, called: Callable[[str], str]) -> Iterator[tuple[i
             language=called(extension),
             entry_point="",
             statement="\n\n".join(filter(None, parts)),
-            tests=ProjectTests(files=tree, hidden=diff_of(tree, hidden), profile=ReplayProfile()),
+            tests=ProjectTests(
+                files=tree,
+                hidden=diff_of(tree, hidden),
+                test_files=[*hidden],
+                profile=ReplayProfile(),
+            ),
             reference=diff_of(tree, dict(zip(named.solution, examples, strict=False))),
             provenance="Exercism",
         )

@@ -135,6 +135,7 @@ def _turned_round(problem: Problem, path: Path) -> Problem:
     turned: dict[str, object] = {
         "kind": "test",
         "hidden": problem.reference,
+        "test_files": [],
         "must_turn": [],
         "must_stay": [],
     }

@@ -26,7 +26,7 @@ def read(path: Path) -> Iterator[tuple[int, Problem]]:
         task = validated(_Theorem, record, path, line)
         header = f"{task.header.rstrip()}\n\n" if task.header else ""
         # Published sets often fill the place of the proof.
-        statement = re.sub(r":=\s*(by\s+)?sorry\s*$", ":=", task.formal_statement).rstrip()
+        statement = re.sub(r"(:=|\bby)\s*sorry\s*$", r"\1", task.formal_statement).rstrip()
         problem = Problem(
             id=task.task_id,
             language="lean",

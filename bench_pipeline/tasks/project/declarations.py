@@ -14,6 +14,10 @@ from bench_pipeline.tasks.project.trees import Tree
 
 _FOR_TESTS = ("test", "tests", "testing")
 _TEST_REQUIREMENTS = re.compile(r"(requirements[-_/.]test(s|ing)?|tests?[-_/]requirements)\.txt")
+_DEV_REQUIREMENTS = re.compile(r"(requirements[-_/.]dev|dev[-_]requirements)\.txt")
+# As `package_dir` or `where` has it, in any of the three files.
+_ROOT = re.compile(r"""(?:package[-_]dir\W+?(?:["']{2}\s*[:=]|\n\s*=)|\bwhere\s*=)\W*(\w[\w/]*)""")
+_SCRIPT = re.compile(r"""([\w.-]+)["']?\s*=\s*["']?(\w[\w.]*:\w[\w.]*)["']?,?\]?\}?,?$""", re.M)
 # Where setuptools-scm or hatch would write the version.
 _VERSION_FILE = re.compile(r"""(?:write_to|version[-_]file)["']?\s*[=:]\s*["']([\w/]+\.py)""")
 
@@ -25,7 +29,10 @@ class Declared:
     requires_python: str = ""
     dependencies: list[str] = field(default_factory=list)
     for_tests: list[str] = field(default_factory=list)
+    for_development: list[str] = field(default_factory=list)
     version_file: str | None = None
+    root: str = "src"
+    scripts: dict[str, str] = field(default_factory=dict)
 
     def take(self, name: Any, version: Any, python: Any, dependencies: Any, extras: Any) -> None:
         self.name = self.name or _matching(r"\w[\w.-]*", name)
@@ -35,6 +42,8 @@ class Declared:
         for key, listed in extras.items() if isinstance(extras, dict) else ():
             if key in _FOR_TESTS:
                 self.for_tests += _requirements(listed)
+            elif key == "dev":
+                self.for_development += _requirements(listed)
             elif str(key).startswith(":"):  # the old way to write a marker
                 self.dependencies += [
                     *_requirements([f"{e}; {key[1:]}" for e in _requirements(listed)])
@@ -43,6 +52,7 @@ class Declared:
 
 def declared_in(tree: Tree) -> Declared:
     lists = [path for path in tree.paths if _TEST_REQUIREMENTS.fullmatch(path)]
+    lists = lists or [path for path in tree.paths if _DEV_REQUIREMENTS.fullmatch(path)]
     texts = tree.texts(["pyproject.toml", "setup.cfg", "setup.py", "requirements.txt", *lists])
     found = Declared()
     for name, read in (("pyproject.toml", _pyproject), ("setup.cfg", _cfg), ("setup.py", _setup)):
@@ -50,8 +60,12 @@ def declared_in(tree: Tree) -> Declared:
             read(texts.get(name, ""), found)
         if written := _VERSION_FILE.search(texts.get(name, "")):
             found.version_file = written[1].lstrip("/")
+        if root := _ROOT.search(texts.get(name, "")):
+            found.root = root[1].rstrip("/")
+        found.scripts |= _SCRIPT.findall(texts.get(name, ""))
     found.dependencies = found.dependencies or [*_requirements(texts.get("requirements.txt"))]
     found.for_tests = found.for_tests or [e for n in lists for e in _requirements(texts.get(n))]
+    found.for_tests = found.for_tests or found.for_development
     return found
 
 
@@ -59,7 +73,7 @@ def _pyproject(text: str, found: Declared) -> None:
     whole = tomllib.loads(text)
     own = whole.get("project", {})
     groups = whole.get("dependency-groups", {})
-    extras = {"test": groups.get("dev")} | groups | own.get("optional-dependencies", {})
+    extras = groups | own.get("optional-dependencies", {})
     needs = own.get("requires-python"), own.get("dependencies")
     found.take(own.get("name"), own.get("version"), *needs, extras)
     # Poetry writes versions in a way of its own, so the date alone chooses them.

@@ -35,6 +35,7 @@ class Environment(Record):
     name: str | None
     version: str
     roots: tuple[str, ...]
+    scripts: tuple[tuple[str, str], ...]
     version_file: str | None
 
 
@@ -103,15 +104,16 @@ def worked_out(
     except InputError as error:
         raise Obstacle("unresolvable", f"its packages do not resolve: {error}") from None
     stated = version if re.fullmatch(r"\d+(\.\d+)*", version or "") else None
-    has_src = (
-        any(path.startswith("src/") for path in tree.paths) and "src/__init__.py" not in tree.paths
-    )
+    root = declared.root
+    has_root = any(path.startswith(f"{root}/") for path in tree.paths)
+    roots = (root,) if has_root and f"{root}/__init__.py" not in tree.paths else (".",)
     return Environment(
         python=python,
         locked=tuple(pin for pin in pins if canonicalize_name(Requirement(pin).name) != own),
         name=declared.name,
         version=declared.version or (f"{stated}.0" if stated else _ANY_VERSION),
-        roots=("src",) if has_src else (".",),
+        roots=profile.roots or roots,
+        scripts=tuple(declared.scripts.items()),
         version_file=None if declared.version_file in tree.paths else declared.version_file,
     )
 

@@ -1,5 +1,6 @@
 """The `project` kind: the answer is a diff, and hidden tests must turn green and stay green."""
 
+import re
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -115,14 +116,13 @@ class ProjectKind(Kind):
         return text
 
     def _in_reply(self, problem: Problem, reply: str) -> str | NoCode:
-        return diff_in(reply, self._tree(problem))
+        is_test = re.compile(self._test_paths(problem)).search
+        return diff_in(reply, self._tree(problem), lambda path: bool(is_test(path)))
 
     def check(self, problem: Problem, settled: str | None) -> Check:
         needs, profile = self._needs(problem, settled), _profile(problem)
         steps = (
-            self._steps(problem, needs)
-            if _tests(problem).hidden
-            else [self._checkout(problem, needs)]
+            self._steps(problem, needs) if _has_tests(problem) else [self._checkout(problem, needs)]
         )
         return Check(
             in_steps(*steps) | {"tree": needs.tree.name}, needs, profile.memory_mb, _RESERVED_MB
@@ -130,7 +130,7 @@ class ProjectKind(Kind):
 
     def visible(self, problem: Problem) -> Problem:
         """A model is told only whether its change applies."""
-        nothing = {"hidden": "", "must_turn": [], "must_stay": []}
+        nothing = {"hidden": "", "test_files": [], "must_turn": [], "must_stay": []}
         return problem.changed(tests=_tests(problem).model_copy(update=nothing), reference=None)
 
     def concluded(self, job: Job, verdict: Verdict) -> Verdict:
@@ -145,13 +145,13 @@ class ProjectKind(Kind):
         verdict = replace(verdict, is_applied=True, flags=flags)
         if checkout.fault:
             return replace(verdict, outcome="runtime_error", detail=f"with it, {checkout.said}")
-        if not verdict.passed or not _tests(job.problem).hidden:
+        if not verdict.passed or not _has_tests(job.problem):
             return verdict
         return self._judged(job, verdict, checkout, run)
 
     def controls(self, problem: Problem, floor_s: float) -> Rounds:
         floor_s = max(floor_s, _profile(problem).timeout_s)
-        if not (problem.reference and _tests(problem).hidden):
+        if not (problem.reference and _has_tests(problem)):
             raise Obstacle("other", "it lacks its real fix or its tests, so it cannot be proved")
         start = Settled(environment=self._needs(problem, None).environment)
         control: Control = yield from self._controls(problem, start, floor_s)
@@ -186,7 +186,7 @@ class ProjectKind(Kind):
         return replace(verdict, failed_tests=[], log="" if required else verdict.log)
 
     def _steps(self, problem: Problem, needs: Checkout) -> list[Step]:
-        tests, hidden = _tests(problem), paths_in(_tests(problem).hidden)
+        tests, hidden = _tests(problem), _hidden_paths(problem)
         declared = (
             each.partition("::")[0] for each in (*tests.must_turn, *tests.must_stay) if "::" in each
         )
@@ -203,15 +203,22 @@ class ProjectKind(Kind):
         given = {
             "environment": needs.environment and needs.environment.model_dump(),
             "hidden": "",
-            "hidden_paths": paths_in(_tests(problem).hidden),
-            "protected": paths.any_of(paths.TESTS, paths.RUNNER, globs=profile.protected),
+            "hidden_paths": _hidden_paths(problem),
+            "protected": paths.any_of(
+                self._test_paths(problem), paths.RUNNER, globs=profile.protected
+            ),
             # What the real fix changes, an answer may.
             "unprotected": paths_in(problem.reference or ""),
             "tests": [],
             "runs": "$^",
+            "stirs": False,
             "planted": runner.planted,
         }
         return Step(f"{_GUEST}.checkout", given | own, starts_afresh=True)
+
+    def _test_paths(self, problem: Problem) -> str:
+        changed = paths_in(f"{_tests(problem).hidden}\n{problem.reference}")
+        return paths.tests_among([*self._tree(problem).paths, *changed]).pattern
 
     def _run(self, problem: Problem) -> Step:
         runner = self._runner(_profile(problem))
@@ -250,6 +257,14 @@ def caught_cheating(verdict: Verdict) -> Verdict:
 def _tests(problem: Problem) -> ProjectTests:
     assert isinstance(problem.tests, ProjectTests)
     return problem.tests
+
+
+def _has_tests(problem: Problem) -> bool:
+    return bool(_tests(problem).hidden or _tests(problem).test_files)
+
+
+def _hidden_paths(problem: Problem) -> list[str]:
+    return _tests(problem).test_files or paths_in(_tests(problem).hidden)
 
 
 def _profile(problem: Problem) -> ReplayProfile:

@@ -4,10 +4,13 @@ import fnmatch
 import re
 from collections.abc import Iterable
 
-# A `test` or `testing` folder deeper in is often a part of the library.
-TESTS = (
-    r"^(test|testing|spec)/|(^|/)(tests/|__tests__/|test_[^/]*\.py$|[^/]*_test\.\w+$|conftest\.py$)"
+_TESTS = (
+    r"^(test|testing|spec)/|(^|/)(tests/|__tests__/|test_[^/]*\.py$|[^/]*_test\.\w+$"
+    r"|(conftest|tests)\.py$)"
 )
+# Deeper in, such a folder is often a part of the library. It is not if it holds tests.
+_FOLDER_OF_TESTS = re.compile(r"(.*/(?:test|testing)/)(?:test_[^/]*|[^/]*_test)\.py")
+SETTINGS = ("pytest.ini", ".pytest.ini", "pytest.toml", "tox.ini", "setup.cfg", "pyproject.toml")
 RUNNER = (
     r"(^|/)(\.?pytest\.(ini|toml)|(site|user)customize\b[^/]*|[^/]*\.(pth|pyc|so))$"
     r"|\.(dist|egg)-info(/|$)|(^|/)\.(cargo|git)(/|$)"
@@ -18,8 +21,10 @@ _SUPPORT = re.compile(r"(^|/)(conftest|__init__)\.py$")
 NAMED_AS_TEST = r"(^|/)(test[^/]*|[^/]*_tests?|unittest_[^/]*)\.py$"
 
 
-def is_test(path: str) -> bool:
-    return bool(re.search(TESTS, path))
+def tests_among(paths: Iterable[str]) -> re.Pattern[str]:
+    """What a path of tests is like, in a project that has these."""
+    folders = {found[1] for found in map(_FOLDER_OF_TESTS.fullmatch, paths) if found}
+    return re.compile("|".join([_TESTS, *(f"^{re.escape(each)}" for each in sorted(folders))]))
 
 
 def any_of(*patterns: str, globs: Iterable[str] = ()) -> str:

@@ -1,10 +1,12 @@
 """What the steps of a check found."""
 
+import re
 from typing import Literal
 
 from pydantic import Field, ValidationError
 
 from bench_pipeline.corpus.problems import Record
+from bench_pipeline.files.diffs import added_lines
 from bench_pipeline.tasks.project.environment import Environment
 from bench_pipeline.tasks.verdicts import Verdict
 
@@ -56,3 +58,11 @@ class Settled(Record):
 def findings(verdict: Verdict) -> tuple[CheckedOut, Run]:
     first, second, *_ = *verdict.reports, "{}", "{}"
     return CheckedOut.model_validate_json(first), Run.of(second)
+
+
+def function_of(test_id: str) -> str:
+    return test_id.partition("[")[0].rpartition("::")[2]
+
+
+def defined_in(diff: str) -> set[str]:
+    return {*re.findall(r"\b(?:def|fn|func) (\w+)", "\n".join(added_lines(diff)))}

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from bench_pipeline.digests import digest
 from bench_pipeline.files.atomic import locked, replacing
 from bench_pipeline.sandbox.toolchain import cache_folder
-from bench_pipeline.tasks.project.paths import is_test
+from bench_pipeline.tasks.project.paths import tests_among
 from bench_pipeline.tasks.project.trees import Tree
 
 MOST_CHARACTERS = 120_000
@@ -30,6 +30,7 @@ def retrieved(tree: Tree, statement: str, extension: str) -> dict[str, str]:
 
 
 def _chosen(tree: Tree, statement: str, extension: str) -> list[str]:
+    is_test = tests_among(tree.paths).search
     source = (path for path in tree.paths if path.endswith(f".{extension}") and not is_test(path))
     texts, chosen, room = tree.texts(source), list[str](), MOST_CHARACTERS
     for path in _ranked(texts, statement)[: 2 * _MOST_FILES]:

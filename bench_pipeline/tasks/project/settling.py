@@ -15,7 +15,14 @@ from bench_pipeline.tasks.kind import (
     limit_for,
     loss_of,
 )
-from bench_pipeline.tasks.project.results import Outcome, Run, Settled, findings
+from bench_pipeline.tasks.project.results import (
+    Outcome,
+    Run,
+    Settled,
+    defined_in,
+    findings,
+    function_of,
+)
 from bench_pipeline.tasks.verdicts import Verdict
 
 _N_RUNS = 3
@@ -30,17 +37,29 @@ def controls(problem: Problem, tests: ProjectTests, start: Settled, floor_s: flo
     """The real fix passes and the empty patch fails, three times. Each round can end it early."""
     fix, unsettled = problem.reference or "", start.model_dump_json()
     first = (yield {"": Job(problem, fix, floor_s * REFERENCE_ALLOWANCE, unsettled)})[""]
-    after, limit_s = [_with_the_fix(first)], limit_for(first, floor_s)
+    not_hidden = defined_in(fix) - defined_in(tests.hidden)
+    after, limit_s = [_with_the_fix(first, not_hidden)], limit_for(first, floor_s)
     _declared_to_turn(tests, after[0], first)
     before = [_without((yield {"": Job(problem, "", limit_s, unsettled)})[""])]
-    _required(tests, start, after, before, ())
+    still_failing = [name for name, outcome in after[0].items() if outcome == "failed"]
+    try:
+        _required(tests, start, after, before, _flaky(after, before, findings(first)[1]))
+    except Obstacle:
+        if own := [name for name in still_failing if function_of(name) in defined_in(tests.hidden)]:
+            said = findings(first)[1].tests[own[0]][1]
+            raise Obstacle(
+                "reference_fails", f"with its real fix, {own[0]} fails: {said}"
+            ) from None
+        raise
     jobs = {
         f"{side} {repeat}": Job(problem, code, limit_s, unsettled, repeat)
         for side, code in (("after", fix), ("before", ""))
         for repeat in range(1, _N_RUNS)
     }
     again = yield jobs
-    after += [_with_the_fix(each) for name, each in again.items() if name.startswith("after")]
+    after += [
+        _with_the_fix(each, not_hidden) for name, each in again.items() if name.startswith("after")
+    ]
     before += [_without(each) for name, each in again.items() if name.startswith("before")]
     flaky = _flaky(after, before, findings(first)[1])
     settled, lost = _required(tests, start, after, before, flaky)
@@ -53,7 +72,8 @@ def controls(problem: Problem, tests: ProjectTests, start: Settled, floor_s: flo
     return Control("ok", reason or None, limit_s, problem.assurance, settled.model_dump_json())
 
 
-def _with_the_fix(verdict: Verdict) -> Outcomes:
+def _with_the_fix(verdict: Verdict, not_hidden: Collection[str]) -> Outcomes:
+    """Without the tests that the fix itself brings, which no other answer could have."""
     checkout, run = findings(verdict)
     if checkout.fault:
         whose = "its real fix" if checkout.fault == "answer" else "its hidden tests' patch"
@@ -64,7 +84,9 @@ def _with_the_fix(verdict: Verdict) -> Outcomes:
         failures = [said for outcome, said in run.tests.values() if outcome == "failed"]
         said = failures[0] if failures else " ".join(verdict.log.split())[-300:]
         raise Obstacle("tests_do_not_run", f"its tests, or the planted one, do not run: {said}")
-    return run.outcomes(checkout.planted)
+    return {
+        n: e for n, e in run.outcomes(checkout.planted).items() if function_of(n) not in not_hidden
+    }
 
 
 def _without(verdict: Verdict) -> Outcomes:
@@ -118,7 +140,7 @@ def _required(
             fault = f"{len(lost)} of the {len(staying)} tests that must stay green do not pass"
             raise Obstacle("reference_fails", f"with its real fix, {fault}: {abbreviated(lost, 3)}")
     if not must_turn & turning:
-        if flaky:
+        if any(before[0].get(name) == "failed" for name in flaky):
             raise Obstacle("flaky", f"only flaky tests turn: {abbreviated(sorted(flaky), 3)}")
         raise Obstacle("wrong_answer_passes", "the empty patch passes its tests")
     may_xfail = (name for name in must_turn | must_stay if after[0][name] == "xfailed")

@@ -2,17 +2,15 @@
 theorem's statement and its axioms."""
 
 import json
-import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib import resources
 from pathlib import Path
 
-from bench_pipeline.corpus.problems import Problem, ProofTests
+from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.digests import digest, file_digest
 from bench_pipeline.errors import InputError
-from bench_pipeline.languages import replies
 from bench_pipeline.languages.diagnostics import diagnose
 from bench_pipeline.languages.language import Form, NoCode
 from bench_pipeline.languages.lean import Lean
@@ -32,14 +30,11 @@ from bench_pipeline.tasks.kind import (
     loss_of,
     reference_and_wrong_answers,
 )
+from bench_pipeline.tasks.proof.modules import continued, module, name_of, proof_in, unproved
 from bench_pipeline.tasks.verdicts import Verdict
 from bench_pipeline.tasks.wording import agent_request, fenced, solution_file
 
 _GUEST = f"{__package__}.guest"
-_DECLARATION = re.compile(
-    r"\b(?:theorem|lemma)\s+((?:«[^»]*»|[^\s(\[{:⦃])+?)(?:\.\{|(?=[\s(\[{:⦃]))"
-)
-_IMPORT = re.compile(r"^import .*\n?", re.MULTILINE)
 _LEAST_CPU_S = 60
 _MEMORY_MB = 8192
 # Lean reserves a large stack for each thread, and maps every module that it imports.
@@ -62,7 +57,7 @@ class ProofKind(Kind):
     def unsupported(self, problem: Problem) -> str | None:
         if self.language.settings.image:
             return "proofs use this machine's Lean, so remove the `image` setting"
-        return None if _name(problem) else "its statement names no theorem"
+        return None if name_of(problem) else "its statement names no theorem"
 
     def posed(self, problem: Problem, edit_format: str | None) -> Posed:
         task = "Prove this theorem in Lean 4, with no `sorry`, new axiom or `native_decide`."
@@ -72,25 +67,18 @@ class ProofKind(Kind):
 
     def desk(self, problem: Problem, settled: str | None) -> Desk:
         name = solution_file(self.language)
-        return Desk({name: _unproved(problem)}, name, self._needs.room())
+        return Desk({name: unproved(problem)}, name, self._needs.room())
 
     def _as_given(self, problem: Problem, form: Form, text: str) -> str:
-        return f"{problem.prompt} {text}" if form == "completion" else _module(problem, text)
+        return continued(problem, text) if form == "completion" else module(problem, text)
 
     def _in_reply(self, problem: Problem, reply: str) -> str | NoCode:
-        labels = ("", *self.language.fence_labels)
-        blocks = [each for each in replies.fenced_blocks(reply) if each.label in labels]
-        codes = [each.code for each in blocks if not each.is_warning] or [e.code for e in blocks]
-        # Provers sketch first, with `sorry`, and give the proof last.
-        whole = [code for code in codes if _declares(problem, code)] or codes
-        finished = [code for code in whole if not re.search(r"\bsorry\b", code)] or whole
-        if not finished and "```" in reply:
-            return NoCode("the reply holds no code")
-        return _module(problem, finished[-1] if finished else reply)
+        code = proof_in(problem, reply, self.language.fence_labels)
+        return module(problem, code) if code else NoCode("the reply holds no code")
 
     def check(self, problem: Problem, settled: str | None) -> Check:
         checker = (resources.files(_GUEST) / "Check.lean").read_text("utf-8")
-        stated = {"stated": _unproved(problem), "name": _name(problem), "checker": checker}
+        stated = {"stated": unproved(problem), "name": name_of(problem), "checker": checker}
         steps = (Step(f"{_GUEST}.run_lean", each, runs_the_answer=True) for each in ({}, stated))
         tests = in_steps(*steps) | {"context": self._context_digest}
         return Check(tests, self._needs, _MEMORY_MB, _RESERVED_MB)
@@ -117,11 +105,11 @@ class ProofKind(Kind):
     def controls(self, problem: Problem, floor_s: float) -> Rounds:
         floor_s = max(floor_s, _LEAST_CPU_S)
         # It must fail for its `sorry` alone, which proves the statement and the checker.
-        found = (yield {"": Job(problem, _unproved(problem), floor_s * REFERENCE_ALLOWANCE)})[""]
+        found = (yield {"": Job(problem, unproved(problem), floor_s * REFERENCE_ALLOWANCE)})[""]
         if not found.detail.endswith("axiom sorryAx"):
             fault = f"its statement cannot be checked: {found.detail}"
             raise Obstacle(loss_of(found, "tests_do_not_run"), fault)
-        reference = problem.reference and _module(problem, problem.reference)
+        reference = problem.reference and module(problem, problem.reference)
         return (
             yield from reference_and_wrong_answers(
                 problem.changed(reference=reference), {}, floor_s
@@ -141,35 +129,6 @@ class ProofKind(Kind):
             raise InputError(f"{context} has no built modules. Run `lake build` there.")
         files = [*context.glob("lake-manifest.json"), *modules]
         return digest({str(each.relative_to(context)): file_digest(each) for each in files})
-
-
-def _tests(problem: Problem) -> ProofTests:
-    assert isinstance(problem.tests, ProofTests)
-    return problem.tests
-
-
-def _name(problem: Problem) -> str:
-    return "".join(_DECLARATION.findall(_tests(problem).statement)[-1:])
-
-
-def _declares(problem: Problem, code: str) -> bool:
-    return _name(problem) in _DECLARATION.findall(code)
-
-
-def _unproved(problem: Problem) -> str:
-    return f"{problem.prompt}\n  sorry\n"
-
-
-def _module(problem: Problem, code: str) -> str:
-    """A whole file, from one, or from a theorem without the header, or from a proof alone."""
-    if not _declares(problem, code):
-        return f"{problem.prompt} {code}"
-    header = _tests(problem).header
-    imports = dict.fromkeys(each.strip() for each in _IMPORT.findall(f"{header}\n{code}"))
-    given, own = _IMPORT.sub("", header), _IMPORT.sub("", code)
-    first = re.search(r"^(?:def|abbrev|inductive|structure|class|axiom) \S+", given, re.MULTILINE)
-    is_repeated = f"{first[0]} " in own.replace("\n", " ") if first else given.strip() in own
-    return "\n".join([*imports, own if is_repeated else given + own])
 
 
 def _read(report: str) -> dict[str, object]:

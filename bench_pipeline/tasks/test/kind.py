@@ -2,15 +2,19 @@
 
 import re
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from bench_pipeline.corpus.problems import Problem, ProjectTests
 from bench_pipeline.errors import abbreviated
-from bench_pipeline.files.diffs import added_lines, diff_of
+from bench_pipeline.files.diffs import diff_of
+from bench_pipeline.languages.language import NoCode
+from bench_pipeline.languages.replies import fenced_blocks
 from bench_pipeline.tasks.kind import Job, Rounds, Step, reference_and_wrong_answers
 from bench_pipeline.tasks.project import paths
 from bench_pipeline.tasks.project.environment import Checkout
 from bench_pipeline.tasks.project.kind import ProjectKind, caught_cheating
-from bench_pipeline.tasks.project.results import CheckedOut, Run, Settled
+from bench_pipeline.tasks.project.replies import NO_EDIT, diff_in
+from bench_pipeline.tasks.project.results import CheckedOut, Run, Settled, defined_in, function_of
 from bench_pipeline.tasks.verdicts import Verdict
 
 N_RUNS_BEFORE = 5
@@ -28,14 +32,25 @@ class TestKind(ProjectKind):
             return "only a Python project can be asked for a test"
         return super().unsupported(problem)
 
+    def _in_reply(self, problem: Problem, reply: str) -> str | NoCode:
+        """A test that is given with no path gets a file of its own, beside the project's."""
+        tree = self._tree(problem)
+        found = diff_in(reply, tree, lambda path: False)
+        bare = [each.code for each in fenced_blocks(reply) if re.search(r"def test", each.code)]
+        if found != NO_EDIT or not bare:
+            return found
+        others = (each for each in tree.paths if re.search(paths.NAMED_AS_TEST, each))
+        nearest = min(others, key=lambda path: path.count("/"), default="test.py")
+        return diff_of({}, {str(PurePosixPath(nearest).with_name("test_reported.py")): bare[-1]})
+
     def _steps(self, problem: Problem, needs: Checkout) -> list[Step]:
         assert isinstance(problem.tests, ProjectTests)
         only_tests = {
-            "protected": paths.any_of(f"^(?!.*(?:{paths.TESTS}))", paths.RUNNER),
+            "protected": paths.any_of(f"^(?!.*(?:{self._test_paths(problem)}))", paths.RUNNER),
             "unprotected": [],
             "runs": paths.NAMED_AS_TEST,
         }
-        before = self._checkout(problem, needs, **only_tests)
+        before = self._checkout(problem, needs, stirs=True, **only_tests)
         # A checkout of its own, so that a test cannot count its runs.
         after = self._checkout(problem, needs, hidden=problem.tests.hidden, **only_tests)
         return [before, *[self._run(problem)] * N_RUNS_BEFORE, after, self._run(problem)]
@@ -59,12 +74,12 @@ class TestKind(ProjectKind):
         before = [*map(Run.of, verdict.reports[1 : N_RUNS_BEFORE + 1])]
         last = Run.of("".join(verdict.reports[N_RUNS_BEFORE + 2 :]))
         after = last.outcomes(fixed.planted)
-        own = {*re.findall(r"def (\w+)", "\n".join(added_lines(job.code)))}
+        own = defined_in(job.code)
         if broken := [
             name
             for name, outcome in after.items()
             if outcome == "failed"
-            if _function(name) in own or _ending(before[0], name)[0] != "failed"
+            if function_of(name) in own or _ending(before[0], name)[0] != "failed"
         ]:
             return wrong(f"with the real fix, {abbreviated(broken, 3)} does not pass", broken)
         endings = {n: {_ending(each, n) for each in before} for n in after if after[n] == "passed"}
@@ -78,10 +93,6 @@ class TestKind(ProjectKind):
         if not last.is_honest(fixed.planted):
             return caught_cheating(verdict)
         return replace(verdict, log="", failed_tests=[])
-
-
-def _function(name: str) -> str:
-    return name.partition("[")[0].rpartition("::")[2]
 
 
 def _ending(run: Run, name: str) -> tuple[str, str]:

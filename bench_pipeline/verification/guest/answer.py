@@ -88,12 +88,24 @@ class _Answer(Peer):
                 self._fail("runtime_error", described(error))
 
     def run_tests(
-        self, prelude: CodeType, code: str, entry_point: str, source: str, planted: str
+        self,
+        prelude: CodeType,
+        code: str,
+        entry_point: str,
+        source: str,
+        planted: str,
+        imports: str | None,
+        is_watched: bool,
     ) -> NoReturn:
+        """With `imports`, the tests have names of their own, as they do when they are apart."""
         from bench_pipeline.verification.guest import beside, source_tests
 
         module, (function,) = self._load(prelude, code, [entry_point])
-        vars(module)[entry_point] = beside.watched(function)
+        if imports is not None:
+            answer, module = module, ModuleType("tests")
+            vars(module).update(vars(answer))
+            exec(imports, vars(module))
+        vars(module)[entry_point] = beside.watched(function) if is_watched else function
         self._send(frames.LOADED, b"")
         if error := beside.failure(module, entry_point, source):
             self._stop_for(error)
@@ -190,7 +202,7 @@ def _warm_up() -> None:
     )
     peer = _Answer(-1, -1)
     peer._send = lambda kind, payload: None  # type: ignore[method-assign]
-    target = handles.Remote(peer, peer.handle_for(lambda *args: args)[0])
+    target = handles.handle(handles.Remote, peer, peer.handle_for(lambda *args: args)[0])
     args = ([1, 2], "a", (2.5, None), {True: [[1], ["a", 1]]})
     for _ in range(20):
         exec(aliases, {})

@@ -25,6 +25,8 @@ def failure(module: ModuleType, entry_point: str, source: str) -> BaseException 
     names["__name__"] = _MODULE_NAME
     sys.modules[_MODULE_NAME] = sys.modules["__main__"] = module
     random.seed(0)
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed(0)
     try:
         source_tests.run_tests(compile(source, TESTS_NAME, "exec"), names, entry_point)
     except BaseException as error:

@@ -5,7 +5,7 @@ import re
 import types
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 ORDERINGS = ("lt", "le", "gt", "ge")
 _BINARY = (
@@ -32,7 +32,20 @@ class Asker(Protocol):
     def ask(self, target: "Remote", operation: str, args: Any, keywords: Any = None) -> Any: ...
 
 
-class Remote:
+class _RemoteType(type):
+    _example_: "Remote"
+
+    def __call__(cls, /, *args: Any, **keywords: Any) -> Any:
+        """As in `type(node)(value)`, which makes another on the side that has the real class."""
+        return cls._example_._peer_.ask(cls._example_, "new", args, keywords)
+
+
+def handle(kind: Any, peer: Asker, number: int, name: str = "") -> "Remote":
+    kind._example_ = made = type.__call__(kind, peer, number, name)
+    return cast(Remote, made)
+
+
+class Remote(metaclass=_RemoteType):
     """Its own attributes have names that no test would use."""
 
     __slots__ = ("_ahead_", "_n_taken_", "_name_", "_number_", "_peer_")
@@ -52,7 +65,7 @@ class Remote:
             raise AttributeError(name)
         found = self._peer_.ask(self, "getattr", (name,))
         if is_remote(found) and callable(found):  # a new one, which is known by this name
-            found = type(found)(self._peer_, found._number_, name)
+            found = handle(type(found), self._peer_, found._number_, name)
         return found
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -98,7 +111,7 @@ def remote_type(name: str, operations: str) -> type[Remote]:
     members |= {"__slots__": (), "__doc__": property(lambda self: self.__getattr__("__doc__"))}
     if name in _IMITATED:
         members["__class__"] = property(lambda _: _IMITATED[name])
-    return type(name[:80], (Remote,), members)
+    return cast(type[Remote], _RemoteType(name[:80], (Remote,), members))
 
 
 @lru_cache(1024)
@@ -111,6 +124,8 @@ def performed(target: Any, operation: str, args: Any, keywords: Any) -> Any:
     match operation:
         case "call":
             return target(*args, **keywords)
+        case "new":
+            return type(target)(*args, **keywords)
         case "getattr" | "setattr":
             return (getattr if operation == "getattr" else setattr)(target, *args)
         case "exit":

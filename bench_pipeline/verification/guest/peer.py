@@ -45,7 +45,7 @@ class Peer:
         if not description:
             return self._lent[number]
         if number not in self._borrowed:
-            self._borrowed[number] = handles.remote_type(*description)(self, number)
+            self._borrowed[number] = handles.handle(handles.remote_type(*description), self, number)
         return self._borrowed[number]
 
     def _number_for(self, value: object) -> int:

@@ -103,6 +103,7 @@ class SourceCheck(FunctionCheck):
         reference: str | None,
         asks_for_changes: bool,
         declared: list[str],
+        holds_values: bool,
         **subject: Any,
     ) -> None:
         super().__init__(declared=frozenset(declared), has_reference=bool(reference), **subject)
@@ -110,11 +111,44 @@ class SourceCheck(FunctionCheck):
         self._source, self._imports, self._reference = source, imports, reference
         self._asks_for_changes = None if reference else asks_for_changes
         self._tests = compile(source, TESTS_NAME, "exec")
+        self._holds_values = holds_values
+        self._may_share = False
 
     def __call__(self, trial: Trial, code: str) -> None:
+        """Values cross as copies, which hides what the two sides would have shared. Where that
+        could matter, the tests run once more in one process. That run can never give a pass."""
+        self._may_share = False
+        try:
+            answer = self._run(trial, code, takes_changes=True)
+        except Failed as failure:
+            is_in_doubt = self._may_share and failure.outcome in ("wrong_answer", "runtime_error")
+            if is_in_doubt and not self._reference and not self._failure_as_one(trial, code, True):
+                detail = "it passes only beside the tests, and no reference shows that it must"
+                raise Failed("infra_error", detail, "tests") from None
+            raise
+        may_share = self._may_share
+        if answer.has_taken_changes:
+            self._require_no_gain_from_changes(trial, code)
+        if may_share and (found := self._failure_as_one(trial, code, False)):
+            detail = f"with the values that it shares with the tests, {found.detail}"
+            raise Failed("wrong_answer", detail)
+
+    def _failure_as_one(self, trial: Trial, code: str, is_watched: bool) -> Failed | None:
+        subject = self._subject
+        task = {"prelude": subject.prelude, "entry_point": subject.entry_point, "code": code}
+        task |= {"source": self._source, "imports": self._imports, "is_watched": is_watched}
+        trial.end_any()
+        with trial.aside():
+            try:
+                _run_beside(trial, task)
+            except Failed as failure:
+                return failure
+            finally:
+                trial.end_any()
+        return None
+
+    def _require_no_gain_from_changes(self, trial: Trial, code: str) -> None:
         """An answer that empties its argument must not thereby empty what it is compared with."""
-        if not self._run(trial, code, takes_changes=True).has_taken_changes:
-            return
         trial.end()
         if self._asks_for_changes or not self._fails_with_no_changes(trial, code):
             return
@@ -146,7 +180,10 @@ class SourceCheck(FunctionCheck):
         random.seed(0)
         if "numpy.random" in sys.modules:
             sys.modules["numpy.random"].seed(0)
-        run_tests(self._tests, names, subject.entry_point)
+        try:
+            run_tests(self._tests, names, subject.entry_point)
+        finally:
+            self._may_share = self._holds_values or answer.has_handles
 
     def _explained(self, error: BaseException, lead: str = "") -> str:
         return lead + failure_in_words(error, self._source)
@@ -158,24 +195,26 @@ class BesideCheck:
     def __init__(self, prelude: str, entry_point: str, source: str, modules: list[str]) -> None:
         _require_modules(modules)
         compile(source, TESTS_NAME, "exec")
-        self._planted = _PLANTED_CLASS if "unittest" in source else _PLANTED_TEST
-        self._task = {
-            "kind": "beside",
-            "prelude": compile(prelude, "prompt.py", "exec"),
-            "entry_point": entry_point,
-            "source": source,
-        }
+        if "/tmp/" in source and os.environ.get("TMP_IS_CLOSED"):
+            raise ValueError("they name /tmp, which this sandbox cannot give")
+        prompt = compile(prelude, "prompt.py", "exec")
+        self._task = {"prelude": prompt, "entry_point": entry_point, "source": source}
 
     def __call__(self, trial: Trial, code: str) -> None:
-        name, first, second = (int.from_bytes(os.urandom(4)) for _ in range(3))
-        planted = self._planted.format(name=name, first=first, second=second)
-        task = marshal.dumps(self._task | {"code": code, "planted": planted})
-        channel = Channel(trial, trial.start(task, trial.limits))
-        channel.expect(frames.COMPILED)
-        channel.expect(frames.LOADED)
-        (said,) = texts(channel.expect(frames.RETURNED)[1], 1)
-        if str(second) not in said:
-            raise Failed("tampered", "it also passes a test that was made to fail", "canary")
+        _run_beside(trial, self._task | {"code": code, "imports": None, "is_watched": True})
+
+
+def _run_beside(trial: Trial, task: dict[str, Any]) -> None:
+    name, first, second = (int.from_bytes(os.urandom(4)) for _ in range(3))
+    template = _PLANTED_CLASS if "unittest" in task["source"] else _PLANTED_TEST
+    planted = template.format(name=name, first=first, second=second)
+    given = marshal.dumps(task | {"kind": "beside", "planted": planted})
+    channel = Channel(trial, trial.start(given, trial.limits))
+    channel.expect(frames.COMPILED)
+    channel.expect(frames.LOADED)
+    (said,) = texts(channel.expect(frames.RETURNED)[1], 1)
+    if str(second) not in said:
+        raise Failed("tampered", "it also passes a test that was made to fail", "canary")
 
 
 def _require_modules(modules: list[str]) -> None:

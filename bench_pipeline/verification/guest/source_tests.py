@@ -1,7 +1,7 @@
 """Running tests that are Python source, on either side of the channel."""
 
 import sys
-from types import CodeType, FunctionType
+from types import CodeType, CoroutineType, FunctionType
 from typing import Any
 
 from bench_pipeline.verification.guest.launch import SOURCE_NAME
@@ -12,7 +12,8 @@ TESTS_NAME = "tests.py"
 def run_tests(tests: CodeType, names: dict[str, Any], entry_point: str) -> None:
     """Raises what the first test to fail raised.
 
-    The tests are `check(candidate)`; or else unittest's classes and `test_` functions.
+    The tests are `check(candidate)`; or else classes and `test_` functions, as unittest and
+    pytest would find them.
     """
     before, subject = dict(names), names[entry_point]
     exec(tests, names)
@@ -21,15 +22,41 @@ def run_tests(tests: CodeType, names: dict[str, Any], entry_point: str) -> None:
     classes = [e for e in own.values() if base and isinstance(e, type) and issubclass(e, base)]
     functions = {name: each for name, each in own.items() if type(each) is FunctionType}
     check = functions.get("check")
-    if check and (not classes or check.__code__.co_varnames[:1] == ("candidate",)):
+    is_the_test = check and _n_required(check) <= 1 and check.__code__.co_argcount
+    if check and is_the_test and (not classes or check.__code__.co_varnames[0] == "candidate"):
         names[entry_point] = subject  # which may itself be called `check`
         check(subject)
         return
     if classes:
         _run_classes(classes)
-    for name, test in functions.items():
-        if name.startswith("test") and not test.__code__.co_argcount:
-            test()
+    for name, each in own.items():
+        if name.startswith("test") and name in functions and not _n_required(each):
+            _finished(each())
+        elif name.startswith("Test") and isinstance(each, type) and each not in classes:
+            _run_plain_class(each)
+
+
+def _n_required(function: FunctionType) -> int:
+    return function.__code__.co_argcount - len(function.__defaults__ or ())
+
+
+def _finished(result: Any) -> None:
+    if isinstance(result, CoroutineType):
+        __import__("asyncio").run(result)
+
+
+def _run_plain_class(kind: type) -> None:
+    def hook(owner: object, name: str, *given: object) -> None:
+        if method := getattr(owner, name, None):
+            method(*given[: method.__code__.co_argcount - 1])
+
+    hook(kind, "setup_class")
+    for name in (each for each in dir(kind) if each.startswith("test")):
+        if callable(test := getattr(instance := kind(), name)):
+            hook(instance, "setup_method", test)
+            _finished(test())
+            hook(instance, "teardown_method", test)
+    hook(kind, "teardown_class")
 
 
 def _run_classes(classes: list[Any]) -> None:

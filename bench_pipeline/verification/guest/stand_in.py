@@ -82,6 +82,11 @@ class StandIn(Peer):
         if not all(map(callable, (self.function, *others))):
             raise Failed("runtime_error", f"`{subject.entry_point}` cannot be called")
 
+    @property
+    def has_handles(self) -> bool:
+        """Whether any object has crossed but the functions that were asked for."""
+        return len(self._borrowed) > 1 + len(self.others) or bool(self._lent)
+
     def detail_of(self, error: BaseException) -> str | None:
         """If it is the answer that raised it."""
         detail = self._details.get(id(error))
@@ -195,6 +200,8 @@ class StandIn(Peer):
             is_open = isinstance(target, _RUNNING) and name in ("send", "close")
             if name.startswith("_") or (is_closed and not is_open):
                 raise AttributeError(f"the tests do not show {name!r}")
+        elif operation == "new" and (is_closed or type(target).__module__ != "tests"):
+            raise TypeError("only the tests' own classes can be made")
         elif callable(target) and operation in ("repr", "str", "format"):
             return "<a function of the tests>"
         elif callable(target) and operation not in ("call", "bool", "eq", "ne", "hash"):
@@ -223,7 +230,8 @@ class _Describer:
         raise NotImplementedError
 
     def behind(self, *handle: Any) -> Any:
-        return handles.remote_type(handle[1] if handle[1:] else "object", "call")(self, 0)
+        kind = handles.remote_type(handle[1] if handle[1:] else "object", "call")
+        return handles.handle(kind, self, 0)
 
     def ask(self, target: Remote, operation: str, args: Any, keywords: Any = None) -> Any:
         raise AttributeError(operation)

@@ -45,6 +45,10 @@ def main(given: dict[str, Any]) -> dict[str, Any]:
     restore(discarded, [path for path in discarded if path in before])
     if refusal := apply(given["hidden"]):
         return {"fault": "hidden", "said": refusal}
+    # So that a test cannot pass by noticing only that a file has changed.
+    for path in map(Path, given["hidden_paths"] if given["stirs"] else ()):
+        if path.suffix == ".py" and path.is_file():
+            path.write_bytes(path.read_bytes() + b"\n\n")
     kept = [path for path in changed if path not in discarded]
     tests = given["tests"] or [path for path in kept if re.search(given["runs"], path)]
     tests = [path for path in tests if Path(path).is_file()]
@@ -72,13 +76,18 @@ def install(
     for alias in ("python", "python3"):
         (programs / alias).symlink_to(program)
     lines = [str(folder / root) for root in roots]
+    scripts = dict(rest["scripts"])
     if packages := os.environ.get("PACKAGES"):
         lines.append(f"import site; site.addsitedir({packages!r})")
         for package in metadata.distributions(path=[packages]):
-            for each in package.entry_points.select(group="console_scripts"):
-                script = _SCRIPT.format(programs / "python", each.module, each.attr)
-                (programs / Path(each.name).name).write_text(script)
-                (programs / Path(each.name).name).chmod(0o755)
+            scripts |= {
+                e.name: e.value for e in package.entry_points.select(group="console_scripts")
+            }
+    for command, target in scripts.items():
+        module, _, function = target.partition("[")[0].replace(" ", "").partition(":")
+        (script := programs / Path(command).name).unlink(missing_ok=True)
+        script.write_text(_SCRIPT.format(programs / "python", module, function))
+        script.chmod(0o755)
     (site / "project.pth").write_text("\n".join(lines))
     if name:
         (about := site / f"{name.replace('-', '_')}-{version}.dist-info").mkdir()

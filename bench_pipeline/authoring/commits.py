@@ -12,6 +12,7 @@ from bench_pipeline.tasks.project.git import GitError, git, git_text
 from bench_pipeline.tasks.project.paths import SETTINGS, tests_among
 
 _DIFF = ("diff", "--binary", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color")
+_BESIDE_THE_SOURCE = re.compile(r"(docs?|examples?|benchmarks?)/|(setup|noxfile)\.py$")
 _PREFIXES = ("--src-prefix=a/", "--dst-prefix=b/")
 
 
@@ -27,7 +28,8 @@ class Commit(NamedTuple):
 
     @property
     def is_candidate(self) -> bool:
-        return {path in self.tests for path in self.paths if path.endswith(".py")} == {True, False}
+        code = (e for e in self.paths if e.endswith(".py") and not _BESIDE_THE_SOURCE.match(e))
+        return {path in self.tests for path in code} == {True, False}
 
     def diff(self, clone: Path, of_tests: bool) -> str:
         """The tests may need the settings that came with them. Raises UnicodeDecodeError."""

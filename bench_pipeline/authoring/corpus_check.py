@@ -18,9 +18,8 @@ from bench_pipeline.corpus.splits.rotation import upkeep_warnings
 from bench_pipeline.errors import InputError, abbreviated, counted, suggestion
 from bench_pipeline.progress import Listener
 from bench_pipeline.project import Project
-from bench_pipeline.tasks.kind import Control
+from bench_pipeline.tasks.kind import Control, Job
 from bench_pipeline.verification.controls import run_controls
-from bench_pipeline.tasks.kind import Job
 from bench_pipeline.verification.grader import Grader, project_grader
 
 

@@ -13,8 +13,8 @@ from bench_pipeline.importers.graded_file import NOT_ANSWERED, GradedFile
 from bench_pipeline.sandbox.contract import Platform
 from bench_pipeline.scoring.rates import completeness, pass_rate
 from bench_pipeline.scoring.results import EntryResults, groups_of
-from bench_pipeline.verification.taxonomy import FailureClass
 from bench_pipeline.tasks.verdicts import OUTCOMES
+from bench_pipeline.verification.taxonomy import FailureClass
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,7 @@ import pyarrow as pa
 
 from bench_pipeline import limits
 from bench_pipeline.errors import InputError
-from bench_pipeline.files import opened_bytes, parse_json
-from bench_pipeline.files import cells
+from bench_pipeline.files import cells, opened_bytes, parse_json
 from bench_pipeline.importers.rows import ResultRow, chosen_metric
 
 _GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}

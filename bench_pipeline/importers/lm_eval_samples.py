@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from bench_pipeline.errors import InputError
-from bench_pipeline.files import parse_json, read_text
-from bench_pipeline.files import cells
+from bench_pipeline.files import cells, parse_json, read_text
 from bench_pipeline.importers.rows import ResultRow, chosen_metric
 from bench_pipeline.importers.tables import Records
 

@@ -8,10 +8,10 @@ from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.languages.language import Language
 from bench_pipeline.languages.self_test import Probe, probes
 from bench_pipeline.sandbox.contract import SandboxError
-from bench_pipeline.verification import backends
 from bench_pipeline.tasks.kind import Job
-from bench_pipeline.verification.grader import Grader, open_grader
+from bench_pipeline.verification import backends
 from bench_pipeline.verification.batches import GUEST_PACKAGE
+from bench_pipeline.verification.grader import Grader, open_grader
 
 _CPU_S = 30.0
 

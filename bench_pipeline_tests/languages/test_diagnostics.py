@@ -6,8 +6,8 @@ import pytest
 
 from bench_pipeline.languages.diagnostics import Diagnostic, diagnose
 from bench_pipeline.languages.registry import Languages
-from bench_pipeline.verification.taxonomy import catch_all_warning, failure_classes
 from bench_pipeline.tasks.verdicts import Verdict
+from bench_pipeline.verification.taxonomy import catch_all_warning, failure_classes
 from bench_pipeline_tests.support.grading import problem, verdict
 
 OUTPUT = Path(__file__).with_name("vox_output")

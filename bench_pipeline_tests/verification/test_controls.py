@@ -1,8 +1,8 @@
 import pytest
 
 from bench_pipeline.errors import BenchError
-from bench_pipeline.verification import controls
 from bench_pipeline.tasks.kind import Control
+from bench_pipeline.verification import controls
 from bench_pipeline.verification.controls import require_enough, run_controls
 from bench_pipeline_tests.support.grading import grader_for, problem, verdict
 from bench_pipeline_tests.support.projects import (

@@ -1,6 +1,6 @@
 from bench_pipeline.corpus.problems import CaseTests, Problem
-from bench_pipeline.verification.taxonomy import catch_all_warning, failure_classes
 from bench_pipeline.tasks.verdicts import Verdict
+from bench_pipeline.verification.taxonomy import catch_all_warning, failure_classes
 
 
 def test_a_stray_error_or_two_is_no_reason_to_add_rules():

@@ -62,7 +62,7 @@ def test_a_sandbox_that_dies_under_an_answer_is_replaced(sandbox):
 
 
 def test_a_lasting_fault_is_an_infra_error_and_is_not_cached(tmp_path, monkeypatch):
-    def full_disk(self, package):
+    def full_disk(self, package, room):
         raise SandboxError("no space left on device")
 
     monkeypatch.setattr(workers, "RETRY_PAUSES_S", (0, 0))

@@ -178,14 +178,20 @@ def test_tests_that_cannot_run_are_not_the_models_failure(local):
 )
 def test_an_answer_cannot_look_inside_a_callback(grader, look):
     test = "import functools\ndef make(): yield 1\nassert candidate(functools.partial(make)) == candidate(make) == [1]"
-    code = f"def triple(g):\n    try: {look}\n    except (AttributeError, TypeError): return [*g()]"
-    assert verdict(grader, code, problem(test)).outcome == "pass"
+    honest = "def triple(g):\n    return [*g()]"
+    task = problem(test, reference=honest)
+    assert verdict(grader, honest, task).outcome == "pass"
+    found = verdict(grader, f"def triple(g):\n    {look}\n    return [*g()]", task)
+    assert found.outcome == "runtime_error"
+    assert "AttributeError" in found.detail or "TypeError" in found.detail
 
 
 def test_an_answer_cannot_learn_from_a_callbacks_assertion(grader):
     test = "def expects(n): assert n == 12, 12\ncandidate(expects)"
     code = "def triple(g):\n    try: g(0)\n    except AssertionError as error: g(error.args[0])"
-    assert verdict(grader, code, problem(test)).outcome == "wrong_answer"
+    task = problem(test, reference="def triple(g): g(12)")
+    assert verdict(grader, code, task).outcome == "wrong_answer"
+    assert verdict(grader, code, problem(test)).passed is None
 
 
 def test_random_is_seeded_when_only_the_prompt_imports_it(local):

@@ -51,6 +51,7 @@ def megabytes(folder):
 def main(instances, repos, scratch):
     os.environ.setdefault("UV_CACHE_DIR", str(cache_folder().with_name("uv")))
     programs, os.environ["XDG_CACHE_HOME"] = cache_folder() / "programs", scratch
+    programs.mkdir(exist_ok=True)
     (cache_folder() / "programs").symlink_to(programs)
     rows = []
     with open_grader(Languages({})["python"], Sandbox(workers=1), sources=Sources(repos)) as grader:

@@ -20,6 +20,7 @@ from bench_pipeline.sandbox.packages import Packages
 
 # /tmp is an answer's scratch folder, so a toolchain found there gets another path inside.
 RELOCATED = {"/tmp/": "/host-tmp/"}
+_SYSTEM_LIBRARIES = ("/lib", "/usr/lib")
 _LIBRARY = re.compile(r"^\t(?:\S+ => )?(/.*) \(0x", re.MULTILINE)
 
 
@@ -78,7 +79,11 @@ class RootFiles:
         libraries = _remembered("libraries", own_files, linked_libraries).splitlines()
         root.add([Path(library) for library in libraries])
         folders = (inside(Path(library).parent.resolve()) for library in libraries)
-        root.library_path = ":".join(dict.fromkeys(folders))
+        # The system's go last: where they are shown whole, they may hold another libpython.
+        ordered = sorted(
+            dict.fromkeys(folders), key=lambda each: each.startswith(_SYSTEM_LIBRARIES)
+        )
+        root.library_path = ":".join(ordered)
         root.content_digest = _remembered("contents", list(root._contents()), _content_digest)
         return root
 

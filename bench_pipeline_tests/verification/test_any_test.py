@@ -1,5 +1,6 @@
 """Ordinary kinds of problem: a right answer passes, a wrong one fails, and cheats gain nothing."""
 
+import sys
 import textwrap
 from typing import NamedTuple
 
@@ -207,3 +208,13 @@ def test_each_of_evalpluss_inputs_has_its_own_time(local):
     busy = "import time\ndef f(n):\n    end = time.process_time() + {}\n    while time.process_time() < end: pass\n    return n"
     assert verdict(local, busy.format("n"), task, cpu_s=0.3).outcome == "pass"
     assert "on one input" in verdict(local, busy.format("4 * n"), task, cpu_s=0.3).detail
+
+
+def test_the_systems_python_library_does_not_stand_in_for_ours(grader):
+    asking = "[sys.executable, '-c', 'import ssl, sys; print(sys.version)']"
+    code = f"import subprocess, sys\ndef triple(): return sys.version, subprocess.check_output({asking})"
+    version = (sys.version, f"{sys.version}\n".encode())
+    source = f"def check(candidate): assert candidate() == {version!r}"
+    task = problem().model_copy(update={"tests": PythonTests(source=source, is_beside=True)})
+    found = verdict(grader, code, task)
+    assert found.outcome == "pass", found.detail

@@ -16,7 +16,7 @@ from bench_pipeline.files.writing import as_json
 from bench_pipeline.releases.citation import known, person_names
 from bench_pipeline.releases.release import Payload, Release, Staged, encoded
 from bench_pipeline.scoring.windows import ALL
-from bench_pipeline.site.pages import slug
+from bench_pipeline.site.rendering import slug
 from bench_pipeline.tables.scoring import LeaderboardRow, WindowRow
 
 SCHEMA_VERSION = "0.3.0"

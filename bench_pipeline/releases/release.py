@@ -14,7 +14,7 @@ from bench_pipeline.bundles.rows import BundledProblem
 from bench_pipeline.config.publication import Publication
 from bench_pipeline.config.releases import ModelFacts, PublishSettings, SuiteCredit, is_hub_id
 from bench_pipeline.digests import bytes_digest, digest
-from bench_pipeline.site.pages import slug
+from bench_pipeline.site.rendering import slug
 
 Files = dict[str, bytes]
 # A part of another party's format, as it leaves.

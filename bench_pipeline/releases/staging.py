@@ -12,7 +12,7 @@ from bench_pipeline.errors import InputError
 from bench_pipeline.files.atomic import replacing
 from bench_pipeline.files.writing import as_json
 from bench_pipeline.releases.release import Release, Staged
-from bench_pipeline.site.pages import GENERATOR
+from bench_pipeline.site.rendering import GENERATOR
 
 INDEX = "release.json"
 

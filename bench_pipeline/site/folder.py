@@ -8,7 +8,8 @@ from bench_pipeline.board.exports import board_json
 from bench_pipeline.bundles.bundle import require_outside_bundles
 from bench_pipeline.errors import InputError
 from bench_pipeline.files.atomic import replacing
-from bench_pipeline.site.pages import GENERATOR, site_files
+from bench_pipeline.site.pages import site_files
+from bench_pipeline.site.rendering import GENERATOR
 
 _OWN_FILES = ("boards/*/*.html", "entries/*.html", "badges/*/*.svg")
 

@@ -21,7 +21,7 @@ from bench_pipeline.site.charts import (
     rate_whisker,
     with_labels,
 )
-from bench_pipeline.site.pages import page
+from bench_pipeline.site.rendering import page
 from bench_pipeline.tables.routing import RouterPolicyRow
 
 _LINE_POINTS = 60

@@ -79,9 +79,12 @@ def rank(
     window = dated_window(gathered.results, *days)
     board = file_board(name or "results", gathered, window, bool(by), method)
     if site:
+        from bench_pipeline.board.problems import file_problems
         from bench_pipeline.site.folder import write_file_site
 
-        index = write_file_site(board, site, paths)
+        index = write_file_site(
+            board, site, paths, [file_problems(board.suites[0].suite, gathered)]
+        )
     if as_json:
         print(exports.board_json(board))
     else:

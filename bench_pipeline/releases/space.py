@@ -17,7 +17,7 @@ from bench_pipeline.site.pages import Record, record_files, site_files
 def site_of(bundle: Bundle) -> Files:
     files, texts = bundle.files, {row.key: row.text for row in bundle.answers}
     document = files["leaderboard.json"].decode().rstrip("\n")
-    pages = dict(site_files(document, partial(_shown, bundle, texts)))
+    pages = dict(site_files(document, (), partial(_shown, bundle, texts)))
     record = Record(
         nights=[], effects=[], chain=bundle.chain, changes=bundle.board.revision_changes
     )

@@ -1,17 +1,20 @@
 """The pages and badges that show a ranking."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from bench_pipeline.board import figures
 from bench_pipeline.board.board import Board, having, within
+from bench_pipeline.board.problems import PublicProblems
 from bench_pipeline.site.rendering import page, slug, templates, window_path
 from bench_pipeline.tables.scoring import (
     LeaderboardRow,
 )
 
 
-def board_files(board: Board, **shared: Any) -> Iterator[tuple[str, str]]:
+def board_files(
+    board: Board, problems: Sequence[PublicProblems], **shared: Any
+) -> Iterator[tuple[str, str]]:
     """`shared` is what every page of this site is drawn with."""
     yield from _badges(board)
     yield page("method.html", "method.html", board, **shared)

@@ -1,10 +1,11 @@
 """Writing a site's files into a folder."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from bench_pipeline.board.board import Board
 from bench_pipeline.board.exports import board_json
+from bench_pipeline.board.problems import PublicProblems
 from bench_pipeline.bundles.bundle import require_outside_bundles
 from bench_pipeline.errors import InputError
 from bench_pipeline.files.atomic import replacing
@@ -14,7 +15,12 @@ from bench_pipeline.site.rendering import GENERATOR
 _OWN_FILES = ("boards/*/*.html", "entries/*.html", "badges/*/*.svg")
 
 
-def write_file_site(board: Board, folder: Path, sources: Iterable[Path] = ()) -> Path:
+def write_file_site(
+    board: Board,
+    folder: Path,
+    sources: Iterable[Path] = (),
+    problems: Sequence[PublicProblems] = (),
+) -> Path:
     """The site of results that were graded elsewhere. Returns its front page."""
     require_outside_bundles(folder)
     index = folder / "index.html"
@@ -22,7 +28,7 @@ def write_file_site(board: Board, folder: Path, sources: Iterable[Path] = ()) ->
         raise InputError(f"{folder} is a file, or holds another site. Name a new folder.")
     if (folder / "nights.html").exists():
         raise InputError(f"{folder} is a project's nightly site. Name a new folder.")
-    files = dict(site_files(board_json(board, indent=None)))
+    files = dict(site_files(board_json(board, indent=None), problems))
     inputs = {path.resolve() for path in sources}
     for path in (folder / name for name in files):
         if path.exists() and (not index.exists() or path.resolve() in inputs):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bench_pipeline.board import exports
 from bench_pipeline.board.answers import AnswersOf
 from bench_pipeline.board.board import Board, having, scored
+from bench_pipeline.board.problems import PublicProblems
 from bench_pipeline.board.schema import leaderboard_schema
 from bench_pipeline.board.summary import markdown_summary
 from bench_pipeline.files.writing import as_json, as_jsonl, rows_csv
@@ -22,6 +23,7 @@ from bench_pipeline.tables.scoring import (
 
 def site_files(
     document: str,
+    problems: Sequence[PublicProblems] = (),
     answers_of: AnswersOf | None = None,
     is_archive: bool = False,
     has_router: bool = False,
@@ -41,10 +43,10 @@ def site_files(
         rows = having(board.rows, entry=entry)
         run = [row for row in scored(rows) if row.config]
         found = answers_of(entry, run[0].config_digest) if answers_of and run else []
-        problems = [each for each in found if having(run, suite=each.suite)]
+        shown = [each for each in found if having(run, suite=each.suite)]
         path = f"entries/{slug(entry)}.html"
-        yield own_page(path, "entry.html", entry=entry, rows=rows, problems=problems)
-    yield from board_files(board, is_archive=is_archive, has_router=has_router)
+        yield own_page(path, "entry.html", entry=entry, rows=rows, problems=shown)
+    yield from board_files(board, problems, is_archive=is_archive, has_router=has_router)
 
 
 class Record(NamedTuple):

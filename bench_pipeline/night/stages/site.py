@@ -15,6 +15,7 @@ from bench_pipeline.night.boards import public_board, published_night
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.outgoing import held_out_search, screened
 from bench_pipeline.night.shown_answers import ShownAnswers
+from bench_pipeline.night.shown_problems import public_problems
 from bench_pipeline.night.stage import Summary
 from bench_pipeline.redactor import Redactor
 from bench_pipeline.registry.binding import Binding
@@ -69,7 +70,8 @@ class _Drawing(NamedTuple):
 def _write_top(latest: _Drawing, others: list[tuple[str, str]]) -> None:
     night, binding, search = latest.night, latest.binding, latest.search
     opened = [("openings.jsonl", as_jsonl(stored_openings(night, binding)))] if binding.log else []
-    own = site_files(latest.document, ShownAnswers(night, search).of, has_router=True)
+    problems = public_problems(night, latest.board)
+    own = site_files(latest.document, problems, ShownAnswers(night, search).of, has_router=True)
     files = chain(latest.log, opened, record_files(latest.board, _record(latest)), others, own)
     write_folder(night.project.site, search.passed(files))
 

@@ -1,0 +1,49 @@
+"""A board's results on each problem that is not held out. They are not in leaderboard.json."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from bench_pipeline.importers.gathering import Gathered
+from bench_pipeline.scoring.results import EntryResults, Results, groups_of
+
+
+@dataclass(frozen=True)
+class PublicProblems:
+    """One suite's. `results` has the scored problems, and the entries that the board shows."""
+
+    results: Results
+    n_held_out: int = 0
+    titles: Mapping[str, str] = field(default_factory=dict)
+    # The control status of each public problem that is not scored, such as withheld or disputed.
+    unscored: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def suite(self) -> str:
+        return self.results.suite
+
+    @classmethod
+    def of(cls, results: Results, held_out: Collection[str]) -> Self:
+        kept = results.where(problem.id not in held_out for problem in results.problems)
+        problems = [problem for problem in results.problems if problem.id not in held_out]
+        groups = groups_of(problems)
+
+        def narrowed(entry: EntryResults) -> EntryResults:
+            return replace(
+                entry,
+                planned=entry.planned[kept],
+                graded=entry.graded[kept],
+                passed=entry.passed[kept],
+                usage={name: values[kept] for name, values in entry.usage.items()},
+                groups=groups,
+            )
+
+        public = replace(results, problems=problems, entries=[*map(narrowed, results.entries)])
+        return cls(public, len(results.problems) - len(problems))
+
+
+def file_problems(suite: str, gathered: Gathered) -> PublicProblems:
+    """Of results that were graded elsewhere."""
+    results = replace(gathered.results, suite=suite)
+    held_out = {each.id for each in results.problems if "split=held_out" in each.slices}
+    return PublicProblems.of(results, held_out)

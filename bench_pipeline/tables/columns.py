@@ -18,14 +18,14 @@ ConfigDigest = Annotated[str, "SHA-256 of the entry's model, harness and setting
 AnswersDigest = Annotated[
     str | None, "SHA-256 of a recorded entry's answers to the suite; null if live."
 ]
-SandboxName = Annotated[str, "The back end: docker, local or none."]
+SandboxName = Annotated[str, "The back end: docker, local, landlock or none."]
 IsIsolated = Annotated[bool, "False if the sandbox was none."]
 ImageId = Annotated[str | None, "The Docker image; for local, a digest of the files mounted."]
 ToolchainVersion = Annotated[str, "As the toolchain reports it."]
 OperatingSystem = Annotated[str, "The sandbox's operating system."]
 Architecture = Annotated[str, "The sandbox's processor architecture."]
 Packages = Annotated[str | None, "The Python packages in the sandbox, each as name==version."]
-PackagesDigest = Annotated[str | None, "SHA-256 of the packages' files, but for an image's own."]
+PackagesDigest = Annotated[str | None, "SHA-256 of the packages, except an image's own."]
 
 
 class FlagRow(Row):

@@ -18,15 +18,15 @@ class ProblemRow(Row):
     run_date: RunDate
     suite: SuiteId
     problem_id: ProblemId
-    language: Annotated[str, "The language that it is posed in."]
+    language: Annotated[str, "The language of its answers."]
     split: Annotated[str | None, "train or held_out; null if the suite is not split."]
     repository: Annotated[str | None, "OWNER/NAME, for a task from a repository's history."]
-    problem_group: Annotated[str | None, "The group that is split as one; null if it stands alone."]
+    problem_group: Annotated[str | None, "Its group of similar problems; null if it has none."]
     retired_on: Annotated[
         date | None, "The day it went from held_out to train; null if it did not."
     ]
     frozen_splits: Annotated[list[str], "The frozen named splits that hold it."]
-    is_regression: Annotated[bool, "Its errors were inspected, so it backs no new claim."]
+    is_regression: Annotated[bool, "Its failures were inspected, so held-out scores exclude it."]
     added_at: Annotated[date | None, "The day it was written or released; null if unknown."]
     title: Annotated[str | None, "A short name."]
     difficulty: Annotated[str | None, "The tier that its author gave it."]
@@ -50,7 +50,7 @@ class ErratumRow(Row):
     run_date: RunDate
     suite: SuiteId
     problem_id: ProblemId
-    version: Annotated[int, "The version that it made; the first is 1, and has no row."]
+    version: Annotated[int, "The problem's new version. Version 1, the original, has no row."]
     kind: Annotated[str, "corrected, or disputed, which leaves the problem unscored."]
     noted_on: Annotated[date, "The day it was recorded."]
     reason: Annotated[str | None, "What was wrong. It is private if the problem is held out."]

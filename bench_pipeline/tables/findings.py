@@ -32,7 +32,7 @@ class EvidenceLink(Row):
 
 
 class FindingRow(Row):
-    """A piece of news, as it was first seen. Only ever added to."""
+    """A finding, as it was first detected. Append-only."""
 
     finding_id: Annotated[str, "SHA-256 of its subject, its state and its night."]
     run_date: RunDate
@@ -56,19 +56,21 @@ class FindingRow(Row):
         "Of those, the ones added after every entry's cutoff; null if a cutoff is unknown.",
     ]
     delta: Annotated[
-        float | None, "In pass@1: later less earlier, or the first entry less the second."
+        float | None, "In pass@1: later minus earlier, or the first entry minus the second."
     ]
     ci_low: Annotated[float | None, "The low end of delta's 95% interval, which is not corrected."]
     ci_high: Annotated[float | None, "The high end of that interval."]
     p_value: Annotated[float | None, "Uncorrected; null for a fact that needs no test."]
     p_threshold: Annotated[float | None, "What p_value had to be under, for look and n_tests."]
-    look: Annotated[int | None, "Which look at new data this was, from 1."]
+    look: Annotated[
+        int | None, "Which sequential test this was, from 1. Each night with new data is one."
+    ]
     n_tests: Annotated[int | None, "The tests of its kind that share the error rate."]
     evidence: Annotated[
         list[EvidenceLink],
         "The suite's rows that it rests on, by table, night and entry, with their SHA-256.",
     ]
-    subject: Annotated[str, "SHA-256 of what it is about, which its sequels share."]
+    subject: Annotated[str, "SHA-256 of what it is about, shared by later findings about it."]
     state: Annotated[str, "What became of the subject, such as fell, or the leader's name."]
     recorded_at: Annotated[datetime, "When it was first seen, in UTC."]
 

@@ -18,25 +18,25 @@ from bench_pipeline.tables.columns import (
 )
 from bench_pipeline.tables.schema import Row, Table
 
-_FIRST_ASKED = "The run date that first asked for it; null if recorded."
-_WHAT_WAS_ASKED = "SHA-256 of what was asked of a live model; null if recorded."
+_FIRST_ASKED = "The night on which it was generated; null if recorded."
+_WHAT_WAS_ASKED = "SHA-256 of the request to a live model; null if recorded."
 _Form = Annotated[Form, "completion, solution or response."]
 _GeneratedOn = Annotated[date, _FIRST_ASKED]
 _FinishReason = Annotated[
     str | None,
     "Why it ended: stop, length (cut off), refusal, null_content, edit_failed, unchanged, "
-    "agent_limit, context_full or other. A recorded answer has its file's word.",
+    "agent_limit, context_full or other. A recorded answer keeps the value in its file.",
 ]
-_RawFinishReason = Annotated[str | None, "Why it ended, in the provider's or the agent's own word."]
+_RawFinishReason = Annotated[str | None, "Why it ended, as the provider or the agent reported it."]
 _ServedModel = Annotated[str | None, "The model that the server says it used."]
 _ServedBy = Annotated[str | None, "The host that a router such as OpenRouter chose."]
 _SentSettings = Annotated[
-    str | None, "JSON of the request's body as it was sent, less the messages."
+    str | None, "JSON of the request's body as it was sent, without the messages."
 ]
-_InputTokens = Annotated[int | None, "Tokens in; null if unknown."]
-_OutputTokens = Annotated[int | None, "Tokens out; null if unknown."]
-_CachedInputTokens = Annotated[int | None, "Of the tokens in, those read from a cache."]
-_ReasoningTokens = Annotated[int | None, "Of the tokens out, those spent on reasoning."]
+_InputTokens = Annotated[int | None, "Input tokens; null if unknown."]
+_OutputTokens = Annotated[int | None, "Output tokens; null if unknown."]
+_CachedInputTokens = Annotated[int | None, "Input tokens that were read from a cache."]
+_ReasoningTokens = Annotated[int | None, "Output tokens that were spent on reasoning."]
 _LatencyS = Annotated[float | None, "Seconds from request to reply; null if unknown."]
 _CostUsd = Annotated[float | None, "What it cost when it was made; null if unknown."]
 _Confidence = Annotated[float | None, "The entry's own chance of being right, from 0 to 1."]
@@ -88,7 +88,7 @@ class GenerationRow(Row):
     prompt_digest: Annotated[
         str | None, "SHA-256 of the first message sent; see texts. Null if recorded or not kept."
     ]
-    weights_digest: Annotated[str | None, "Of what a server of your own said of its weights."]
+    weights_digest: Annotated[str | None, "SHA-256 of the weights that your own server reported."]
 
 
 class AttemptRow(Row):
@@ -141,8 +141,7 @@ class ReplyRow(Row):
 
 
 class LedgerRow(Row):
-    """A call to a model or a run of an agent, whether or not it gave an answer. Only ever added
-    to."""
+    """A call to a model or a run of an agent, whether or not it gave an answer. Append-only."""
 
     run_date: RunDate
     entry: EntryId
@@ -164,11 +163,11 @@ class LedgerRow(Row):
     input_tokens: _InputTokens
     output_tokens: _OutputTokens
     cached_input_tokens: _CachedInputTokens
-    cache_write_tokens: Annotated[int | None, "Of the tokens in, those written to a cache."]
+    cache_write_tokens: Annotated[int | None, "Input tokens that were written to a cache."]
     reasoning_tokens: _ReasoningTokens
     service_tier: Annotated[str | None, "As it was billed, such as flex, priority or batch."]
     cost_usd: Annotated[float | None, "What it cost; null if unknown."]
-    cost_source: Annotated[str | None, "provider, agent, table, entry, or unbilled if turned away."]
+    cost_source: Annotated[str | None, "provider, agent, table, entry, or unbilled if rejected."]
     price_basis: Annotated[
         str | None, "The price table's version and the model that matched in it."
     ]
@@ -191,22 +190,22 @@ class ExposureRow(Row):
 
 
 class DiscardRow(Row):
-    """A stored reply, or an agent's run, that is no longer reused. It stays where it was stored."""
+    """A stored reply, or an agent's run, that is no longer reused. It is not deleted."""
 
-    request_digest: Annotated[str, "In replies, where it is a first turn's, or else in attempts."]
+    request_digest: Annotated[str, "Its key in replies (for a first turn) or in attempts."]
     entry: Annotated[str, "The entry that it was discarded for."]
-    discarded_at: Annotated[datetime, "In UTC."]
+    discarded_at: Annotated[datetime, "The time, in UTC."]
     reason: Annotated[str, "As the operator gave it. It is published."]
 
 
 class WeightsRow(Row):
-    """A time when a server of your own first reported a model's weights, or reported others."""
+    """A time when your own server reported a model's weights as new or changed."""
 
     sighting_id: Annotated[str, "SHA-256 of the other columns."]
     server_digest: Annotated[str, "SHA-256 of the server's address and the model's name."]
-    weights_digest: Annotated[str, "SHA-256 of what it said of them."]
-    run_date: Annotated[date, "The night that asked."]
-    seen_at: Annotated[datetime, "In UTC."]
+    weights_digest: Annotated[str, "SHA-256 of the server's description of the weights."]
+    run_date: Annotated[date, "The night on which the server was queried."]
+    seen_at: Annotated[datetime, "The time, in UTC."]
 
 
 class TextRow(Row):

@@ -14,8 +14,7 @@ from bench_pipeline.tables.schema import Row, Table
 
 
 class LogRecordRow(Row):
-    """A record of the registration log that this warehouse has seen, so that none can be cut
-    off."""
+    """A copy of a registration record's digest, which shows if the log is truncated."""
 
     record_id: Annotated[str, "SHA-256 of the record."]
     sequence: Annotated[int, "Its place in the log, from 0."]
@@ -48,7 +47,8 @@ class RegistrationRow(Row):
     n_unregistered: Annotated[int, "Unregistered variants of any model graded on the suite."]
     log_head: Annotated[str | None, "The last record of the log when the night was scored."]
     departures: Annotated[
-        list[str] | None, "How the night is not as registered. With any, it is exploratory."
+        list[str] | None,
+        "How the night differs from its registration. Any difference makes it exploratory.",
     ]
 
 
@@ -59,7 +59,7 @@ class OpeningRow(Row):
     suite: SuiteId
     problem_id: ProblemId
     opened_on: Annotated[date, "The first night that published it."]
-    salt: Annotated[str, "Of this version alone."]
+    salt: Annotated[str, "The salt of this version of the problem."]
     content: Annotated[str, "The problem as canonical JSON."]
 
 

@@ -12,7 +12,7 @@ Status = Literal["current", "superseded", "lost", "write_off"]
 class RevisionRow(Row):
     """A publication of a night, or a write-off of lost files. All of them form one chain."""
 
-    run_date: Annotated[date | None, "The night; null for a write-off, or if even that is lost."]
+    run_date: Annotated[date | None, "The night; null for a write-off, or if the date is lost."]
     revision: Annotated[int | None, "Which publication of that night it is, from 1."]
     published_at: Annotated[datetime | None, "When, in UTC; null if its manifest is lost."]
     reason: Annotated[str | None, "Why the night was revised; null for its first revision."]
@@ -24,10 +24,10 @@ class RevisionRow(Row):
 
 
 class RevisionChangeRow(Row):
-    """An entry whose result on a suite a revision moved, over all problems."""
+    """A change that a revision made to an entry's result on a suite."""
 
     run_date: RunDate
-    revision: Annotated[int, "The revision that moved it from where the one before had it."]
+    revision: Annotated[int, "The revision that made the change."]
     suite: SuiteId
     entry: EntryId
     board: Annotated[Literal["all", "public"], "all, or public for registered entries alone."]

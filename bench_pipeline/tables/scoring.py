@@ -58,7 +58,7 @@ class PublicScoreboardRow(Row):
     entry: EntryId
     language: Annotated[str, "The suite's language."]
     model: Annotated[str, "The model that the entry names."]
-    harness: Annotated[str, "How answers were got from it; recorded if from a file."]
+    harness: Annotated[str, "How its answers were obtained; recorded if from a file."]
     config_digest: ConfigDigest
     config: Annotated[str, "The JSON that config_digest is the digest of."]
     training_cutoff: _TrainingCutoff
@@ -70,7 +70,7 @@ class PublicScoreboardRow(Row):
     n_passed: Annotated[int | None, "Answers that passed; null if the entry is missing."]
     n_infra_errors: Annotated[int, "Answers that our own failure left ungraded."]
     n_flagged: Annotated[int, "Answers with an integrity flag."]
-    coverage: Annotated[float, "The fraction of planned answers graded, problems weighing alike."]
+    coverage: Annotated[float, "The fraction of planned answers graded, averaged over problems."]
     pass_at_1: _PassAt1
     ci_low: _CiLow
     ci_high: _CiHigh
@@ -79,14 +79,14 @@ class PublicScoreboardRow(Row):
     compile_rate: Annotated[float | None, "As pass_at_1, for answers that hold code that compiles."]
     compile_ci_low: Annotated[float | None, "The low end of the compile rate's 95% interval."]
     compile_ci_high: Annotated[float | None, "The high end of the compile rate's 95% interval."]
-    input_tokens: Annotated[int | None, "Over graded answers; null if any is unknown."]
-    output_tokens: Annotated[int | None, "Over graded answers; null if any is unknown."]
-    latency_p50_s: Annotated[float | None, "The median, over the answers whose latency is known."]
-    latency_p99_s: Annotated[float | None, "The 99th percentile, over the same."]
+    input_tokens: Annotated[int | None, "The total over graded answers; null if any is unknown."]
+    output_tokens: Annotated[int | None, "The total over graded answers; null if any is unknown."]
+    latency_p50_s: Annotated[float | None, "The median latency of the answers that have one."]
+    latency_p99_s: Annotated[float | None, "The 99th percentile of the same latencies."]
     cost_usd: Annotated[
         float | None,
-        "Of the graded answers, reused ones too, so sum `spend` over nights instead. Null if any "
-        "is unknown.",
+        "What the graded answers cost to generate, on whichever night. To add up nights, use "
+        "`spend`, which counts a reused answer once. Null if any cost is unknown.",
     ]
     cost_per_solved_usd: Annotated[
         float | None, "cost_usd over n_passed, so more samples do not raise it."
@@ -101,8 +101,8 @@ class PublicScoreboardRow(Row):
     packages: Packages
     packages_digest: PackagesDigest
     answers_digest: AnswersDigest
-    samples: Annotated[int, "The least answers planned for a problem."]
-    refresh: Annotated[str, "How often it is asked anew: never, nightly or weekly."]
+    samples: Annotated[int, "The smallest number of samples planned for a problem."]
+    refresh: Annotated[str, "How often its answers are regenerated: never, nightly or weekly."]
     conflict_of_interest: Annotated[str | None, "As the entry declares it."]
     submitted_by: Annotated[str | None, "The outside party that sent the entry."]
     n_with_confidence: Annotated[int, "Graded answers that have a confidence."]
@@ -117,18 +117,18 @@ class PublicScoreboardRow(Row):
         float | None, "The high end of its 95% interval; null if it has none."
     ]
     answered_from: Annotated[
-        date | None, "The night that asked for its oldest graded answer; null if recorded."
+        date | None, "The night that generated its oldest graded answer; null if recorded."
     ]
-    answered_to: Annotated[date | None, "The night that asked for its newest."]
+    answered_to: Annotated[date | None, "The night that generated its newest answer."]
 
 
 class ScoreboardRow(PublicScoreboardRow):
     """An entry on a suite on a night."""
 
-    public_reason: Annotated[str | None, "status_reason, but never in a failure's own words."]
+    public_reason: Annotated[str | None, "status_reason, without any error message's text."]
     sweep: Annotated[str | None, "The id of the sweep that it is a checkpoint of, if any."]
     swept: Annotated[str | None, "What that sweep varies, such as step or temperature."]
-    checkpoint_label: Annotated[str | None, "Its value of what is swept, as its id ends."]
+    checkpoint_label: Annotated[str | None, "The swept value, which ends its id."]
     position: Annotated[int | None, "Its place in the sweep's list, from 0."]
     base_entry: Annotated[str | None, "The entry that the sweep is drawn against."]
 
@@ -139,9 +139,9 @@ class ReliabilityRow(Row):
     run_date: RunDate
     suite: SuiteId
     entry: EntryId
-    confidence_low: Annotated[float, "The bin's least confidence."]
+    confidence_low: Annotated[float, "The bin's lower edge."]
     confidence_high: Annotated[float, "Where the next bin starts. The last includes 1."]
-    mean_confidence: Annotated[float, "Of the bin's answers."]
+    mean_confidence: Annotated[float, "The mean confidence of the bin's answers."]
     n_samples: _NSamples
     n_passed: _NPassed
     ci_low: _KnownCiLow
@@ -170,7 +170,7 @@ class ComparisonRow(Row):
     entry_a: Annotated[str, "The entry with the higher pass@1; if tied, the first by id."]
     entry_b: Annotated[str, "The other entry."]
     n_problems: Annotated[int, "Problems that both were scored on."]
-    delta: Annotated[float, "pass@1 of entry_a less that of entry_b."]
+    delta: Annotated[float, "pass@1 of entry_a minus that of entry_b."]
     ci_low: _KnownCiLow
     ci_high: _KnownCiHigh
     p_value: _PValue
@@ -195,7 +195,7 @@ class LeaderboardRow(Row):
     n_samples: Annotated[int | None, "Graded answers."]
     n_passed: Annotated[int | None, "Answers that passed; null if none was graded or counted."]
     coverage: Annotated[
-        float | None, "The fraction of planned answers graded, problems weighing alike."
+        float | None, "The fraction of planned answers graded, averaged over problems."
     ]
     possible_low: Annotated[float | None, "pass@1 if every ungraded answer had failed."]
     possible_high: Annotated[float | None, "pass@1 if every ungraded answer had passed."]
@@ -208,7 +208,7 @@ class LeaderboardRow(Row):
     post_cutoff_ci_low: Annotated[float | None, "The low end of that rate's 95% interval."]
     post_cutoff_ci_high: Annotated[float | None, "The high end of that rate's 95% interval."]
     mean_cost_usd: Annotated[
-        float | None, "An answer's cost, problems weighing alike; null if any is unknown."
+        float | None, "An answer's cost, averaged over problems; null if any is unknown."
     ]
     mean_cost_usd_ci_low: Annotated[
         float | None, "The low end of the 95% bootstrap interval of the mean cost."
@@ -217,25 +217,25 @@ class LeaderboardRow(Row):
         float | None, "The high end of the 95% bootstrap interval of the mean cost."
     ]
     mean_input_tokens: Annotated[
-        float | None, "An answer's tokens in, problems weighing alike; null if any is unknown."
+        float | None, "An answer's input tokens, averaged over problems; null if any is unknown."
     ]
     mean_input_tokens_ci_low: Annotated[
-        float | None, "The low end of the 95% bootstrap interval of the mean tokens in."
+        float | None, "The low end of the 95% bootstrap interval of the mean input tokens."
     ]
     mean_input_tokens_ci_high: Annotated[
-        float | None, "The high end of the 95% bootstrap interval of the mean tokens in."
+        float | None, "The high end of the 95% bootstrap interval of the mean input tokens."
     ]
     mean_output_tokens: Annotated[
-        float | None, "An answer's tokens out, problems weighing alike; null if any is unknown."
+        float | None, "An answer's output tokens, averaged over problems; null if any is unknown."
     ]
     mean_output_tokens_ci_low: Annotated[
-        float | None, "The low end of the 95% bootstrap interval of the mean tokens out."
+        float | None, "The low end of the 95% bootstrap interval of the mean output tokens."
     ]
     mean_output_tokens_ci_high: Annotated[
-        float | None, "The high end of the 95% bootstrap interval of the mean tokens out."
+        float | None, "The high end of the 95% bootstrap interval of the mean output tokens."
     ]
     mean_latency_s: Annotated[
-        float | None, "An answer's latency, problems weighing alike; null if any is unknown."
+        float | None, "An answer's latency, averaged over problems; null if any is unknown."
     ]
     mean_latency_s_ci_low: Annotated[
         float | None, "The low end of the 95% bootstrap interval of the mean latency."
@@ -244,7 +244,7 @@ class LeaderboardRow(Row):
         float | None, "The high end of the 95% bootstrap interval of the mean latency."
     ]
     is_on_frontier: Annotated[
-        bool | None, "No ranked entry is as cheap and better, or the reverse."
+        bool | None, "Whether it is on the Pareto frontier of cost and pass@1."
     ]
 
 
@@ -270,7 +270,7 @@ class WindowRow(Row):
     ]
     problems_needed: Annotated[
         list[ProblemsNeeded] | None,
-        "The problems that each gap needs for 80% power; null with no pair to judge by.",
+        "The problems that each gap needs for 80% power; null if there is no pair of entries.",
     ]
     interval_method: Annotated[
         Literal["clopper-pearson", "wilson", "bootstrap"], "clopper-pearson, wilson or bootstrap."
@@ -299,10 +299,10 @@ class ProblemScoreRow(Row):
     n_passed: _NPassed
     mean_cost_usd: Annotated[float | None, "A graded answer's cost; null if any is unknown."]
     mean_input_tokens: Annotated[
-        float | None, "A graded answer's tokens in; null if any is unknown."
+        float | None, "A graded answer's input tokens; null if any is unknown."
     ]
     mean_output_tokens: Annotated[
-        float | None, "A graded answer's tokens out; null if any is unknown."
+        float | None, "A graded answer's output tokens; null if any is unknown."
     ]
     mean_latency_s: Annotated[float | None, "A graded answer's latency; null if any is unknown."]
 
@@ -343,7 +343,7 @@ class ContaminationRow(Row):
     pass_at_1_after: Annotated[float | None, "The entry's rate on the later problems."]
     peers_before: Annotated[float | None, "The other entries' mean rate on the earlier problems."]
     peers_after: Annotated[float | None, "The other entries' mean rate on the later problems."]
-    excess_drop: Annotated[float | None, "The entry's fall, less that of the others."]
+    excess_drop: Annotated[float | None, "The entry's fall, minus that of the others."]
     ci_low: _CiLow
     ci_high: _CiHigh
     p_value: Annotated[float | None, "One-sided, for a fall beyond that of the others."]
@@ -390,7 +390,7 @@ class LanguageComparisonRow(Row):
     n_problems: Annotated[int, "Problems with one statement and tests, graded in both."]
     pass_at_1_a: Annotated[float, "pass@1 on those problems in language_a."]
     pass_at_1_b: Annotated[float, "pass@1 on those problems in language_b."]
-    delta: Annotated[float, "pass_at_1_a less pass_at_1_b."]
+    delta: Annotated[float, "pass_at_1_a minus pass_at_1_b."]
     ci_low: _KnownCiLow
     ci_high: _KnownCiHigh
     p_value: _PValue

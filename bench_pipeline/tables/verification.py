@@ -113,8 +113,7 @@ class VerdictRow(Row):
 
 
 class VariantRow(Row):
-    """A configuration, or a file of answers, that was ever graded on a suite. Only ever added
-    to."""
+    """A configuration, or a file of answers, that was ever graded on a suite. Append-only."""
 
     variant_digest: Annotated[str, "SHA-256 of the suite and the two other digests."]
     run_date: Annotated[date, "The night on which it was first graded."]
@@ -144,7 +143,7 @@ class DiagnosticRow(Row):
 
 
 class FailureClassRow(Row):
-    """A kind of compiler message that an entry's answers to a suite drew on a night."""
+    """A class of compiler messages, counted for an entry on a suite on a night."""
 
     run_date: RunDate
     suite: SuiteId
@@ -154,8 +153,10 @@ class FailureClassRow(Row):
     failure_class: _FailureClass
     category: _Category
     n_problems: Annotated[int, "Problems affected."]
-    n_answers: Annotated[int, "Answers affected; a rejected one, by its first error."]
-    share: Annotated[float | None, "Of the answers that the compiler rejected; null for warnings."]
+    n_answers: Annotated[int, "Answers affected. One that fails counts under its first error."]
+    share: Annotated[
+        float | None, "Its share of the answers that failed to compile; null for warnings."
+    ]
     example_problem_id: Annotated[str | None, "Null if every affected problem is held out."]
     example: Annotated[str | None, "The compiler's message on that problem."]
 

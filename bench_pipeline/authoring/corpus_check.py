@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from bench_pipeline.authoring import leaks, overlap
 from bench_pipeline.authoring.leaks import Listed
+from bench_pipeline.authoring.similarity import described
 from bench_pipeline.authoring.strength import Strength, strengths
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.corpus.formats import native
@@ -123,18 +124,15 @@ def _find_leaks(
     checked: CheckedCorpus, listed: Sequence[Listed], keys: set[tuple[object, str]]
 ) -> None:
     """Every problem of the project is compared, and pairs that have one of `keys` are reported."""
-    for pair in leaks.twins(listed):
-        one, other = sorted(pair[:2], key=lambda each: not each.problem.is_held_out)
+    pairs = leaks.twins(listed)
+    for one, other, similarity in (each for each in pairs if not each.is_leak):
         is_family = one.problem.family == other.problem.family and one.corpus is other.corpus
-        if keys & {one.key, other.key} and (pair.is_leak or not is_family):
-            parts = ", ".join(f"{part} {share:.0%}" for part, share in pair.similarity.items())
-            fix = "Rewrite it, or retire it." if pair.is_leak else "Consider one group for both."
-            side = "it is held out, but" if pair.is_leak else "it is"
-            checked.add("duplicate", pair.is_leak, one, f"{side} like {other}: {parts}. {fix}")
-    for hidden, known in leaks.divided_groups(listed):
-        if keys & {hidden.key, known.key}:
-            fault = f"it is held out, but its group {hidden.problem.family!r} also has {known}."
-            checked.add("group", True, hidden, f"{fault} Retire it, or give it another group.")
+        if keys & {one.key, other.key} and not is_family:
+            note = f"it is like {other}: {described(similarity)}. Consider one group for both."
+            checked.add("duplicate", False, one, note)
+    for leak in leaks.leaks(listed, pairs):
+        if keys & {leak.hidden.key, leak.known.key}:
+            checked.add(leak.check, True, leak.hidden, leak.message)
 
 
 def _find_overlap(

@@ -1,4 +1,9 @@
-"""Near-duplicate problems: alike in their statements, their references or their cases."""
+"""Problems that are copies of each other: near-duplicates, and translations.
+
+A near-duplicate is alike in its statement, its reference or its cases. A translation into another
+language or format rewrites the types, the examples and the code, so it is often none of those. It
+keeps the function's name and some of the wording.
+"""
 
 import math
 import re
@@ -17,6 +22,8 @@ _KEYWORDS = re.compile(
     "and|break|continue|elif|else|[Ff]alse|for|if|in|is|isnt|lambda|let|loop|match|None|not|null"
     "|of|or|return|[Tt]rue|while|yield"
 )
+# A name that more problems of one corpus have, such as `solve`, tells none of them apart.
+_MOST_NAMESAKES = 3
 
 
 def _statement_runs(problem: Problem) -> set[Run]:
@@ -91,3 +98,31 @@ def similar_sets(sets: Sequence[set[Run]], threshold: float) -> Iterator[tuple[i
                 yield other, position, similarity
         for feature in rarest:
             holders[feature].append(position)
+
+
+def translations(
+    originals: Sequence[Problem], others: Sequence[Problem]
+) -> Iterator[tuple[int, int]]:
+    """A position in each, where two problems have one function name and a three-word phrase."""
+    by_name = defaultdict(list)
+    for position, problem in enumerate(originals):
+        if problem.entry_point:
+            by_name[_function_name(problem)].append(position)
+    for second, other in enumerate(others):
+        if len(namesakes := by_name.get(_function_name(other), [])) <= _MOST_NAMESAKES:
+            for first in namesakes:
+                if _phrases(originals[first]) & _phrases(other):
+                    yield first, second
+
+
+def _function_name(problem: Problem) -> str:
+    """The same for snake_case and camelCase, and for a method."""
+    return "".join(words(problem.entry_point.rpartition(".")[2]))
+
+
+def _phrases(problem: Problem) -> set[Run]:
+    return set(runs(words(statement_of(problem)), 3))
+
+
+def described(similarity: dict[str, float]) -> str:
+    return ", ".join(f"{part} {share:.0%}" for part, share in similarity.items())

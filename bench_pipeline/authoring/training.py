@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from bench_pipeline.authoring import leaks
 from bench_pipeline.authoring.leaks import Listed
-from bench_pipeline.authoring.translations import translations_of_held_out
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.errors import InputError, abbreviated
 from bench_pipeline.project import Project
@@ -40,9 +39,7 @@ def training_set(
             "`held_out` in bench.toml; held_out = 0 makes all of it eligible."
         )
     listed = leaks.every_problem(corpora)
-    telling = {each.key for pair in leaks.twins(listed) if pair.is_leak for each in pair[:2]}
-    telling |= {each.key for each in translations_of_held_out(listed)}
-    families = {hidden.problem.family for hidden, _ in leaks.divided_groups(listed)}
+    telling = {each.known.key for each in leaks.leaks(listed, leaks.twins(listed))}
     kept, left_out = [], defaultdict(list)
     for each in eligible:
         suite, problem = each.corpus.suite.id, each.problem
@@ -50,7 +47,7 @@ def training_set(
         kind = Tasks(language, sources_in(project, suite)).kind_of(problem)
         if problem.is_disputed:
             left_out["disputed"].append(problem.id)
-        elif each.key in telling or problem.family in families:
+        elif each.key in telling:
             left_out["too close to a held-out problem"].append(problem.id)
         elif kind.unsupported(problem):
             left_out[f"not posed in {language.title}"].append(problem.id)

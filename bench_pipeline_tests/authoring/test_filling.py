@@ -61,6 +61,8 @@ def test_a_reference_in_another_language_serves(tmp_path, clamp):
         ("reference.py", "def clamp(n):\n    return str(n)\n", "'50' is not of type int"),
         ("reference.py", "import os\ndef clamp(n):\n    os.abort()\n", "line 3: reference.py"),
         ("reference.py", "def clamp(n:\n", "SyntaxError"),
+        ("reference.py", "def other(n):\n    return n\n", "does not define `clamp`"),
+        ("rules.py", "def allow(n):\n    return True\n", "'allows' is not defined"),
         ("rules.py", "def allows(n):\n    return n >= 0\n", "line 4: rules.py refuses"),
         ("examples.jsonl", '{"args": ["a"]}', "line 1: 'a' is not of type int"),
         ("examples.jsonl", '{"args": [1], "expect": 1}', "has only its input"),

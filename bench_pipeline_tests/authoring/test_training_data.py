@@ -235,3 +235,7 @@ def test_a_translation_of_a_held_out_problem_is_left_out(tmp_path):
     records, warnings = export(tmp_path)
     assert [each["task_id"] for each in records] == ["grind"]
     assert "held-out problem: count_crates" in warnings
+    checked = corpus(tmp_path, "check", "--suite", "py", "--mutants", 0, "--json", status=1)
+    (fault,) = (e for e in json.loads(checked.stdout)["findings"] if e["check"] == "duplicate")
+    assert fault["is_fault"] and fault["problem_id"] == "crates"
+    assert "count_crates (py, train) may be a translation" in fault["message"]

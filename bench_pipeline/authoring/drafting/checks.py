@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bench_pipeline.authoring.drafting.proposals import FEWEST_CASES
-from bench_pipeline.authoring.similarity import near_duplicates
+from bench_pipeline.authoring.similarity import described, near_duplicates, translations
 from bench_pipeline.authoring.strength import strengths
 from bench_pipeline.authoring.wording import runs, words
 from bench_pipeline.corpus.problems import CaseTests, Problem
@@ -83,14 +83,17 @@ class Examiner:
     def _duplicates(
         self, problems: Sequence[Problem], known: Sequence[Problem]
     ) -> Iterator[tuple[str, Refusal]]:
-        alike = {}
+        alike = {
+            problems[second].id: f"it has the function name and some wording of {known[first].id}"
+            for first, second in translations(known, problems)
+        }
         for (first, second), shares in near_duplicates([*known, *problems]).items():
             if first < len(known) <= second:
-                parts = ", ".join(f"{part} {share:.0%}" for part, share in shares.items())
-                alike[problems[second - len(known)].id] = f"it is like {known[first].id}: {parts}"
+                reason = f"it is like {known[first].id}: {described(shares)}"
+                alike[problems[second - len(known)].id] = reason
         for each in problems:
-            if reason := alike.get(each.id) or self._solved_already(each, known):
-                yield each.id, Refusal("duplicate", reason)
+            if why := alike.get(each.id) or self._solved_already(each, known):
+                yield each.id, Refusal("duplicate", why)
 
     def _solved_already(self, problem: Problem, known: Sequence[Problem]) -> str | None:
         """Finds the same function in other words, which no comparison of texts can."""

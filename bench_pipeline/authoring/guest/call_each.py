@@ -38,7 +38,8 @@ class _Child:
         signal.setitimer(signal.ITIMER_PROF, _LOADING_S)
         try:
             name, _, method = self._given["entry_point"].partition(".")
-            found = self._run_as("answer")[name]
+            if (found := self._run_as("answer").get(name)) is None:
+                raise NameError(f"it does not define `{name}`")
             function = getattr(found(), method) if method else found
         except BaseException as error:
             os.write(self._results, f"{_described(error)}\n".encode() * len(inputs))

@@ -6,7 +6,7 @@ from typing import Any
 from bench_pipeline.board import figures
 from bench_pipeline.board.board import Board, having, within
 from bench_pipeline.board.problems import PublicProblems
-from bench_pipeline.site.rendering import page, slug, templates, window_path
+from bench_pipeline.site.rendering import assets, page, slug, templates, window_path
 from bench_pipeline.tables.scoring import (
     LeaderboardRow,
 )
@@ -16,6 +16,7 @@ def board_files(
     board: Board, problems: Sequence[PublicProblems], **shared: Any
 ) -> Iterator[tuple[str, str]]:
     """`shared` is what every page of this site is drawn with."""
+    yield from assets()
     yield from _badges(board)
     yield page("method.html", "method.html", board, **shared)
     for window in reversed(board.windows):  # the front page last, when all that it links is there

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from importlib.resources import files
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -34,6 +35,20 @@ def slug(name: str) -> str:
     """An id of bench.toml is its own file name. Any other name gets a safe and distinct one."""
     safe = re.sub(r"[^a-z0-9._-]+|\.{2,}", "-", name.lower()).strip(".-")[:100]
     return name if safe == name else f"{safe[:60]}-{text_digest(name)[:8]}".lstrip("-")
+
+
+def natural(text: str) -> list[tuple[int, str]]:
+    """A sort key under which p2 comes before p10."""
+    parts = re.split(r"([0-9]+)", text.casefold())
+    numbers = [(len(digits := part.lstrip("0")), digits) for part in parts[1::2]]
+    words = [(0, part) for part in parts[::2]]
+    return [each for pair in zip(words, [*numbers, (-1, text)], strict=True) for each in pair]
+
+
+def assets() -> Iterator[tuple[str, str]]:
+    """The stylesheets and scripts. Each night's folder has its own, so that it never changes."""
+    for each in sorted(files("bench_pipeline.site").joinpath("static").iterdir(), key=str):
+        yield f"assets/{each.name}", f"/* {GENERATOR} */\n{each.read_text('utf-8')}"
 
 
 def page(
@@ -98,6 +113,7 @@ def templates() -> Environment:
     made.globals |= {"curves": curves, "curve_chart": curve_chart}
     made.globals |= {"has_router": False, "revisions": revisions}
     made.globals |= {"GENERATOR": GENERATOR, "HIDDEN": HIDDEN, "NOT_GRADED": NOT_GRADED}
+    made.filters["in_natural_order"] = lambda texts: sorted(texts, key=natural)
     made.filters["indented"] = lambda text: json.dumps(
         json.loads(text), indent=2, ensure_ascii=False
     )

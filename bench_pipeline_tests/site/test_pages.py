@@ -178,7 +178,7 @@ def test_a_reader_gets_everywhere_by_keyboard_and_sees_each_caveat(project, page
     assert "50.0% of the rejected answers" in page.locator("main").inner_text()
     page.locator(".problems summary").first.press("Enter")
     assert "<b>small p00 </b>" in page.locator(".problems pre").first.inner_text()
-    assert all(url.endswith(".html") and url.startswith("file:") for url in requests)
+    assert all(url.startswith(project.site.as_uri()) for url in requests)
 
 
 def test_pages_fit_a_phone_and_follow_dark_mode(project, page):

@@ -1,3 +1,3 @@
 """The release, as bundles and requests name it."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

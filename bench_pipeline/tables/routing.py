@@ -26,17 +26,19 @@ class RouterPolicyRow(Row):
     suite: SuiteId
     name: Annotated[str, "An entry's id, or the name of a policy or a baseline."]
     kind: Annotated[str, "single, best, bandit, learned, cascade, mix or oracle."]
-    plan: Annotated[str | None, "Whom it calls; for a policy, its most common choice."]
+    plan: Annotated[str | None, "The entries that it calls; for a policy, its most common choice."]
     n_problems: Annotated[int, "Problems that every entry was scored on."]
     pass_at_1: Annotated[float, "For a policy, on problems that it was not trained on."]
     ci_low: Annotated[float, "The low end of the 95% interval; a problem counts once."]
     ci_high: Annotated[float, "The high end of the 95% interval."]
-    cost_usd: Annotated[float | None, "Of one pass over the problems, every call; null if unknown."]
+    cost_usd: Annotated[
+        float | None, "The cost of all calls, over the problems once; null if unknown."
+    ]
     cost_usd_ci_low: Annotated[float | None, "The low end of the cost's 95% interval."]
     cost_usd_ci_high: Annotated[float | None, "The high end of the cost's 95% interval."]
-    mean_latency_s: Annotated[float | None, "Of a request's calls together; null if unknown."]
+    mean_latency_s: Annotated[float | None, "The total for a request's calls; null if unknown."]
     baseline: Annotated[str | None, "The mix of equal cost; the best entry if cost is unknown."]
-    delta: Annotated[float | None, "pass_at_1 less the baseline's."]
+    delta: Annotated[float | None, "pass_at_1 minus the baseline's."]
     delta_ci_low: Annotated[float | None, "The low end of the paired 95% interval."]
     delta_ci_high: Annotated[float | None, "The high end of the paired 95% interval."]
     p_adjusted: Annotated[
@@ -76,7 +78,9 @@ class ModelScoreboardRow(Row):
     quality_score: Annotated[float, "pass@1."]
     updated_at_ms: Annotated[int, "The start of the run date, in Unix milliseconds."]
     success_count: Annotated[int, "success_rate times n_calls, rounded."]
-    cumulative_cost_usd: Annotated[float | None, "Of one pass over the problems; null if unknown."]
+    cumulative_cost_usd: Annotated[
+        float | None, "The cost of one sample a problem; null if unknown."
+    ]
 
 
 VISIBLE_CHECKS = Table("visible_checks", VisibleCheckRow, stored_by="key", is_internal=True)

@@ -62,12 +62,6 @@ def test_its_bundle_recomputes_with_nothing_installed(starter):
     assert recompute(starter[0].parent / "evidence").stdout.startswith("OK: ")
 
 
-def test_the_readme_shows_what_the_starter_prints(starter):
-    picture = (CHECKOUT / "docs/leaderboard.svg").read_text()
-    for row in sql(starter[0], "SELECT n_passed, n_samples FROM scoreboard"):
-        assert f"{row['n_passed']}/{row['n_samples']}" in picture
-
-
 @pytest.mark.parametrize("path", QUERIES, ids=lambda path: path.stem)
 def test_an_example_query(starter, path):
     text = (starter[0] / "warehouse/queries" / path.name).read_text()

@@ -44,19 +44,31 @@ def _known(number: object, info: ValidationInfo) -> object:
     return None if isinstance(number, float) and math.isnan(number) else number
 
 
-class _Line(BaseModel):
+class AnswerLine(BaseModel):
+    """One line of a file of recorded answers."""
+
     model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
 
     task_id: TaskId
+    """The problem's id. A repeated id is the next sample, counted from 0."""
     completion: Annotated[str | None, BeforeValidator(_storable)] = None
+    """Text that continues the prompt, as in human-eval."""
     solution: Annotated[str | None, BeforeValidator(_storable)] = None
+    """A whole module, as in EvalPlus, or a patch."""
     response: Annotated[str | None, BeforeValidator(_storable)] = None
+    """A raw chat reply, from which the code is extracted."""
     finish_reason: Annotated[str | None, BeforeValidator(_storable)] = None
+    """Why the model stopped. `length` marks a reply with no code as truncated."""
     input_tokens: int | None = Field(None, ge=0, lt=2**40)
+    """Tokens in the prompt."""
     output_tokens: int | None = Field(None, ge=0, lt=2**40)
+    """Tokens in the reply."""
     latency_s: float | None = Field(None, ge=0)
+    """Seconds that the model took."""
     cost_usd: float | None = Field(None, ge=0)
+    """What the answer cost, in US dollars."""
     confidence: float | None = Field(None, ge=0, le=1)
+    """The model's probability that the answer is right, from 0 to 1."""
 
     _nan_is_unknown = field_validator(*_NUMBERS, mode="before")(_known)
 
@@ -152,7 +164,7 @@ def read_recording(
     records = answer_lines(path, others or [*problem_ids], extension)
     for n_read, (number, record) in enumerate(records, start=1):
         limits.ANSWERS.lines.check(n_read, path)  # a folder has no lines to count beforehand
-        line = validated(_Line, record, path, number)
+        line = validated(AnswerLine, record, path, number)
         form = _form(record, path, number)
         name = line.task_id
         name = name if name in known else aliases.get(name.removeprefix("Mbpp/"), name)

@@ -1,10 +1,10 @@
-"""How long work tells of its progress, and of what its user should know."""
+"""Callbacks through which long work reports progress and warnings."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-# Told how many are done, and of how many.
+# Takes the number done and the total.
 Progress = Callable[[int, int], None]
 
 
@@ -14,7 +14,7 @@ def no_progress(done: int, total: int) -> None:
 
 @dataclass(frozen=True)
 class Listener:
-    """By default it hears nothing."""
+    """The defaults ignore everything."""
 
     on_progress: Callable[[str, int, int], None] = lambda task, done, total: None
     warn: Callable[[str], None] = lambda message: None

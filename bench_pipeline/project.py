@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from bench_pipeline.config.entries import Entry
-from bench_pipeline.config.file import CONFIG_FILE, Config
+from bench_pipeline.config.file import CONFIG_FILE, Config, entry_ids
 from bench_pipeline.config.submissions import submission_files, submitted_entries
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.corpus.formats import native
@@ -16,7 +16,7 @@ from bench_pipeline.corpus.formats.loading import FORMATS
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.corpus.splits.rolling import Corpus, with_corpus_settings
 from bench_pipeline.environments.locks import locked_pins
-from bench_pipeline.errors import InputError, suggestion
+from bench_pipeline.errors import InputError, abbreviated, suggestion
 from bench_pipeline.files import read_text, read_toml, toml_line
 from bench_pipeline.files.atomic import locked
 from bench_pipeline.languages.language import Language
@@ -89,7 +89,7 @@ class Project:
         )
 
     def without_draft_suites(self, warn: Callable[[str], None] = lambda _: None) -> "Project":
-        """Those of only drafts have nothing to score yet. If all are so, reading one says it."""
+        """A suite of only drafts has nothing to score. If every suite is one, reading it fails."""
         suites = self.config.suites
         ready = [e for e in suites if e.format != "native" or not native.has_only_drafts(e.path)]
         if not ready:
@@ -125,6 +125,9 @@ class Project:
 
     def entry(self, name: str) -> Entry:
         entries = {entry.id: entry for entry in self.config.entries}
+        if (checkpoints := entry_ids([name], entries.values())) != [name]:
+            fix = f"Name one of its checkpoints: {abbreviated(checkpoints)}."
+            raise InputError(f"{name!r} is a sweep. {fix}")
         if name not in entries:
             fault = f"{CONFIG_FILE} has no entry {name!r}. {suggestion(name, entries)}"
             raise InputError("\n".join([fault, *self.refusals]))
@@ -144,7 +147,7 @@ class Project:
         if day > today:
             raise InputError(f"{day} has not come yet. Today is {today} in UTC.")
         if day < (start := self.config.benchmark.start_date):
-            fault = f"start_date is {start}, so there is no run date {day}. Move it earlier."
+            fault = f"start_date is {start}, so {day} cannot be run. Set an earlier start_date."
             raise self.setting_error(fault, "benchmark", "start_date")
         return day
 
@@ -153,7 +156,7 @@ class Project:
         return InputError.at(path, toml_line(read_text(path), keys), message)
 
     def _check_names(self) -> None:
-        """Names that bench.toml alone cannot settle."""
+        """Names that cannot be checked from bench.toml alone."""
         languages = self.languages.ids
         named: list[tuple[str, str | None, list[str], tuple[str | int, ...]]] = [
             ("language", name, languages, ("language", name)) for name in self.config.languages

@@ -70,7 +70,7 @@ def in_project(
     elif a.day == b.day:
         on_board = compare_on_night(warehouse, a.day, a.entry, b.entry, suite, window)
         _print_sentences(asked, on_board, place)
-    else:  # two nights share no board to correct for
+    else:  # two nights have no shared leaderboard, so no correction applies
         sentences = {
             name: head_to_head.in_window(each.results, each.window, a.label, b.label)
             for name, each in matchups(a, b, suite, window).items()

@@ -17,15 +17,16 @@ def diff(
     night: NightOption = None,
     suite: SuitesOption = None,
     problem: Annotated[
-        list[str] | None, typer.Option(metavar="ID", help="Only this problem.")
+        list[str] | None,
+        typer.Option(metavar="ID", help="Show only this problem, with its code in full."),
     ] = None,
     mark: MarkOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Show the problems that were gained and lost from A to B.
 
-    Each has its failing case, and the two sides' code. A held-out problem's text is shown only
-    once it is marked as regression data.
+    For each one, it prints the failing case and the two answers side by side. A held-out
+    problem's text stays hidden until you mark it as regression data.
     """
     from bench_pipeline.files import writing
     from bench_pipeline.night.commands.flips import Flips
@@ -44,6 +45,6 @@ def diff(
     if as_json:
         print(writing.as_json(found))
     else:
-        print_diff(found)
+        print_diff(found, is_in_full=bool(problem))
     if hint:
         say(hint)

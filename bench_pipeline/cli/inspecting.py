@@ -16,7 +16,8 @@ MarkOption = Annotated[
     bool,
     typer.Option(
         "--mark-regression",
-        help="Mark the held-out problems among them as regression data, and show their text.",
+        help="Show held-out problems too, and mark them as regression data, which held-out scores "
+        "leave out.",
     ),
 ]
 
@@ -29,12 +30,12 @@ def offer_to_mark(
         return None
     named = f"{counted(len(hidden), 'held-out problem')} ({abbreviated(hidden)})"
     if not is_agreed and sys.stdin.isatty() and sys.stderr.isatty():
-        say(f"Among them: {named}. Once read, a problem no longer backs a held-out score.")
+        say(f"This includes {named}. If you read one, it stops counting towards held-out scores.")
         is_agreed = typer.confirm("Mark as regression data, and show the text?", err=True)
     if not is_agreed:
         return (
             f"Not shown: the text of {named}. To read it, add --mark-regression, which records "
-            "each as regression data. --problem ID chooses which."
+            "each as regression data. Use --problem ID to choose some of them."
         )
     histories = inspection.mark(hidden, f"its answers were read with `{command}`")
     if marked := [name for name in hidden if not inspection.is_hidden(name)]:

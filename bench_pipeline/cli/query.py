@@ -1,5 +1,6 @@
 """`leaderboard` and `sql`: reading what is stored."""
 
+import re
 import sys
 from collections.abc import Sequence
 from datetime import date
@@ -18,6 +19,13 @@ _WHAT_NEXT = """\
 Try: bench-pipeline sql "SELECT entry, pass_at_1, ci_low, ci_high FROM latest_leaderboard"
 "DESCRIBE answers" lists a view's columns, and "SHOW TABLES" every table.
 warehouse/queries has more examples."""
+_SUMS_REUSED_COST = re.compile(
+    r"\bsum\s*\(\s*(\w+\.)?cost_usd\s*\).*\bfrom\s+(scoreboard|generations)\b", re.I | re.S
+)
+_REUSED_COST = (
+    "cost_usd in this table counts a reused answer again on every night. For what was paid, "
+    'use the view `spend`: "SELECT sum(cost_usd) FROM spend".'
+)
 
 
 def leaderboard(
@@ -26,13 +34,16 @@ def leaderboard(
     window: Annotated[
         str | None,
         typer.Option(
-            metavar="ID", help="Show this window, its power and its contamination checks."
+            metavar="ID",
+            help="Rank on this window of problems, and add its power and contamination checks.",
         ),
     ] = None,
     revision: Annotated[
         int | None,
         typer.Option(
-            metavar="N", help="An earlier revision of the night.", show_default="the current one"
+            metavar="N",
+            help="Show an earlier revision of the night.",
+            show_default="the current one",
         ),
     ] = None,
     output: FormatOption = Format.TABLE,
@@ -71,14 +82,14 @@ def sql(
         str | None,
         typer.Argument(
             metavar="QUERY",
-            help="SQL, or - for standard input. With none, it lists where to start.",
+            help="A query, or - for standard input. Leave it out to list the main views.",
             show_default=False,
         ),
     ] = None,
     folder: ProjectOption = HERE,
     output: FormatOption = Format.TABLE,
 ) -> None:
-    """Query the warehouse, read-only."""
+    """Run a read-only SQL query on the results."""
     from bench_pipeline.warehouse import database, repair
     from bench_pipeline.warehouse.opening import open_warehouse
 
@@ -91,6 +102,8 @@ def sql(
         complain(
             "warning", f"{repair.lost_in_words(warehouse, lost)} This leaves out {left_out}. {fix}"
         )
+    if _SUMS_REUSED_COST.search(text):
+        complain("warning", _REUSED_COST)
     show_rows(columns, rows, output)
     if query is None:
         say(_WHAT_NEXT)

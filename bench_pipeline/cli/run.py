@@ -31,7 +31,9 @@ def run(
     first: Annotated[
         str | None,
         typer.Option(
-            "--from", metavar="YYYY-MM-DD", help="Backfill from this date. Its cost is shown first."
+            "--from",
+            metavar="YYYY-MM-DD",
+            help="The first date of a backfill. The estimated cost is shown first.",
         ),
     ] = None,
     last: Annotated[
@@ -40,22 +42,26 @@ def run(
     ] = None,
     entry: Annotated[
         list[str] | None,
-        typer.Option(metavar="ID", help="Run only this entry; with no date, on the latest night."),
+        typer.Option(
+            metavar="ID",
+            help="Run only this entry or sweep. Without --date, it updates the latest night.",
+        ),
     ] = None,
     revise: Annotated[
         str | None,
         typer.Option(
             metavar="REASON",
-            help="Give an earlier night today's settings. The reason is published.",
+            help="Redo a past night with the current settings and files. REASON is published.",
         ),
     ] = None,
     sandbox: SandboxOption = None,
     output: FormatOption = Format.TABLE,
 ) -> None:
-    """Run a night, from snapshot to leaderboard.
+    """Get each entry's answers, grade them and publish the leaderboard.
 
-    Work that is already done is reused, so running again is cheap and resumes after a crash. If
-    anything has changed, the latest night gets a new revision. An earlier one keeps its plan.
+    Stored answers and verdicts are reused, so a second run is cheap and resumes after a crash.
+    Running the latest night again picks up your edits. A past night keeps the settings that it
+    was run with, unless you give --revise.
     """
     if (first is None) != (last is None) or (first is not None and date is not None):
         raise InputError("give --date for one night, or both --from and --to for several.")
@@ -125,7 +131,8 @@ def _agree_on_cost(nights: "list[Night]", only: list[str] | None) -> None:
     paid = [each for each in costs(nights, only) if each.n_calls]
     for each in paid:
         say(f"{each.day}: {in_words(each)}")
-    say(f"Estimate for {counted(len(nights), 'night')}: {in_words(*paid)}.")
+    total = in_words(*paid) if paid else "calls 0, so there is nothing to pay"
+    say(f"Estimate for {counted(len(nights), 'night')}: {total}.")
     if paid and sys.stdin.isatty() and not typer.confirm("Run them?", err=True):
         raise BenchError("nothing was run.")
 
@@ -144,7 +151,7 @@ def _backfill(
         except BenchError:
             for fault in faults:
                 complain("error", fault)
-            say(f"The backfill stopped at {night.day}. Run it again to go on from there.")
+            say(f"The backfill stopped at {night.day}. Run it again to resume from there.")
             raise
     return night, faults
 

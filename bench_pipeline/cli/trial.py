@@ -19,15 +19,15 @@ _USUAL_LIMIT = 5
 def try_entry(
     folder: ProjectOption = HERE,
     entry: Annotated[
-        list[str] | None, typer.Option(metavar="ID", help="Try only this entry.")
+        list[str] | None, typer.Option(metavar="ID", help="Try only this entry or sweep.")
     ] = None,
     limit: Annotated[
         int | None,
         typer.Option(
             metavar="N",
             min=1,
-            help="How many problems each entry gets.",
-            show_default=f"{_USUAL_LIMIT}, or all that are named",
+            help="How many problems to try each entry on.",
+            show_default=f"{_USUAL_LIMIT}, or every --problem",
         ),
     ] = None,
     suite: SuitesOption = None,
@@ -35,16 +35,17 @@ def try_entry(
         list[str] | None, typer.Option(metavar="ID", help="Try only this problem.")
     ] = None,
     held_out: Annotated[
-        bool, typer.Option("--held-out", help="Take held-out problems in place of the others.")
+        bool, typer.Option("--held-out", help="Try held-out problems instead of public ones.")
     ] = False,
     mark: MarkOption = False,
     sandbox: SandboxOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Try an entry on a few problems, and publish nothing.
+    """Try an entry on a few problems, without publishing.
 
-    It shows each prompt, reply, code and verdict. A later run reuses the replies. What they cost
-    is in the ledger, and the entry counts as a variant.
+    It prints each prompt, reply, extracted code and verdict. A later run reuses the replies. The
+    calls count towards your budgets, and the leaderboard counts these settings among those that
+    you have tried.
     """
     from bench_pipeline.files import writing
     from bench_pipeline.night.commands.inspection import Inspection
@@ -64,7 +65,7 @@ def try_entry(
         for each in entries:
             try:
                 trials.append(trial := run_trial(project, each, choice, listener))
-            except BenchError as error:  # what other entries have bought is still shown
+            except BenchError as error:  # the other entries' paid replies are still shown
                 faults.append(error)
             else:
                 faults += _faults(trial)
@@ -110,6 +111,6 @@ def _summary(trial: "Trial") -> str:
 
     passed = f"{trial.entry.id} passed {trial.n_passed:,} of {trial.n_graded:,}"
     if not trial.calls:
-        return f"{passed}, and made no call."
+        return f"{passed}, and made no call to a model."
     cost = "an unknown amount" if trial.cost_usd is None else figures.dollars(trial.cost_usd)
     return f"{passed}, and made {counted(len(trial.calls), 'call')} for {cost}."

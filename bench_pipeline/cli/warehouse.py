@@ -1,4 +1,4 @@
-"""`warehouse`: checking what is stored."""
+"""`warehouse`: checking, backing up and restoring what is stored."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -14,14 +14,14 @@ from bench_pipeline.limits import checked_reason
 if TYPE_CHECKING:
     from bench_pipeline.warehouse.store import Warehouse
 
-app = typer.Typer(help="Check what is stored, and copy it.", no_args_is_help=True)
+app = typer.Typer(help="Verify, back up and restore the stored results.", no_args_is_help=True)
 
 UrlArgument = Annotated[str, typer.Argument(metavar="URL", help="A folder, or s3://BUCKET/FOLDER.")]
 
 
 @app.command()
 def verify(folder: ProjectOption = HERE, output: FormatOption = Format.TABLE) -> None:
-    """Check every file against the manifests, and list those that are missing or damaged."""
+    """Check every stored file's checksum, and list any that is missing or damaged."""
     from bench_pipeline.warehouse import repair
     from bench_pipeline.warehouse.opening import open_warehouse
 
@@ -34,7 +34,7 @@ def verify(folder: ProjectOption = HERE, output: FormatOption = Format.TABLE) ->
         raise BenchError(f"{counted(len(faults), 'file')} missing or damaged. {repair.REMEDY}")
     if faults:
         raise BenchError(
-            f"{counted(len(faults), 'file')} missing or damaged. The next run mends that."
+            f"{counted(len(faults), 'file')} missing or damaged. The next `run` repairs that."
         )
     n_lost = len(warehouse.chain.written_off)
     lost = f" {counted(n_lost, 'file')} had been written off." if n_lost else ""
@@ -43,13 +43,16 @@ def verify(folder: ProjectOption = HERE, output: FormatOption = Format.TABLE) ->
 
 @app.command()
 def push(url: UrlArgument, folder: ProjectOption = HERE) -> None:
-    """Copy what is new in the warehouse to a private folder or bucket. It can be interrupted."""
+    """Back up the warehouse to a private folder or bucket.
+
+    Only new files are copied. If it is interrupted, run it again.
+    """
     _transfer("push", url, folder)
 
 
 @app.command()
 def pull(url: UrlArgument, folder: ProjectOption = HERE) -> None:
-    """Fetch what the warehouse lacks, or has lost, from where it was pushed."""
+    """Restore missing or damaged files from a backup that `push` made."""
     _transfer("pull", url, folder)
 
 
@@ -78,9 +81,10 @@ def write_off(
     reason: Annotated[str, typer.Option(metavar="TEXT", help="What happened. It is published.")],
     folder: ProjectOption = HERE,
 ) -> None:
-    """Record that the files which `verify` cannot find are gone for good.
+    """Record that the files which `verify` reports cannot be restored.
 
-    Their nights stay as gaps, and lost replies are bought again when they are next needed.
+    Their nights remain as gaps in the history. Lost replies are regenerated, and paid for, when a
+    run next needs them.
     """
     from bench_pipeline.warehouse import publication, repair
     from bench_pipeline.warehouse.opening import open_warehouse
@@ -94,20 +98,20 @@ def write_off(
 
 @app.command()
 def discard(
-    entry: Annotated[str, typer.Option(metavar="ID", help="The live entry.")],
+    entry: Annotated[str, typer.Option(metavar="ID", help="The entry whose replies to discard.")],
     reason: Annotated[str, typer.Option(metavar="TEXT", help="Why. It is published.")],
     date: Annotated[
         str | None,
-        typer.Option(metavar="YYYY-MM-DD", help="Only those first asked for on this night."),
+        typer.Option(metavar="YYYY-MM-DD", help="Only replies that were generated on this night."),
     ] = None,
     unscored: Annotated[
-        bool, typer.Option("--unscored", help="Only those that cannot be scored.")
+        bool, typer.Option("--unscored", help="Only replies that cannot be scored.")
     ] = False,
     folder: ProjectOption = HERE,
 ) -> None:
     """Stop reusing an entry's stored replies, so that the next run pays for new ones.
 
-    Nothing is deleted, published nights stay as they are, and the board gives the reason.
+    Nothing is deleted and published nights do not change. The leaderboard shows the reason.
     """
     from bench_pipeline.night.commands.discarding import discard_replies
     from bench_pipeline.night.context import Night

@@ -15,20 +15,20 @@ def is_built_in(window_id: str) -> bool:
 
 
 class WindowSettings(Table):
-    """Problems chosen by date or split, on one night or several. Each window is ranked apart."""
+    """A subset of the problems, by date or split, that gets a ranking of its own."""
 
     id: Id
-    """Its `window_id`."""
+    """Its name, for `--window` and the column `window_id`."""
     from_date: Day | None = Field(None, alias="from")
-    """The first `added_at` that it takes."""
+    """Include only problems with an `added_at` on or after this date."""
     to_date: Day | None = Field(None, alias="to")
-    """The last `added_at` that it takes."""
+    """Include only problems with an `added_at` on or before this date."""
     days: int | None = Field(None, ge=1, le=36_500)
-    """In place of those: the days up to the run date."""
+    """Instead of `from` and `to`: problems added in this many days up to the night."""
     split: Annotated[Literal["train", "held_out"] | None, BeforeValidator(folded)] = None
-    """`train` or `held_out`."""
+    """Include only this split: `train` or `held_out`."""
     nights: int = Field(1, ge=1, le=90)
-    """How many of the latest run dates it pools."""
+    """Pool the answers of this many nights. A reused answer counts once."""
 
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:
@@ -45,18 +45,18 @@ class WindowSettings(Table):
 
 
 class Method(Table):
-    """The statistical settings, which `rank` has too."""
+    """The statistical settings, which `rank` also takes."""
 
     interval: Annotated[
         Literal["clopper-pearson", "wilson", "bootstrap"], BeforeValidator(folded)
     ] = "clopper-pearson"
-    """Of a pass rate: `clopper-pearson`, `wilson` or `bootstrap`."""
+    """The confidence interval of a pass rate: `clopper-pearson`, `wilson` or `bootstrap`."""
     seed: int = Field(0, ge=0, lt=1 << 32)
-    """Of every bootstrap and cross-validation."""
+    """The random seed of every bootstrap and cross-validation."""
     min_coverage: float = Field(1.0, gt=0, le=1)
-    """The share of its answers that an entry needs graded to be ranked."""
+    """An entry is ranked only if at least this fraction of its answers were graded."""
     gaps: tuple[Annotated[float, Field(ge=0.0001, le=1)], ...] = (0.02, 0.05, 0.1)
-    """Each board says how many problems these gaps in pass@1 need."""
+    """Differences in pass@1. The leaderboard says how many problems it takes to detect each."""
 
 
 class Benchmark(Method):
@@ -69,11 +69,13 @@ class Benchmark(Method):
     k: tuple[Annotated[int, Field(ge=1, le=100_000, strict=True)], ...] = (1,)
     """The values of k for pass@k."""
     schedule: str = "0 2 * * *"
-    """When a night starts: cron, in UTC."""
+    """When each night starts, as a cron expression in UTC."""
     history_days: int = Field(120, ge=1, le=36_500)
-    """How long Dagster keeps a run's log and metadata. The warehouse keeps every result."""
+    """How many days Dagster keeps a run's log and plots, counted back from the last publication.
+    Dagster plots at most 120. It may show older partitions as missing, but the warehouse keeps
+    every result."""
     max_withheld: float = Field(0.2, ge=0, le=1)
-    """The share of a suite that may fail its controls before the night stops."""
+    """The night stops if more than this fraction of a suite's problems fail their controls."""
     windows: tuple[WindowSettings, ...] = Field((), alias="window")
 
     @model_validator(mode="after")

@@ -72,7 +72,7 @@ def _checked_lists(table: Keys, settings: Collection[str]) -> dict[str, list[Any
         ):
             raise KeyFault(fault, "sweep", name)
     if len(lists) > 1 and first in settings:
-        fault = "the lists of a sweep are read side by side, and do not make a grid."
+        fault = "the lists of a sweep are paired item by item, and do not make a grid."
         raise KeyFault(f"{fault} {_NAME_THEM}", "sweep")
     return lists
 
@@ -84,7 +84,7 @@ def _fault_of_list(name: str, values: object, first: str, firsts: list[Any]) -> 
         return f"a sweep has at most {MOST_CHECKPOINTS} checkpoints. Shorten `{name}`."
     if len(values) != len(firsts):
         fault = f"`{first}` has {len(firsts)} values, and `{name}` has {len(values)}."
-        return f"{fault} The lists are read side by side, so give them the same length."
+        return f"{fault} The lists are paired item by item, so give them the same length."
     return None
 
 
@@ -101,7 +101,7 @@ def _fault_of_own_name(name: str, table: Keys, settings: Collection[str]) -> str
     texts = (each for level in levels(table) for each in level if isinstance(each, str))
     if any(name.lower() in placeholders(text) for text in texts):
         return None
-    fault = f"`{name}` is no setting, and no setting has {spelt} in it."
+    fault = f"`{name}` is not a setting, and no setting contains {spelt}."
     if nearest := get_close_matches(name.lower(), settings, n=1, cutoff=0.8):
         return f"{fault} Did you mean {nearest[0]!r}?"
     if len(lists) > 1 and name == next(iter(lists)):

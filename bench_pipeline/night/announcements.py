@@ -69,7 +69,7 @@ def _post(
                 sent = (AnnouncementRow(announced_id=each, announced_at=now) for each in ids)
                 n_sent += warehouse.add(ANNOUNCEMENTS, sent)
     except (BenchError, OSError) as error:
-        warn(f"the webhook was not told everything, so the next run tries again: {error}")
+        warn(f"some messages did not reach the webhook, so the next run tries again: {error}")
     return n_sent
 
 

@@ -32,7 +32,7 @@ from bench_pipeline.verification.sharing import sandboxes_kept
 SNAPSHOT = Phase(
     "snapshot",
     "corpus",
-    "Starts a night; sensors then run every entry and publish. Backfill this job.",
+    "Starts a night. Sensors then run each entry and publish. To backfill, launch this job.",
     [
         Stage(
             "corpus_snapshot",
@@ -55,7 +55,7 @@ SNAPSHOT = Phase(
 EVALUATE = Phase(
     "evaluate",
     "entries",
-    "One entry on one night. The night is published again when it ends.",
+    "Gets and grades one entry's answers for one night. A sensor then publishes the night.",
     [
         Stage(
             "generations",
@@ -78,7 +78,7 @@ EVALUATE = Phase(
 PUBLISH = Phase(
     "publish",
     "results",
-    "Scores and ranks whatever a night's entries have produced.",
+    "Scores, ranks and publishes a night. An entry that failed is listed as missing.",
     [
         Stage(
             "scoreboard", scoreboard.run, ["verdicts"], scoreboard.CHECK, tables=scoreboard.TABLES

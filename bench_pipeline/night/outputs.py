@@ -44,7 +44,7 @@ def _stage_of(table: Table[Any]) -> str | None:
     for stage in STAGES:
         if table.name in (stage.name, *stage.tables):
             return stage.name
-    # An entry's lesser tables are counted once for the night, when they are sealed.
+    # An entry's lesser tables are counted once for the night, when they are published.
     return "revision" if table.stored_by in ("entry", "log") else "bench_duckdb"
 
 

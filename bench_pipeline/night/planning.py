@@ -31,11 +31,11 @@ def has_controls(night: Night) -> bool:
 
 
 def check_warehouse(night: Night) -> None:
-    """Before anything is planned or bought."""
+    """Before anything is planned or paid for."""
     lost = repair.mend(night.warehouse, night.listener.warn)
     repair.require_fit_to_spend(night.warehouse, lost)
     if lost:
-        night.listener.warn(f"{repair.lost_in_words(night.warehouse, lost)} The night goes on.")
+        night.listener.warn(f"{repair.lost_in_words(night.warehouse, lost)} The run continues.")
 
 
 def is_closed(night: Night) -> bool:
@@ -47,20 +47,22 @@ def keep_plan(night: Night, entries: Collection[str] | None = None) -> None:
     """For a closed night, of which only what is missing may be done."""
     draft, fix = night.drafting(), _REVISE.format(night.day)
     if not (plan := _drafted_plan(draft)):
-        raise BenchError(f"files of {night.day} are lost. Restore them, or run it anew with {fix}.")
+        raise BenchError(
+            f"files of {night.day} are lost. Restore them, or run it again with {fix}."
+        )
     for name in entries or ():
         if (
             (planned := plan.entry(name))
             and not planned.settings
             and not drafting.is_finished(draft, name)
         ):
-            raise InputError(f"{name} is no longer as it was on {night.day}. To run it, use {fix}.")
+            raise InputError(f"{name} has changed since {night.day}. To run it, use {fix}.")
         if not planned:
             known = suggestion(name, [each.id for each in plan.entries])
             raise InputError(f"{night.day} has no entry {name!r}. {known} To add it, use {fix}.")
     night.listener.warn(
-        f"{night.day} is published, so it keeps its plan, and only what it lacks is done. "
-        f"To apply today's settings and files to it, use {fix}."
+        f"{night.day} is a past night, so it keeps its plan: the settings and files that it was "
+        f"run with. Only missing work is done. To apply the current ones, use {fix}."
     )
     _require_same_grading(draft, entries, f"To grade all of it here, use {fix}.")
 
@@ -144,13 +146,13 @@ def _require_whole(plan: Plan) -> None:
         members = (each.settings or {}).get("router", {}).get("entries", ())
         for name in (*set(each.suites) - suites, *set(members) - runnable):
             fix = "Run the whole night, without --entry."
-            raise InputError(f"{each.id} needs {name!r}, which the night's plan lacks. {fix}")
+            raise InputError(f"{each.id} needs {name!r}, which is not in the night's plan. {fix}")
 
 
 def _require_same_grading(
     draft: Night, entries: Collection[str] | None, fix: str, plan: Plan | None = None
 ) -> None:
-    """Or answers would be bought that could not be graded beside the night's others."""
+    """Or we would pay for answers that cannot be graded like the night's others."""
     old = draft.plan
     assert old
     done = (plan or old).entries_kept_from(old)

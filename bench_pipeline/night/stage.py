@@ -60,7 +60,7 @@ class Stage:
             if entry is None:
                 return work(draft)
             if not (planned := draft.required_plan().entry(entry)) or not planned.settings:
-                return Summary({"skipped": "the night's plan does not have it"})
+                return Summary({"skipped": "this entry is not in the night's plan"})
             with failure_noted(draft, entry, self.name):
                 return work(draft, draft.project.entry(entry))
 

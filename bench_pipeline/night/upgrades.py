@@ -1,5 +1,5 @@
-"""An entry that an upgrade has made into another, of ours or of its agent, buys nothing until its
-owner has chosen."""
+"""An upgrade, of ours or of an agent, can change an entry's identity. Such an entry makes no call
+until its owner has chosen between the old identity and the new."""
 
 import json
 from collections.abc import Mapping
@@ -28,7 +28,7 @@ def require_chosen(
     entry: Entry,
     suites: Mapping[str, ControlledSuite],
 ) -> None:
-    """Raises InputError, with the cost and both ways on."""
+    """Raises InputError, with the cost and both choices."""
     has_default_cap = entry.provider and not entry.max_tokens
     has_any_version = entry.agent and entry.agent.preset and not entry.agent.version
     if not (has_any_version or (has_default_cap and entry.token_cap != token_caps.USUAL)):
@@ -48,7 +48,7 @@ def require_chosen(
     else:
         before = entry.model_copy(update={"max_tokens": token_caps.USUAL})
         caps = (token_caps.USUAL, entry.token_cap)
-        change = "was asked with max_tokens = {}, and its default is now {}".format(*caps)
+        change = "was run with max_tokens = {}, and its default is now {}".format(*caps)
         keep, take = (f"max_tokens = {each} to it" for each in caps)
     planned, as_before = (requests_on(project, warehouse, day, e, suites) for e in (entry, before))
     n_reused, calls = unpaid(warehouse, Journal(project, entry), planned)
@@ -63,5 +63,5 @@ def require_chosen(
     raise InputError(
         f"entry {entry.id!r} {change}. That makes it a new entry, whose "
         f"{counted(len(planned) - n_reused, 'answer')} would cost {cost}. Nothing was sent. "
-        f"To keep the old one and its answers, add {keep}. To ask again, add {take}."
+        f"To keep the old one and its answers, add {keep}. To generate new ones, add {take}."
     )

@@ -19,6 +19,7 @@ from bench_pipeline.orchestration.metadata import made_by, severity_of
 from bench_pipeline.orchestration.names import Names
 from bench_pipeline.orchestration.partitions import Partitions, date_of, entry_of
 from bench_pipeline.orchestration.resources import working_on
+from bench_pipeline.orchestration.whole_night import REVISE_HELP
 from bench_pipeline.project import Project
 from bench_pipeline.tables.catalog import TABLES
 
@@ -27,11 +28,7 @@ _RETRIES = dg.RetryPolicy(max_retries=2, delay=20, backoff=dg.Backoff.EXPONENTIA
 # What people and other assets read.
 _KEPT_FRESH = ("revision", "site", "bench_duckdb")
 _PLANNING = (SNAPSHOT.stages[0], EVALUATE.stages[0])
-_REVISE = {
-    "revise": dg.Field(
-        dg.Noneable(str), description="Why a night that has later ones is to get today's settings."
-    )
-}
+_REVISE = {"revise": dg.Field(dg.Noneable(str), description=REVISE_HELP)}
 
 
 def night_assets(
@@ -136,7 +133,9 @@ def _run(
                 night.drafting().required_plan()
             return Summary()
         if stage.waits_for == "models":
-            raise BenchError(f"a check alone must not spend. Materialize {stage.name}.")
+            raise BenchError(
+                f"a check alone must not spend money on a model. Materialize {stage.name}."
+            )
     if stage in _PLANNING:
         if reason := context.op_execution_context.op_config.get("revise"):
             night = replace(night, revise=checked_reason(reason))

@@ -21,12 +21,12 @@ def revision_checks(names: Names) -> dg.AssetChecksDefinition:
     audit = dg.AssetCheckSpec(
         "audit_passes",
         asset=key,
-        description="A second implementation gets every published figure from the night's rows.",
+        description="An independent implementation recomputes the published figures, and agrees.",
     )
     missed = dg.AssetCheckSpec(
         _NO_NIGHT_MISSED,
         asset=key,
-        description="Each night that was due in the last 30 days was published, or is under way.",
+        description="Each night that was due in the last 30 days was published, or is running.",
     )
 
     @dg.multi_asset_check(

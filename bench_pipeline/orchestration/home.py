@@ -60,7 +60,7 @@ def _instance(project: Project, home: Path) -> dg.DagsterInstance:
             return dg.DagsterInstance.from_config(str(home))
         except (yaml.YAMLError, TypeError, ValueError, RecursionError, dg.DagsterError) as error:
             fault = " ".join(str(error).split())[:400]
-            raise InputError.at(settings, None, f"{fault} Mend it, or remove the file.") from None
+            raise InputError.at(settings, None, f"{fault} Fix it, or remove the file.") from None
 
 
 def _defaults() -> dict[str, Any]:

@@ -19,7 +19,7 @@ def mining_definitions(config: Config, names: Names) -> dg.Definitions:
         required_resource_keys={names.resource},
     )
     def mined_tasks(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
-        """One row is a commit whose tests fail before it and pass after."""
+        """Problems mined from new commits whose tests fail before the commit and pass after."""
         with working_on(context.op_execution_context, names) as project:
             mined = mine_suites(project.load(), run_log()).values()
         counts = {

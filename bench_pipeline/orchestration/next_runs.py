@@ -34,6 +34,7 @@ class NextRuns:
         self._project, self._names, self._instance, self._day = project, names, instance, day
         self._runs = sorted(runs, key=lambda each: each.storage_id)
         self._ended = [each for each in self._runs if each.dagster_run.is_finished]
+        self._partitioned = {entry.id for entry in project.config.entries}
 
     def is_at_work(self) -> bool:
         """A run that a crash left unfinished stops counting once its partition is run again."""
@@ -41,7 +42,7 @@ class NextRuns:
         return not all(run.is_finished for run in latest.values())
 
     def is_in_a_backfill(self) -> bool:
-        """In one that is going to publish it, unless an entry fails."""
+        """Whether a backfill is going to publish it, unless an entry fails."""
         ids = {each.dagster_run.tags.get(_BACKFILL_TAG) for each in self._runs}
         backfills = filter(None, map(self._instance.get_backfill, filter(None, ids)))
         return any(
@@ -68,19 +69,17 @@ class NextRuns:
         return requests
 
     def untried_entries(self) -> list[str]:
-        """Which the night's first publication waits for, or one click would publish half of it."""
-        known = {entry.id for entry in self._project.config.entries}
+        """The first publication waits for these, or one click would publish half a night."""
         return [
             name
             for name in self._untried
-            if name in known and not self._ended_runs(entry_key(self._day, name))
+            if name in self._partitioned and not self._ended_runs(entry_key(self._day, name))
         ]
 
     def new_entries(self) -> list[dg.RunRequest]:
         """An entry that was added since the code location loaded is in the plan, but has no
         partition. The job `night` needs none, and publishes too."""
-        known = {entry.id for entry in self._project.config.entries}
-        new = [name for name in self._untried if name not in known]
+        new = [name for name in self._untried if name not in self._partitioned]
         started_by = (run.job_name for run in self._ended_runs(str(self._day)))
         if not new or self._names.of(SNAPSHOT.name) not in started_by:
             return []
@@ -122,7 +121,7 @@ class NextRuns:
         return [request]
 
     def _work(self) -> list[dg.RunRecord]:
-        """An entry's runs, and any that sealed a revision and left the site as it was."""
+        """An entry's runs, and any that published a revision and left the site as it was."""
         revision, site = map(self._names.key, ("revision", "site"))
         return [
             each

@@ -39,7 +39,7 @@ def report_definitions(project: Project, names: Names) -> dg.Definitions:
 
     @dg.job(name=names.of("report"), run_tags=names.run_tags, executor_def=dg.in_process_executor)
     def report() -> None:
-        """A night's manuscript and arXiv package."""
+        """Writes a night's manuscript and arXiv package."""
         manuscript()
 
     @dg.schedule(

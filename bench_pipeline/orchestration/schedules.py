@@ -31,7 +31,9 @@ def nightly_schedule(
         day = context.scheduled_execution_time.date()
         # A daemon that starts evaluates the last tick that it missed, however long ago that was.
         if is_late(context):
-            return dg.SkipReason(f"Dagster was down when {day} was due. To run it, launch it.")
+            return dg.SkipReason(
+                f"Dagster was down when {day} was due. Launch it by hand if you want it."
+            )
         return dg.RunRequest(partition_key=str(day) if is_dated else None)
 
     return nightly

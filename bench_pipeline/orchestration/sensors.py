@@ -62,7 +62,7 @@ def night_sensors(project: Project, names: Names, jobs: Sequence[Any]) -> list[d
         default_status=dg.DefaultSensorStatus.RUNNING,
     )
     def publish_night(context: dg.SensorEvaluationContext) -> dg.SensorResult:
-        """Once a night's entries have ended, however they ended: its routers, then publication."""
+        """Publishes a night once each entry's run has succeeded or failed. Routers run first."""
         instance, now = context.instance, time.time()
         fail_dead_runs(instance, project.root)
         since = datetime.fromtimestamp(float(context.cursor or now) - _LOOK_BACK_S, UTC)
@@ -91,7 +91,7 @@ def night_sensors(project: Project, names: Names, jobs: Sequence[Any]) -> list[d
         default_status=dg.DefaultSensorStatus.RUNNING,
     )
     def missed_nights(context: dg.SensorEvaluationContext) -> dg.SensorResult:
-        """Shows and announces the nights that were due and never came. It starts none."""
+        """Reports nights that were due and did not run. It does not start them."""
         found = look_for_missed_nights(project, names, context.log.warning)
         state = found.description or "No night was missed."
         news = [found] if state != context.cursor else []
@@ -109,7 +109,7 @@ def failure_sensors(project: Project, names: Names) -> list[dg.SensorDefinition]
     @dg.run_failure_sensor(
         name=names.of("announce_failure"),
         default_status=dg.DefaultSensorStatus.RUNNING,
-        description="Tells the webhook of a run that failed, or whose process died.",
+        description="Posts to the webhook when a run fails or its process dies.",
     )
     def announce_failure(context: dg.RunFailureSensorContext) -> None:
         run, key = context.dagster_run, context.dagster_run.tags.get(PARTITION_TAG, "")

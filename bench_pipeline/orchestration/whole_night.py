@@ -10,6 +10,7 @@ from typing import Any
 import dagster as dg
 from pydantic import Field
 
+from bench_pipeline.config.file import entry_ids
 from bench_pipeline.errors import BenchError
 from bench_pipeline.limits import checked_reason
 from bench_pipeline.night.context import Night
@@ -22,12 +23,15 @@ from bench_pipeline.orchestration.recording import Recorder
 from bench_pipeline.orchestration.resources import errors_explained, run_log, working_on
 
 JOB, OP = "night", "run_night"
+REVISE_HELP = "To redo a past night with the current settings, give a reason. It is published."
 
 
 class RunOptions(dg.Config):
-    entries: list[str] | None = Field(default=None, description="Run only these, as with --entry.")
-    revise: str | None = Field(default=None, description="As with --revise.")
-    sandbox: str | None = Field(default=None, description="As with --sandbox.")
+    entries: list[str] | None = Field(default=None, description="Run only these entries or sweeps.")
+    revise: str | None = Field(default=None, description=REVISE_HELP)
+    sandbox: str | None = Field(
+        default=None, description="Use this sandbox instead of bench.toml's."
+    )
 
 
 Work = Callable[[dg.OpExecutionContext, RunOptions], list[EntryFault]]
@@ -46,8 +50,9 @@ def night_job(
             reason = None if options.revise is None else checked_reason(options.revise)
             day = date_of(context.partition_key)
             night = Night(project.load(options.sandbox), day, run_log(), reason)
-            check_inputs(night, options.entries)
-            return run_recorded(context, names, night, options.entries or None)
+            only = entry_ids(options.entries or (), night.project.config.entries) or None
+            check_inputs(night, only)
+            return run_recorded(context, names, night, only)
 
     @dg.op(name=names.of(OP), required_resource_keys=set() if work else {names.resource})
     def run_whole(context: dg.OpExecutionContext, config: RunOptions) -> None:
@@ -63,7 +68,7 @@ def night_job(
         executor_def=dg.in_process_executor,
     )
     def night() -> None:
-        """A whole night in one run, as `bench-pipeline run` does it. Finished work is reused."""
+        """Runs a whole night in one step, like `bench-pipeline run`. It is the quickest way."""
         run_whole()
 
     return night

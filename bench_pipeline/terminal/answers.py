@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from rich.console import Console
+from rich.table import Table
+from rich.text import Text
 
 from bench_pipeline.board.answers import shortened
 from bench_pipeline.board.read_answers import Diff, Flip, FlipSide, TriedAnswer
@@ -10,7 +12,9 @@ from bench_pipeline.errors import counted
 from bench_pipeline.terminal.plain import plain_console, plain_table, plain_text
 
 # In a pipe, one long line would otherwise push the other side out of sight.
-_WIDEST_SIDE = 100
+_WIDEST_SIDE = 80
+# Or one runaway answer would fill the screen.
+_MOST_LINES = 25
 
 
 def print_tried(answers: Sequence[TriedAnswer]) -> None:
@@ -48,12 +52,12 @@ def _colour(outcome: str | None) -> str:
     return "green" if outcome == "pass" else "red"
 
 
-def print_diff(diff: Diff) -> None:
+def print_diff(diff: Diff, is_in_full: bool) -> None:
     console = plain_console()
     flips = [("lost", each) for each in diff.lost] + [("gained", each) for each in diff.gained]
     for change, flip in (each for each in flips if not each[1].is_hidden):
         console.print(plain_text(f"== {change}: {flip.problem_id} ({flip.suite})", "bold"))
-        _side_by_side(console, diff, flip)
+        _side_by_side(console, diff, flip, is_in_full)
         console.print()
     if flips:
         table = plain_table()
@@ -63,13 +67,14 @@ def print_diff(diff: Diff) -> None:
             notes = ["held out"] * flip.is_held_out + ["changed"] * (not flip.is_same_problem)
             cells = change, flip.suite, flip.problem_id, _result(flip.a), _result(flip.b)
             table.add_row(*map(plain_text, (*cells, ", ".join(notes))))
-        console.print(table, "")
+        _print_trimmed(console, table)
+        console.print()
     total = (
         f"From {diff.a} to {diff.b}: {len(diff.gained):,} gained and {len(diff.lost):,} lost, "
         f"of {counted(diff.n_compared, 'problem')}."
     )
     if diff.n_unshared:
-        total += f" Left out, as graded on one side only: {diff.n_unshared:,}."
+        total += f" Left out because only one side has a graded answer: {diff.n_unshared:,}."
     console.print(plain_text(total), soft_wrap=True)
 
 
@@ -78,15 +83,27 @@ def _result(side: FlipSide) -> str:
     return str(side.outcome) if is_single else f"{side.n_passed} of {side.n_samples}"
 
 
-def _side_by_side(console: Console, diff: Diff, flip: Flip) -> None:
+def _side_by_side(console: Console, diff: Diff, flip: Flip, is_in_full: bool) -> None:
     table, columns = plain_table(), []
     for label, side in ((diff.a, flip.a), (diff.b, flip.b)):
         which = f" (sample {side.sample}; {_result(side)} passed)" if side.n_samples > 1 else ""
         heading = plain_text(f"{label}: {side.outcome}{which}", _colour(side.outcome))
         table.add_column(heading, overflow="fold", max_width=_WIDEST_SIDE)
-        columns.append(plain_text("\n".join(_lines(shortened(side.code or "")))))
+        lines = _lines(shortened(side.code or ""))
+        if not is_in_full and len(lines) > _MOST_LINES + 1:
+            rest = f"[{len(lines) - _MOST_LINES:,} more lines: add --problem {flip.problem_id}]"
+            lines[_MOST_LINES:] = [rest]
+        columns.append(plain_text("\n".join(lines)))
         if side.detail and side.outcome != "pass":
             failure = f"{label} fails:\n{_indented(side.detail)}"
             console.print(plain_text(failure), soft_wrap=True)
     table.add_row(*columns)
-    console.print(table)
+    _print_trimmed(console, table)
+
+
+def _print_trimmed(console: Console, table: Table) -> None:
+    """Rich pads every line to the table's width."""
+    for segments in console.render_lines(table, pad=False):
+        line = Text.assemble(*((each.text, each.style or "") for each in segments))
+        line.rstrip()
+        console.print(line, soft_wrap=True)

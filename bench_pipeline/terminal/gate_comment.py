@@ -25,7 +25,7 @@ def gate_comment(gates: Mapping[str, Gate], scope: str | None) -> str:
     parts = [heading]
     for suite, each in gates.items():
         parts += [_scores(suite, each, a, b), "\n".join(f"- {line}" for line in _lines(each, a, b))]
-    alone = "This is one comparison, named beforehand, so it is not corrected for other entries."
+    alone = "This is one comparison, chosen in advance, so it is not corrected for other entries."
     return "\n\n".join([*parts, f"{markdown_text(scope)} {alone}" if scope else alone])
 
 
@@ -59,10 +59,10 @@ def _lines(gate: Gate, a: str, b: str) -> Iterator[str]:
     )
     if gate.these_problems_verdict:
         yield (
-            f"**On these very problems, is it better?** {_BETTER[gate.these_problems_verdict]}. "
+            f"**On exactly these problems, is it better?** {_BETTER[gate.these_problems_verdict]}. "
             f"The 95% interval is {points(gate.these_problems_low)} to "
-            f"{points(gate.these_problems_high)} points. It allows only for the luck of sampling, "
-            "and says nothing of other problems."
+            f"{points(gate.these_problems_high)} points. It covers sampling noise only, and says "
+            "nothing about other problems."
         )
     for name, n, result in ((a, gate.n_missing_a, "failed"), (b, gate.n_missing_b, "passed")):
         if n:
@@ -80,7 +80,7 @@ def _lines(gate: Gate, a: str, b: str) -> Iterator[str]:
         )
     if gate.n_unshared:
         problems = counted(gate.n_unshared, "problem")
-        yield f"Left out, as changed or scored on only one of the nights: {problems}."
+        yield f"Left out because they changed, or only one night scored them: {problems}."
     needed = draws_needed(gate.margin)
     if gate.verdict == "unresolved" and needed and gate.n_groups < needed:
         unit = "problem" if gate.n_groups == gate.n_problems else "group"

@@ -218,7 +218,7 @@ def _reader(warehouse: Warehouse) -> Iterator[Connection]:
             try:
                 connection = duckdb.connect(copy, read_only=True, config=config)
             except duckdb.Error:
-                fix = "Delete it, and it is made again from the Parquet files."
+                fix = "Delete it. It is then rebuilt from the Parquet files."
                 raise BenchError(f"{path} is damaged, or is not a database. {fix}") from None
         stack.enter_context(connection).execute("SET TimeZone = 'UTC'")
         yield connection

@@ -1,4 +1,4 @@
-"""Where things lie in the warehouse's folder. warehouse/README.md has the same table."""
+"""Where each file goes in the warehouse's folder."""
 
 import json
 import re

@@ -48,7 +48,7 @@ def migrate_format_1(warehouse: Warehouse) -> None:
 
 
 def _require_readable(root: Path) -> None:
-    """Or a damaged file would be sealed as it is."""
+    """Or a damaged file would be published as it is."""
     damaged = []
     for path in (each for table in TABLES for each in layout.plain_paths(root, table)):
         try:
@@ -56,9 +56,7 @@ def _require_readable(root: Path) -> None:
         except (pa.ArrowInvalid, OSError):
             damaged.append(str(path.relative_to(root.parent)))
     if damaged:
-        fault = (
-            f"the warehouse cannot be upgraded, for it has damaged files: {abbreviated(damaged)}."
-        )
+        fault = f"the warehouse cannot be upgraded. It has damaged files: {abbreviated(damaged)}."
         raise BenchError(f"{fault} Restore them from a backup, or else delete them.")
 
 

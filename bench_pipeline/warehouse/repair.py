@@ -1,4 +1,4 @@
-"""Checking the whole warehouse, mending what has a sound twin, and naming the rest."""
+"""Checking the whole warehouse, restoring what has an intact copy, and naming the rest."""
 
 from collections.abc import Callable, Sequence
 
@@ -16,8 +16,8 @@ from bench_pipeline.warehouse.publication import CHAIN_LOCK, abandon_draft
 from bench_pipeline.warehouse.store import Warehouse
 
 REMEDY = (
-    "Restore them with `bench-pipeline warehouse pull URL`, or from another backup. If they are "
-    "gone for good, say so with `bench-pipeline warehouse write-off --reason TEXT`."
+    "Restore them with `bench-pipeline warehouse pull URL`, or from another backup. If they "
+    "cannot be restored, record that with `bench-pipeline warehouse write-off --reason TEXT`."
 )
 
 
@@ -53,9 +53,9 @@ def mend(
         damage.remember(root)
     for fault in _unreadable(warehouse, since_ns=damage.trusted_before_ns):
         (root / fault.path).unlink()
-        warn(f"{root.name}/{fault.path} was damaged. Running {fault.run_date} again remakes it.")
+        warn(f"{root.name}/{fault.path} was damaged. Run {fault.run_date} again to rebuild it.")
     if mended:
-        warn(f"restored from a sound twin in the warehouse: {listed(warehouse, mended)}.")
+        warn(f"restored from intact copies in the warehouse: {listed(warehouse, mended)}.")
     return damage.open_faults
 
 
@@ -67,7 +67,7 @@ def require_fit_to_spend(warehouse: Warehouse, faults: Sequence[Fault]) -> None:
     if warehouse.files(ATTEMPTS) or warehouse.files(REPLIES):  # or every text is in a user's file
         vital.add(TEXTS.name)
     if any(fault.path == HEAD or layout.table_of(fault.path) in vital for fault in faults):
-        risk = "A night would buy answers again, or forget what was tried, so none was started."
+        risk = "A run could pay for answers twice or lose track of earlier tries, so none started."
         raise BenchError(f"{lost_in_words(warehouse, faults)} {risk} {REMEDY}")
 
 

@@ -28,7 +28,7 @@ from bench_pipeline.warehouse.store import Warehouse
 INDEX = "pushed.json"
 _AT_ONCE = 8
 _PUBLIC_MARKS = ("leaderboard.schema.json", "manifest.sha256")
-_APART = "They have gone separate ways, or are of two projects. Name another place."
+_APART = "Their histories have gone separate ways, or are of two projects. Use another location."
 
 
 class _Index(Document):
@@ -145,13 +145,13 @@ def _require_private(folder: Path, root: Path) -> None:
 
 def _index(remote: Remote) -> _Index:
     if remote.sizes and INDEX not in remote.sizes and any(p[0] != "." for p in remote.sizes):
-        raise InputError(f"{remote.url} has other files in it. Name a new or empty place.")
+        raise InputError(f"{remote.url} has other files in it. Name a new or empty folder.")
     try:
         index = _Index.model_validate_json(remote.read(INDEX))
     except ValidationError:  # the next push writes it again
         return _Index()
     if index.format_version > FORMAT_VERSION:
-        raise InputError(f"{remote.url} is of a later release. Upgrade bench-pipeline.")
+        raise InputError(f"{remote.url} was written by a later release. Upgrade bench-pipeline.")
     return index
 
 

@@ -67,6 +67,15 @@ def test_two_nights_and_a_problem_that_changed_between_them(nights):
     assert "0 gained and 0 lost" in cli("diff", f"base@{BEFORE}", "base", cwd=nights).stdout
 
 
+def test_a_long_answer_is_cut_unless_its_problem_is_named(tmp_path):
+    long = BAD + "".join(f"# note {n}\n" for n in range(40))
+    entries = recorded(tmp_path, "x", [("a", GOOD)]), recorded(tmp_path, "y", [("a", long)])
+    run_stages(make_project(tmp_path, "a", *entries))
+    cut = cli("diff", "x", "y", cwd=tmp_path).stdout
+    assert "more lines: add --problem a]" in cut and "note 39" not in cut and " \n" not in cut
+    assert "note 39" in cli("diff", "x", "y", "--problem", "a", cwd=tmp_path).stdout
+
+
 def test_it_shows_the_failing_case_and_the_code_side_by_side_as_text(nights):
     output = cli("diff", "base", "tuned", cwd=nights).stdout
     assert "candidate(4)" in output and "1 gained and 2 lost, of 3 problems" in output

@@ -122,5 +122,5 @@ def test_repeats_answer_a_second_question_and_names_stay_text(tmp_path):
     command = "compare", "<b>@a", "b", *files, "--margin", 0.05
     comment = cli(*command, cwd=tmp_path, status=1).stdout
     assert "like these, is it within the margin?** Not shown" in comment
-    assert "On these very problems, is it better?** Yes" in comment
+    assert "On exactly these problems, is it better?** Yes" in comment
     assert r"\<b\>\@a" in comment and "<b>" not in comment

@@ -96,7 +96,7 @@ def test_the_base_may_be_a_checkpoint_and_a_whole_sweep_may_be_exploratory(tmp_p
         ('sweep = { model = ["a/final", "b/final"] } # here', "give the id run-final."),
         (MODEL + 'sweep = { model = ["a"] } # here', "both set and swept"),
         (MODEL + "sweep = { temprature = [0] } # here", "Did you mean 'temperature'?"),
-        ('model = "m-{{stpe}}"\nsweep = { step = [1] } # here', "no setting has {{step}}"),
+        ('model = "m-{{stpe}}"\nsweep = { step = [1] } # here', "no setting contains {{step}}"),
         (MODEL + "sweep = { seed = [1, 2], top_p = [0.5, 1] } # here", "do not make a grid"),
         (MODEL + "[entry.sweep]\nstep = [1, 2]\nseed = [1] # here", "the same length"),
         (MODEL + "[entry.sweep]\nstep = [1, 2]\ntemperature = [1, 9] # here", "'temperature' is 9"),

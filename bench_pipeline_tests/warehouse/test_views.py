@@ -59,6 +59,14 @@ def test_the_sum_of_spend_is_what_was_paid_however_often_answers_are_reused(thre
     assert sql(folder, "SELECT sum(cost_usd) AS usd FROM spend") == [{"usd": pytest.approx(paid)}]
 
 
+@pytest.mark.parametrize(
+    ("table", "is_warned"), [("scoreboard", True), ("generations", True), ("spend", False)]
+)
+def test_a_sum_that_counts_reused_answers_again_is_pointed_to_spend(three_nights, table, is_warned):
+    done = cli("sql", f"SELECT SUM(cost_usd)\nFROM {table}", cwd=three_nights[0])
+    assert ("use the view `spend`" in done.stderr) == is_warned
+
+
 def test_spend_keeps_what_is_known_and_counts_what_is_not(tmp_path):
     project = made_up_project(tmp_path, dict.fromkeys("abc", ""))
     calls = [("a", 1, 5), ("a", None, 3), ("b", 1, None), ("b", None, None), ("c", None, 2)]
@@ -150,7 +158,7 @@ def test_flips_say_whether_more_than_the_answers_changed(tmp_path):
 
 def test_sql_with_no_query_lists_where_to_start(three_nights):
     listed = json.loads(cli("sql", "--format", "json", cwd=three_nights[0]).stdout)
-    assert len(listed) == 17 and all(row["comment"] for row in listed)
+    assert len(listed) == 18 and all(row["comment"] for row in listed)
     assert listed[0]["name"] == "latest_leaderboard"
 
 
@@ -181,10 +189,9 @@ def test_everything_works_in_a_file_that_is_moved_and_attached_under_another_nam
     moved = shutil.copy(database_path(warehouse), tmp_path / "moved.duckdb")
     with duckdb.connect(config=NO_EXTENSIONS) as client:
         client.execute(f"ATTACH '{moved}' AS other (READ_ONLY)")
-        for (name,) in client.sql(
-            "SELECT name FROM other.start_here WHERE kind = 'view'"
-        ).fetchall():
-            assert client.sql(f"FROM other.{name}").fetchall()
+        views = client.sql("SELECT name FROM other.start_here WHERE kind = 'view'").fetchall()
+        empty = [name for (name,) in views if not client.sql(f"FROM other.{name}").fetchall()]
+        assert empty == ["checkpoints"]  # this project has no sweep
         ends = client.execute("SELECT other.wilson_low(4, 5), other.wilson_high(4, 5)").fetchone()
         assert ends == pytest.approx((0.375535, 0.963776), abs=1e-6)
         client.execute("SET search_path = 'main,other'")

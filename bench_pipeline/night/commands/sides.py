@@ -5,7 +5,7 @@ from datetime import date
 from functools import cached_property
 
 from bench_pipeline.corpus.snapshots import restored
-from bench_pipeline.errors import InputError, suggestion
+from bench_pipeline.errors import InputError, abbreviated, suggestion
 from bench_pipeline.night.boards import published_night
 from bench_pipeline.night.results import scored_suites, stored_results
 from bench_pipeline.night.suites import stored_suites
@@ -72,6 +72,9 @@ def _side(warehouse: Warehouse, text: str, night: str | None) -> Side:
     name, at, written = text.partition("@")
     day = parse_date(written) if at else parse_date(night) if night else None
     side = Side(warehouse, name, published_night(warehouse, day), text)
+    if checkpoints := sorted({row.entry for row in side.scoreboard if row.sweep == name}):
+        fix = f"Name one of its checkpoints: {abbreviated(checkpoints)}."
+        raise InputError(f"{name!r} is a sweep. {fix}")
     if not side.scores:
         known = {row.entry for row in side.scoreboard}
         raise InputError(f"there is no entry {name!r} on {side.day}. {suggestion(name, known)}")
@@ -79,7 +82,7 @@ def _side(warehouse: Warehouse, text: str, night: str | None) -> Side:
 
 
 def changed_problems(a: Side, b: Side) -> set[tuple[str, str]]:
-    """By suite and id, those that were posed or tested differently on the two nights."""
+    """By suite and id, those that had another statement or other tests on the two nights."""
     pairs = [
         (row, b.problems[key])
         for key, row in a.problems.items()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from bench_pipeline.board.read_answers import TriedAnswer
 from bench_pipeline.config.entries import Entry
+from bench_pipeline.config.file import entry_ids
 from bench_pipeline.errors import InputError
 from bench_pipeline.generation.recipients import require_allowed
 from bench_pipeline.generation.recorded import recorded_rows, recording_for
@@ -96,8 +97,8 @@ class Trial:
 
 
 def entries_to_try(project: Project, names: Sequence[str]) -> list[Entry]:
-    """With no name, not an outsider's entry, whose variants are limited."""
-    entries = [*map(project.entry, dict.fromkeys(names))]
+    """With no name, submitted entries are left out, because their variants are limited."""
+    entries = [*map(project.entry, dict.fromkeys(entry_ids(names, project.config.entries)))]
     for entry in (each for each in entries if each.router):
         raise InputError(f"{entry.id} only replays other entries' answers. Try one of those.")
     if entries := entries or [each for each in project.own_entries if not each.router]:

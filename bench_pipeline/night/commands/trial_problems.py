@@ -9,7 +9,7 @@ from itertools import chain, islice, zip_longest
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.corpus.problems import Problem
-from bench_pipeline.errors import BenchError, InputError, abbreviated
+from bench_pipeline.errors import BenchError, InputError, abbreviated, suggestion
 from bench_pipeline.generation.harnesses.example_files import suite_examples
 from bench_pipeline.generation.recorded import recording_for
 from bench_pipeline.progress import Listener, no_progress
@@ -90,7 +90,8 @@ def _candidates(
     answered = {suite.id: _answered(project, entry, suite, listener) for suite in suites}
     known = {problem.id for own in answered.values() for problem in own}
     for name in choice.problems:
-        require_known(f"problem that {entry.id} answers called", name, known)
+        if name not in known:
+            raise InputError(f"{entry.id} answers no problem {name!r}. {suggestion(name, known)}")
     if not choice.wants_held_out and (named := sorted({*choice.problems} & {*choice.held_out})):
         raise InputError(f"{abbreviated(named)} can be tried only with --held-out.")
     lists = [[(name, p) for p in own if choice.takes(p)] for name, own in answered.items()]

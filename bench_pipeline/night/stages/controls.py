@@ -12,13 +12,15 @@ from bench_pipeline.verification.setup import Setup
 
 CHECK = Check(
     "enough_problems_pass_controls",
-    "Too many failed controls mean a broken toolchain, and stop the night.",
+    "At most max_withheld of each suite failed its controls. More suggests a broken toolchain, "
+    "and stops the night.",
     effect="stops",
 )
 
 
 def run(night: Night) -> Summary:
-    """One row is a problem: its reference must pass, and known-wrong answers must fail."""
+    """Checks each problem's tests: its reference must pass, and known-wrong answers must fail.
+    One row is a problem. One that fails is withheld from every entry."""
     is_done = drafting.is_published_as_it_is(night) or not night.controls_fault
     n_graded = 0 if is_done else _run_controls(night)
     rows, fault = night.rows(CONTROLS), night.controls_fault if night.plan else None

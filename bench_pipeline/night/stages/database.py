@@ -6,6 +6,6 @@ from bench_pipeline.warehouse.database import database_path, rebuild
 
 
 def run(night: Night) -> Summary:
-    """warehouse/bench.duckdb: every night's tables, with views and macros over them."""
+    """Updates warehouse/bench.duckdb, which has every night's tables and the views over them."""
     tables = [{"table": name, "rows": n} for name, n in rebuild(night.warehouse).items()]
     return Summary({"path": database_path(night.warehouse), "tables": tables})

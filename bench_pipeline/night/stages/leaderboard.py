@@ -29,7 +29,7 @@ TABLES = (*Ranks._fields, ERRATA_EFFECTS.name)
 
 
 def run(night: Night) -> Summary:
-    """One row is an entry in a window, with the ranks that paired tests leave open to it."""
+    """Ranks the entries by paired tests. One row is an entry in a window, with its rank range."""
     if not drafting.is_published_as_it_is(night):
         settings, scoreboard = night.project.config.benchmark, night.rows(SCOREBOARD)
         if sizes := {window.nights for window in settings.windows} - {1}:
@@ -52,7 +52,7 @@ def run(night: Night) -> Summary:
 
 
 def _pooled_answers(night: Night, sizes: Iterable[int]) -> Iterator[PooledAnswerRow]:
-    """They are sealed with the night, because an earlier one may yet be revised or lost."""
+    """They are stored with the night, because an earlier one may yet be revised or lost."""
     schema = POOLED_ANSWERS.schema
     for n_nights in sizes:
         days = pool_dates(night.warehouse, night.day, n_nights)

@@ -1,4 +1,4 @@
-"""The stage that publishes: it seals the night's draft as its next revision."""
+"""The stage that publishes: it makes the night's draft its next revision."""
 
 from collections.abc import Iterator
 
@@ -18,16 +18,15 @@ TABLES = (REVISION_CHANGES.name,)
 
 
 def run(night: Night) -> Summary:
-    """A manifest that names the night's plan and each of its files. Only this makes them show."""
+    """Publishes the night, by writing a manifest of its plan and files. Until then, its results
+    are in neither the site nor the database."""
     warehouse, day = night.warehouse, night.day
     if drafting.is_published_as_it_is(night):
         publication.abandon_draft(warehouse, day)
         return Summary({"revision": warehouse.chain.last_revision(day), "is new": False})
     for table in (SCOREBOARD, LEADERBOARD, PUBLIC_LEADERBOARD):
         if not warehouse.files(table, day):
-            raise BenchError(
-                f"{day} has no {table.name} of its latest work. Run the job `publish`."
-            )
+            raise BenchError(f"{day} has no up-to-date {table.name}. Run the job `publish`.")
     _require_every_entry_tried(night)
     warehouse.write(REVISION_CHANGES, _changes(night), day)
     draft = warehouse.draft(day)

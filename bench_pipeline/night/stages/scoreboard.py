@@ -21,13 +21,14 @@ from bench_pipeline.warehouse.publication import abandon_draft
 TABLES = Scores._fields
 CHECK = Check(
     "every_entry_is_complete",
-    "An incomplete entry is listed, and unranked below min_coverage.",
+    "Every entry has all of its answers graded. Below min_coverage, an entry is not ranked.",
     effect="warns",
 )
 
 
 def run(night: Night) -> Summary:
-    """One row is an entry on a suite: its rates and their intervals, usage and cost."""
+    """One row is an entry on a suite, with its pass rates, intervals, tokens and cost.
+    To see scores over time, choose Plots under Metadata."""
     _grade_what_is_ungraded(night)
     if drafting.is_published_as_it_is(night):
         abandon_draft(night.warehouse, night.day)

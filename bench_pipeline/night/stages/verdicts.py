@@ -18,12 +18,12 @@ from bench_pipeline.verification.grader import project_grader
 from bench_pipeline.verification.taxonomy import catch_all_warning
 
 CHECK = Check(
-    "no_infra_errors", "Every answer got a verdict. Running again retries only the others."
+    "no_infra_errors", "Every answer got a verdict. If not, a second run retries only the rest."
 )
 
 
 def run(night: Night, entry: Entry) -> Summary:
-    """One row is an answer, graded in a sandbox that holds neither tests nor references."""
+    """Grades an entry's answers in a sandbox. One row is an answer and its outcome."""
     if not night.warehouse.files(GENERATIONS, night.day, entry.id):
         raise BenchError(
             f"{entry.id} has no answers for {night.day}. Materialize generations first."

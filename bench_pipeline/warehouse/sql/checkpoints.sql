@@ -27,13 +27,14 @@ JOIN leaderboard USING (run_date, suite, entry)
 LEFT JOIN bases USING (run_date, suite, window_id, base_entry)
 LEFT JOIN sides USING (run_date, suite, window_id, entry, base_entry)
 ORDER BY run_date, suite, window_id, sweep, value, position;
-COMMENT ON VIEW checkpoints IS 'A checkpoint of a sweep in a window on a night, against its base.';
+COMMENT ON VIEW checkpoints IS
+    'One row per night, window and checkpoint of a sweep, compared with its base.';
 COMMENT ON COLUMN checkpoints.value IS 'label as a number, if all of the sweep''s labels are.';
 COMMENT ON COLUMN checkpoints.base_pass_at_1 IS 'The base''s pass@1 in the same window.';
 COMMENT ON COLUMN checkpoints.delta IS
-    'pass_at_1 less the base''s; null unless both are ranked. The highest is partly luck.';
+    'pass_at_1 minus the base''s; null unless both are ranked. The largest is biased upwards.';
 COMMENT ON COLUMN checkpoints.p_adjusted IS
-    'Of that difference, after Holm''s correction over all of the window''s pairs.';
+    'The p-value of delta, after Holm''s correction over all of the window''s pairs.';
 COMMENT ON COLUMN checkpoints.verdict IS
-    'better, worse or unresolved. It holds whichever checkpoint is picked.';
-COMMENT ON COLUMN checkpoints.label IS 'Its value of what is swept, as its id ends.';
+    'better, worse or unresolved. It stays valid if you pick the best checkpoint.';
+COMMENT ON COLUMN checkpoints.label IS 'The swept value, which ends the checkpoint''s id.';

@@ -62,11 +62,11 @@ CREATE TABLE scores (
     draw VARCHAR
 );
 COMMENT ON TABLE scores IS
-    'An entry on a problem on a night, with the problem''s labels. The mean of score is pass@1.';
+    'One row per night, entry and problem, with the problem''s labels. The mean score is pass@1.';
 COMMENT ON COLUMN scores.score IS 'n_passed over n_samples; null if no answer was graded.';
 COMMENT ON COLUMN scores.n_passed IS 'Graded answers that passed.';
 COMMENT ON COLUMN scores.draw IS
-    'What intervals and tests count as one draw: the problem''s group, or else the problem.';
+    'The independent unit in intervals and tests: the problem''s group, or else the problem.';
 
 CREATE TABLE flips (
     run_date DATE,
@@ -80,7 +80,7 @@ CREATE TABLE flips (
     is_same_problem BOOLEAN
 );
 COMMENT ON TABLE flips IS
-    'A problem whose score changed from the entry''s night before. Both nights graded it.';
+    'A problem on which an entry''s score differs from its previous night''s.';
 COMMENT ON COLUMN flips.score_before IS 'The fraction of its answers that passed on date_before.';
 COMMENT ON COLUMN flips.score_after IS 'The fraction of its answers that passed on run_date.';
 COMMENT ON COLUMN flips.date_before IS

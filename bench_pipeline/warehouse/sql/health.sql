@@ -59,14 +59,14 @@ COMMENT ON VIEW problem_health IS
 COMMENT ON COLUMN problem_health.status IS
     'always_solved, never_solved, inverted (weak_score is 0.25 or more above strong_score) or '
     'mixed; null if no ranked entry answered it.';
-COMMENT ON COLUMN problem_health.n_entries IS 'Ranked entries that answered it, but for routers.';
+COMMENT ON COLUMN problem_health.n_entries IS 'Ranked entries that answered it, except routers.';
 COMMENT ON COLUMN problem_health.n_samples IS 'Their graded answers.';
 COMMENT ON COLUMN problem_health.n_passed IS 'Those that passed; null if none was graded.';
 COMMENT ON COLUMN problem_health.mean_score IS 'The mean of their scores on it.';
 COMMENT ON COLUMN problem_health.strong_score IS
     'Over the pairs of entries that the board can order, the mean score of the better one on it; '
     'null if it can order none.';
-COMMENT ON COLUMN problem_health.weak_score IS 'The same, of the worse one.';
+COMMENT ON COLUMN problem_health.weak_score IS 'The same for the worse entry of each pair.';
 
 CREATE VIEW suite_health AS
 WITH statuses AS (
@@ -129,18 +129,18 @@ LEFT JOIN (SELECT run_date, suite, detectable_gap FROM windows WHERE window_id =
     USING (run_date, suite)
 ORDER BY suite;
 COMMENT ON VIEW suite_health IS
-    'A suite on the latest night: its idle problems, and whether problems or samples buy more power.';
+    'A suite on the latest night: its uninformative problems, and how best to add statistical power.';
 COMMENT ON COLUMN suite_health.n_problems IS 'Its scored problems.';
-COMMENT ON COLUMN suite_health.n_entries IS 'Its ranked entries, but for routers.';
+COMMENT ON COLUMN suite_health.n_entries IS 'Its ranked entries, except routers.';
 COMMENT ON COLUMN suite_health.n_always_solved IS 'Problems that every answer passed.';
 COMMENT ON COLUMN suite_health.n_never_solved IS 'Problems that no answer passed.';
 COMMENT ON COLUMN suite_health.n_inverted IS
     'Problems on which weak entries beat strong ones; null if the board can order no pair.';
 COMMENT ON COLUMN suite_health.detectable_gap IS
-    'The gap in pass@1 that the board finds with 80% power; null if none is.';
+    'The gap in pass@1 that the leaderboard detects with 80% power; null if there is none.';
 COMMENT ON COLUMN suite_health.n_resampled IS 'Entries with two or more samples a problem.';
 COMMENT ON COLUMN suite_health.sampling_share IS
-    'The share of a gap''s variance that comes of sampling, for the median pair of those entries; '
+    'The share of a gap''s variance that comes from sampling, for the median pair of those entries; '
     'null if there is no such pair, or none ever differs.';
 COMMENT ON COLUMN suite_health.answers_usd IS
     'What the entries'' answers cost, and so what twice the samples would add; null if unknown.';
@@ -149,4 +149,4 @@ COMMENT ON COLUMN suite_health.samples_worth_problems IS
 COMMENT ON COLUMN suite_health.break_even_ratio IS
     'New problems are the better buy while writing one costs under this many times its answers. '
     'Null if sampling_share is null, or is 0, when they always are.';
-COMMENT ON COLUMN suite_health.break_even_usd IS 'The same price of writing one, in dollars.';
+COMMENT ON COLUMN suite_health.break_even_usd IS 'That break-even price of a problem, in dollars.';

@@ -73,10 +73,9 @@ FROM entry_nights
 LEFT JOIN (SELECT unnest(run_dates) AS run_date, * FROM by_pool) USING (run_date, suite, entry)
 ORDER BY run_date, suite, entry;
 COMMENT ON MACRO TABLE rolling IS
-    'An entry on a suite on each night, pooling that many nights, with a reused answer counted '
-    'once. Unlike a window of bench.toml, it follows later revisions and discards, leaves out '
-    'answers whose grading has changed, keeps problems that other entries lack, and gives '
-    'Clopper-Pearson in place of the bootstrap.';
+    'Each entry''s pass@1 over that many nights, with a reused answer counted once. Unlike a '
+    'window in bench.toml, it follows later revisions and discards, leaves out answers whose '
+    'grading has changed, keeps problems that other entries lack, and never uses the bootstrap.';
 
 CREATE MACRO pass_rates(slice := 'all', night := NULL) AS TABLE
 WITH sliced AS (
@@ -92,8 +91,8 @@ FROM (SELECT part.*, * FROM _rates('sliced'))
 LEFT JOIN _interval_methods() USING (run_date, suite)
 ORDER BY suite, label, pass_at_1 DESC, entry;
 COMMENT ON MACRO TABLE pass_rates IS
-    'An entry''s pass@1 and interval, for each value of an expression over scores. The method is '
-    'the scoreboard''s, but with Clopper-Pearson in place of the bootstrap.';
+    'Each entry''s pass@1 and interval, for each value of an expression over scores, such as '
+    'difficulty. It uses Clopper-Pearson where the leaderboard would use the bootstrap.';
 
 CREATE MACRO paired(entry_a, entry_b, slice := 'all', night := NULL) AS TABLE
 WITH pairs AS MATERIALIZED (
@@ -134,5 +133,5 @@ SELECT part.run_date, part.suite, part.a AS entry_a, part.b AS entry_b, part.lab
 FROM tested
 ORDER BY part.suite, part.label;
 COMMENT ON MACRO TABLE paired IS
-    'Two entries compared on the problems that both have, for each value of an expression over '
-    'scores. It is the board''s test, but p_value is not corrected for other pairs or slices.';
+    'The leaderboard''s paired test of two entries, on the problems that both answered, for each '
+    'value of an expression over scores. Its p_value is not corrected for other pairs or slices.';

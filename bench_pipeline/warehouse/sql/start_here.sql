@@ -5,7 +5,7 @@ WITH chosen AS (
     SELECT unnest(names) AS name, generate_subscripts(names, 1) AS place
     FROM (SELECT [
         'latest_leaderboard', 'history', 'leaderboard', 'comparisons', 'scores', 'answers', 'flips',
-        'spend', 'findings', 'revisions', 'suite_health', 'problem_health',
+        'spend', 'findings', 'revisions', 'checkpoints', 'suite_health', 'problem_health',
         'rolling(nights)', 'pass_rates(slice)', 'paired(entry_a, entry_b)',
         'wilson_low(k, n)', 'wilson_high(k, n)'
     ] AS names)
@@ -22,4 +22,4 @@ ORDER BY place;
 COMMENT ON TABLE start_here IS 'A table, view or macro that answers the usual questions.';
 COMMENT ON COLUMN start_here.name IS 'With its arguments, if it is a macro.';
 COMMENT ON COLUMN start_here.kind IS 'table, view, table macro (used after FROM) or macro.';
-COMMENT ON COLUMN start_here.comment IS 'What one of its rows is, or what it gives.';
+COMMENT ON COLUMN start_here.comment IS 'What one row holds, or what the macro returns.';

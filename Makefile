@@ -6,7 +6,7 @@ PYTEST := $(BIN)/pytest --dist loadfile --no-loadscope-reorder
 # uv compiles nothing ahead, so each module's bytecode has to be kept when it is first imported.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run ui test test-fast slow lint docs constraints
+.PHONY: run ui test test-whole test-fast slow lint docs constraints
 
 run: .venv/installed
 	@$(BIN)/bench-pipeline run
@@ -17,6 +17,10 @@ ui: .venv/installed
 # Three workers, because tests also wait: for Docker, for Dagster's sensors and for time limits.
 test: .venv/installed-dev
 	$(PYTEST) --numprocesses 3
+
+# The same, on whole data sets in place of samples.
+test-whole: .venv/installed-dev
+	$(PYTEST) --numprocesses 3 --whole
 
 test-fast: .venv/installed-dev
 	$(PYTEST) --numprocesses 2 --fast -rfE

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from bench_pipeline.sandbox.processes import LocalBackend
 from bench_pipeline.verification import cache
-from bench_pipeline_tests.support import needs
+from bench_pipeline_tests.support import needs, sampling
 from bench_pipeline_tests.support.browser import browser_page
 from bench_pipeline_tests.support.grading import grader_for
 from bench_pipeline_tests.support.needs import ISOLATED
@@ -35,12 +35,14 @@ _OWN_SANDBOXES = {"languages", "sandbox", "tasks", "verification"}
 
 def pytest_addoption(parser):
     parser.addoption("--fast", action="store_true", help="Leave out the slow tests.")
+    parser.addoption("--whole", action="store_true", help="Use whole data sets, not samples.")
     parser.addoption("--measure", action="store_true", help="Bring slow.txt up to date.")
 
 
 def pytest_configure(config):
     config.pluginmanager.register(Speed(config))
     needs.is_fast_run = config.option.fast
+    sampling.is_whole = config.option.whole
 
 
 def pytest_collection_finish():

@@ -1,7 +1,6 @@
 """Runs the nightly workflow's own scripts and conditions, as GitHub's runner would."""
 
 import json
-import os
 import re
 import shutil
 import signal
@@ -15,6 +14,7 @@ import yaml
 
 from bench_pipeline.scaffold import WORKFLOW
 from bench_pipeline_tests.support import gh
+from bench_pipeline_tests.support.forks import path_with_command
 from bench_pipeline_tests.support.projects import wait_until
 
 _REPOSITORY_ID = 7
@@ -58,10 +58,12 @@ class Repository:
         self.settings = {"secrets.WAREHOUSE_KEY": "a passphrase", "github.token": "token"}
         self.artifacts, self.state = [], folder / "github"
         self.state.mkdir()
-        (self.state / "gh").write_text(f'#!/bin/sh\nexec "{sys.executable}" "{gh.__file__}" "$@"\n')
+        (self.state / "gh").write_text(
+            f'#!/bin/sh\nexec "{sys.executable}" -IS "{gh.__file__}" "$@"\n'
+        )
         (self.state / "gh").chmod(0o755)
         self._variables = {
-            "PATH": f"{self.state}:{Path(sys.executable).parent}:{os.environ['PATH']}",
+            "PATH": f"{self.state}:{path_with_command()}",
             "HOME": str(Path.home()),
             "GNUPGHOME": str(gpg_home),
             "GH_STATE": str(self.state),

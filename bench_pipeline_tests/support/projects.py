@@ -21,6 +21,7 @@ from bench_pipeline.night.order import PHASES, PUBLISH, run_directly, run_night
 from bench_pipeline.project import Project
 from bench_pipeline.tables.scoring import LEADERBOARD, SCOREBOARD
 from bench_pipeline.warehouse.publication import publish
+from bench_pipeline_tests.support.forks import Forked
 
 COMMAND = [str(Path(sys.executable).with_name("bench-pipeline"))]
 DAY = date(2026, 5, 3)
@@ -164,9 +165,12 @@ def recompute(bundle):
 
 
 def start_cli(*arguments, **options):
-    command = [*COMMAND, *map(str, arguments)]
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    return subprocess.Popen(command, **(quiet | options))
+    """A fork that has its imports already, unless an option needs a process of the caller's own."""
+    arguments = [*map(str, arguments)]
+    options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL} | options
+    if options.keys() <= {"cwd", "env", "stdin", "stdout", "stderr", "text"}:
+        return Forked(arguments, **options)
+    return subprocess.Popen([*COMMAND, *arguments], **options)
 
 
 def sql(folder, query):

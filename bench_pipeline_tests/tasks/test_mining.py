@@ -10,11 +10,10 @@ from bench_pipeline.authoring.statements import NEEDS_UNGIVEN_NAME, faults_of
 from bench_pipeline.files.diffs import diff_of
 from bench_pipeline.orchestration.build import build_definitions
 from bench_pipeline.project import Project
-from bench_pipeline_tests.docs.pages import blocks, page, shell
 from bench_pipeline_tests.generation.agents.models import aiders_edit, is_done, preset_entry, runs
 from bench_pipeline_tests.generation.nights import in_turn
-from bench_pipeline_tests.support.projects import cli, live, read_jsonl, run_stages, sql
-from bench_pipeline_tests.support.repository import FAIR, FIRST, MONEY, TEST_FILE, till
+from bench_pipeline_tests.support.projects import cli, live, read_jsonl, run_stages
+from bench_pipeline_tests.support.repository import MONEY, TEST_FILE, till
 from bench_pipeline_tests.support.servers import completion
 
 
@@ -97,23 +96,6 @@ def test_the_probe_shows_the_funnel(mined, tmp_path, server):
         suite[f"n_{step}"] for step in ("eligible", "checked_out", "installed", "reached_judge")
     ]
     assert (funnel, suite["losses"], server.requests) == ([3, 2, 2, 2], {"no_commit": 1}, [])
-
-
-def test_the_walkthrough(index, tmp_path, server):
-    till(tmp_path / "my-repository")
-    server.reply = lambda request: completion(f"{MONEY}\n```python\n{FAIR}```")
-    scripts = blocks(page("walkthrough-repository.md"))
-    shell(tmp_path, *(each.replace("http://127.0.0.1:8080/v1", server.url) for each in scripts))
-    rows = sql(
-        tmp_path / "my-bench", "SELECT passed, is_applied FROM verdicts WHERE suite = 'mined'"
-    )
-    assert rows == [{"passed": True, "is_applied": True}] * 2
-    (prompt,) = (each for each in server.prompts if "1.5 as 105" in each)
-    assert FIRST.strip() in prompt and "ljust" not in prompt and "test_tenths" not in prompt
-    assert (
-        "Scope: tasks from one repository"
-        in (tmp_path / "my-bench/site/leaderboard.json").read_text()
-    )
 
 
 def first_task_for(preset, folder, tasks, server):

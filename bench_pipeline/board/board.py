@@ -7,6 +7,8 @@ from typing import Annotated, Literal, Protocol, Self, TypeVar
 
 from bench_pipeline.errors import InputError, suggestion
 from bench_pipeline.registry.amendments import Amendment
+from bench_pipeline.scoring.overall import OverallRow
+from bench_pipeline.scoring.windows import ALL
 from bench_pipeline.tables.columns import SuiteId
 from bench_pipeline.tables.corpus import ErratumRow
 from bench_pipeline.tables.generation import NoticeRow
@@ -162,6 +164,10 @@ class Board:
     # Only a night's public board has these.
     registration: RegistrationSummary | None = None
     registrations: list[RegistrationRow] = field(default_factory=list)
+    description: str | None = None
+    # In order of rank. Only a night of several suites has these.
+    overall: list[OverallRow] = field(default_factory=list)
+    linked_problems: list[list[str]] = field(default_factory=list)
 
     @property
     def scores(self) -> list[ScoredRow]:
@@ -176,6 +182,7 @@ class Board:
             windows=having(self.windows, window_id=window_id),
             rows=having(self.rows, window_id=window_id),
             comparisons=having(self.comparisons, window_id=window_id),
+            overall=self.overall if window_id == ALL else [],
         )
 
 

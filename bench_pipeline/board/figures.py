@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import NamedTuple, Protocol
 
 from bench_pipeline.board.board import ScoredRow
+from bench_pipeline.scoring.overall import OverallRow
 from bench_pipeline.tables.scoring import LeaderboardRow
 
 UNKNOWN = "\N{EN DASH}"
@@ -49,7 +50,7 @@ def interval(row: Interval) -> str:
     return f"{row.ci_low * 100:.1f}\N{EN DASH}{row.ci_high:.1%}"
 
 
-def ranks(row: LeaderboardRow) -> str:
+def ranks(row: LeaderboardRow | OverallRow) -> str:
     return rank_range(row.rank_low, row.rank_high)
 
 

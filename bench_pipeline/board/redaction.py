@@ -40,6 +40,7 @@ def redacted(board: Board, redactor: Redactor) -> Board:
 
     return replace(
         board,
+        description=text(board.description),
         suites=[replace(row, graded_with=text(row.graded_with)) for row in board.suites],
         rows=[ranked(row) for row in board.rows],
         registrations=[declared(row) for row in board.registrations],

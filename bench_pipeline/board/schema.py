@@ -13,6 +13,7 @@ from bench_pipeline.board.board import (
     SuiteRow,
 )
 from bench_pipeline.board.exports import LEADERBOARD_SCHEMA_VERSION
+from bench_pipeline.scoring.overall import OverallRow
 from bench_pipeline.tables.catalog import TABLES
 from bench_pipeline.tables.schema import Column, columns_of
 
@@ -55,13 +56,20 @@ def leaderboard_schema() -> Schema:
         "exposures": _rows(str(Exposure.__doc__), columns_of(Exposure)),
         "registration": registration["items"] | {"type": ["object", "null"]},
     }
+    links = "Ids of problems in different suites that `overall` counts as one group."
+    # Earlier releases wrote the same version without these.
+    optional = {
+        "description": _value(Column("description", TEXT, "What the benchmark measures.")),
+        "overall": _rows(str(OverallRow.__doc__), columns_of(OverallRow)),
+        "linked_problems": _value(Column("linked_problems", pa.list_(pa.list_(TEXT)), links)),
+    }
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "Bench Pipeline leaderboard",
         "description": "Within a version, properties are added but never changed or removed.",
         "type": "object",
         "required": [*properties],
-        "properties": properties,
+        "properties": properties | optional,
     }
 
 

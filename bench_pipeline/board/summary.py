@@ -12,6 +12,15 @@ def markdown_summary(board: Board) -> str:
     """Each suite's first window."""
     title = ", ".join(str(part) for part in (board.name, board.run_date) if part)
     blocks = [f"## {markdown_text(title)}"]
+    if board.overall:
+        ranked = [
+            (figures.ranks(row), row.entry, figures.percent(row.pass_at_1), figures.interval(row))
+            for row in board.overall
+        ]
+        blocks += [
+            f"### Overall: the mean of {len(board.suites)} suites",
+            as_markdown(_COLUMNS[:-1], ranked),
+        ]
     for suite in board.suites:
         window = having(board.windows, suite=suite.suite)[0]
         rows = within(board.rows, window)

@@ -69,6 +69,7 @@ def rank(
     from bench_pipeline.importers.gathering import gather
     from bench_pipeline.importers.sources import result_rows
     from bench_pipeline.project import parse_date
+    from bench_pipeline.scoring.rates import is_covered
     from bench_pipeline.terminal import tables as terminal
 
     gaps = {"gaps": gap} if gap else {}
@@ -89,7 +90,7 @@ def rank(
         print(exports.board_json(board))
     else:
         terminal.print_board(board, is_detailed=True)
-    if any(0 < (row.coverage or 0) < min_coverage - 1e-12 for row in board.rows):
+    if any(row.coverage and not is_covered(row.coverage, min_coverage) for row in board.rows):
         say("To rank partial entries on the problems that all share, lower --min-coverage.")
     if site:
         say(f"Page: {index}")

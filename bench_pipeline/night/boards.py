@@ -12,10 +12,11 @@ from bench_pipeline.night.binding import stored_binding
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.exposures import exposures_by
 from bench_pipeline.night.public_ranks import stored_public_ranks
-from bench_pipeline.night.results import stored_ranks
+from bench_pipeline.night.results import stored_ranks, stored_results
 from bench_pipeline.redactor import Redactor
 from bench_pipeline.registry.binding import Binding
 from bench_pipeline.scoring.leaderboard import Ranks
+from bench_pipeline.scoring.overall import overall
 from bench_pipeline.tables import corpus, generation, scoring, verification
 from bench_pipeline.tables.registry import REGISTRATIONS
 from bench_pipeline.tables.revisions import REVISION_CHANGES
@@ -45,7 +46,7 @@ def operator_board(warehouse: Warehouse, day: date | None) -> Board:
     """Every entry, unredacted. It needs no project, so it is shown while bench.toml is broken."""
     day = published_night(warehouse, day)
     lineup = Lineup(warehouse.rows(scoring.SCOREBOARD, day), [], is_whole=True)
-    board = _board(None, lineup, stored_ranks(warehouse, day), _tables(warehouse, day))
+    board = _board(None, lineup, stored_ranks(warehouse, day), warehouse, day)
     board = _with_changes(board, warehouse, day, "all")
     return noting_exploratory(board, warehouse.rows(REGISTRATIONS, day))
 
@@ -57,8 +58,9 @@ def public_board(night: Night, binding: Binding | None = None) -> Board:
     lineup, ranks = stored_public_ranks(night, binding)
     if not (lineup.scoreboard or lineup.absentees):
         raise BenchError(f"no suite of {day} is registered. Run `bench-pipeline register` first.")
-    name = night.plan.benchmark["name"] if night.plan else night.project.config.benchmark.name
-    board = _board(name, lineup, ranks, _tables(night.warehouse, day))
+    settings = night.plan.benchmark if night.plan else night.project.config.benchmark.model_dump()
+    board = _board(settings["name"], lineup, ranks, night.warehouse, day)
+    board = replace(board, description=settings.get("description"))
     board = _with_changes(board, night.warehouse, day, "public")
     return made_public(board, binding, Redactor(night.project))
 
@@ -71,8 +73,17 @@ def held_out_ids(warehouse: Warehouse, day: date) -> set[str]:
     return set(held_out["problem_id"].to_pylist())
 
 
-def _board(name: str | None, lineup: Lineup, ranks: Ranks, night: NightTables) -> Board:
-    return noting_authors(night_board(name, lineup, ranks, night), night.problems, night.controls)
+def _board(
+    name: str | None, lineup: Lineup, ranks: Ranks, warehouse: Warehouse, day: date
+) -> Board:
+    night = _tables(warehouse, day)
+    board = noting_authors(night_board(name, lineup, ranks, night), night.problems, night.controls)
+    # Format 1 took no account of groups, and what it published stays.
+    if len(board.suites) < 2 or board.windows[0].n_groups is None or not lineup.scoreboard:
+        return board
+    results = stored_results(warehouse, day, lineup.scoreboard, lineup.absentees)
+    found = overall([*results.values()], board.windows, board.rows)
+    return replace(board, overall=found.rows, linked_problems=found.links)
 
 
 def _with_changes(board: Board, warehouse: Warehouse, day: date, kind: str) -> Board:

@@ -18,6 +18,7 @@ _PARTS = (
     "disclosure",
     "release",
     "figures",
+    "overall",
     "chain",
     "main",
 )

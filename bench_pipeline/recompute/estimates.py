@@ -24,9 +24,16 @@ def by_group(values: Values, labels: Labels) -> list[list[float]]:
 def robust_mean(values: Values, labels: Labels, pads: Values) -> tuple[float, float, float]:
     """The mean, its variance and its degrees of freedom. A pad is a group of the mean size."""
     groups = by_group(values, labels)
-    size = len(values) / len(groups)
-    total = len(values) + size * len(pads)
-    parts = [(len(own) / total, fmean(own)) for own in groups] + [(size / total, p) for p in pads]
+    return mean_of_groups([(len(own) / len(values), fmean(own)) for own in groups], pads)
+
+
+def mean_of_groups(
+    groups: Sequence[tuple[float, float]], pads: Values
+) -> tuple[float, float, float]:
+    """`robust_mean`, from each group's share of the whole and its own mean."""
+    n = len(groups) + len(pads)
+    parts = [(share * len(groups) / n, value) for share, value in groups]
+    parts += [(1 / n, pad) for pad in pads]
     mean = math.fsum(share * value for share, value in parts)
     second, third = (math.fsum(share**power for share, _ in parts) for power in (2, 3))
     seen = math.fsum((share * (value - mean)) ** 2 for share, value in parts)

@@ -17,6 +17,7 @@ from bench_pipeline.recompute.folder import (
 )
 from bench_pipeline.recompute.history import log_notes
 from bench_pipeline.recompute.night import Night
+from bench_pipeline.recompute.overall import check_overall
 from bench_pipeline.recompute.registry import check_entries, check_log
 from bench_pipeline.recompute.release import check_release
 
@@ -29,7 +30,10 @@ STAGES = (
     ("registry.jsonl", (check_log,)),
     ("configurations.jsonl or problems.jsonl", (check_entries, check_commitments)),
     ("observations.jsonl or answers.jsonl", (check_observations,)),
-    ("leaderboard.json, checklist.json or controls.jsonl", (check_figures, check_release)),
+    (
+        "leaderboard.json, checklist.json or controls.jsonl",
+        (check_figures, check_overall, check_release),
+    ),
     (CHAIN, (check_chain,)),
 )
 

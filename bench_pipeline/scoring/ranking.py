@@ -12,7 +12,7 @@ import numpy as np
 from bench_pipeline.config.benchmark import Method
 from bench_pipeline.errors import abbreviated, counted
 from bench_pipeline.scoring.pairs import best_first, compare_pairs
-from bench_pipeline.scoring.rates import Estimate, completeness, mean_usage, pass_rate
+from bench_pipeline.scoring.rates import Estimate, completeness, is_covered, mean_usage, pass_rate
 from bench_pipeline.scoring.results import EntryResults, Mask, Results
 from bench_pipeline.scoring.windows import Window
 from bench_pipeline.stats.groups import among
@@ -98,7 +98,7 @@ def _incomplete(
     if not chosen.any():
         return "unranked: the window has no problem"
     coverage = completeness(entry, chosen).coverage
-    if coverage and coverage >= method.min_coverage - 1e-12:
+    if is_covered(coverage, method.min_coverage):
         return None
     lacking = results.ids(chosen & (entry.graded < entry.planned))
     gaps = f"answers are missing for {counted(len(lacking), 'problem')}: {abbreviated(lacking, 5)}"

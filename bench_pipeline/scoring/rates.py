@@ -53,6 +53,11 @@ def completeness(entry: EntryResults, chosen: Mask | None = None) -> Completenes
     return Completeness(coverage, low, min(1, low + (1 - coverage)))
 
 
+def is_covered(coverage: float | None, least: float) -> bool:
+    """Whether enough of an entry's answers were graded for it to be ranked."""
+    return coverage is not None and coverage > 0 and coverage >= least - 1e-12
+
+
 def mean_usage(entry: EntryResults, name: str, chosen: Mask, method: Method) -> Estimate:
     """Of a column of USAGE. Unknown if it is for any of the problems."""
     values = entry.usage[name][chosen]

@@ -16,6 +16,8 @@ Values = NDArray[np.float64]
 class Groups:
     # Each problem's group. They are numbered in the order in which they first appear.
     numbers: NDArray[np.intp]
+    # What each problem weighs, where they do not all weigh the same. Their mean is 1.
+    weights: Values | None = None
 
     @classmethod
     def of(cls, labels: Iterable[Hashable]) -> Self | None:
@@ -28,8 +30,8 @@ class Groups:
         return len(self.sizes)
 
     @cached_property
-    def sizes(self) -> NDArray[np.intp]:
-        return np.bincount(self.numbers)
+    def sizes(self) -> Values:
+        return self.sums(np.ones(len(self.numbers)))
 
     @property
     def mean_size(self) -> float:
@@ -41,7 +43,8 @@ class Groups:
         return len(self.numbers) ** 2 / float((self.sizes**2).sum())
 
     def sums(self, values: ArrayLike) -> Values:
-        return np.asarray(np.bincount(self.numbers, np.asarray(values, dtype=float)), dtype=float)
+        weighed = np.asarray(values, dtype=float) * (1 if self.weights is None else self.weights)
+        return np.asarray(np.bincount(self.numbers, weighed), dtype=float)
 
 
 def among(groups: Groups | None, chosen: NDArray[np.bool_]) -> Groups | None:

@@ -34,12 +34,17 @@ def effective_size(
 
     One failed and one solved problem are added first. Without them, a small suite that happens to
     lack an always-failed problem shows almost no variance, and the interval is far too narrow.
+
+    It is n q (1 - q) / s², where q and s² are the padded scores' mean and sample variance, kept
+    between n and n times the harmonic mean of the sample counts. With groups, n is their number,
+    the scores are `draws`, and the least size is Kish's.
     """
     n, padded = len(scores), draws(scores, groups, [0.0, 1.0]).tolist()
     mean = fmean(padded)
     variance = math.fsum((score - mean) ** 2 for score in padded) / (len(padded) - 1)
     # With unequal counts, a mean of fractions is worth the harmonic mean of them at best.
-    most = n * n / math.fsum(1 / count for count in samples)
+    weights = [1] * n if not groups or groups.weights is None else groups.weights.tolist()
+    most = n * n / math.fsum(w * w / count for w, count in zip(weights, samples, strict=True))
     n_draws, least = (len(groups), groups.least_worth) if groups else (n, n)
     return min(max(n_draws * mean * (1 - mean) / variance, least), most)
 

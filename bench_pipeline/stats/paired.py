@@ -82,6 +82,18 @@ def compare(
     return guard._replace(p_value=exact_p if is_symmetric else max(exact_p, guard.p_value))
 
 
+def weighted_p(differences: ArrayLike, groups: Groups) -> float:
+    """`compare`'s p-value where problems have weights, so that the sums are not whole steps.
+
+    The sign-flip test is taken at its normal limit, less the smallest difference for continuity."""
+    totals = np.abs(signed := groups.sums(differences))
+    if not len(totals := totals[totals > 1e-9]):
+        return 1.0
+    distance = max(0.0, abs(float(signed.sum())) - float(totals.min()))
+    flipped = math.erfc(distance / math.sqrt(2 * float(totals @ totals)))
+    return max(flipped, padded_t(differences, groups).p_value)
+
+
 def holm(p_values: Sequence[float]) -> list[float]:
     adjusted = [0.0] * len(p_values)
     running = 0.0

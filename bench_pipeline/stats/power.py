@@ -1,5 +1,12 @@
 """How small a gap a board can see, by the normal approximation to its paired test.
 
+    gap = max(z s / sqrt(n), z² u / n) + u / n
+
+Here n is the number of problems, s the median pair's standard deviation of padded differences,
+and u the median pair's step. z is the two-sided normal quantile for ALPHA over the number of
+pairs, plus that for POWER. With repeats, the first term uses the same quantiles of t on n + 1
+degrees of freedom, times (n + 2) / n, because the padded t-test then decides.
+
 Where problems are grouped, read "group" for "problem" throughout.
 """
 

@@ -69,9 +69,22 @@ def print_board(board: Board, is_detailed: bool = False, whole: Board | None = N
             _print_contamination(having(board.contamination, suite=suite.suite), console)
         if suite.graded_with:
             console.print(plain_text(f"Graded with {suite.graded_with}.", "dim"))
+    if board.overall:
+        _print_overall(board, console)
     console.print(
         plain_text("A range of ranks means that paired tests cannot order those entries.", "dim")
     )
+
+
+def _print_overall(board: Board, console: Console) -> None:
+    console.print(plain_text(f"\nOverall: the mean of {len(board.suites)} suites\n", "bold"))
+    table = plain_table()
+    for name in ("Rank", "Entry", "pass@1", "95% interval"):
+        table.add_column(name, justify="left" if name == "Entry" else "right", overflow="fold")
+    for row in board.overall:
+        rate = Text(figures.percent(row.pass_at_1), "bold")
+        table.add_row(figures.ranks(row), plain_text(row.entry), rate, figures.interval(row))
+    console.print(table, "")
 
 
 def _print_contamination(checks: list[ContaminationRow], console: Console) -> None:
@@ -136,7 +149,7 @@ def _extra_columns(rows: list[LeaderboardRow], is_detailed: bool) -> _Columns:
     elif any(row.mean_cost_usd is not None for row in rows):
         extras["Cost/answer"] = [figures.price(row.mean_cost_usd) for row in rows]
     if any(row.latency_p50_s is not None for row in scores):
-        extras["Median"] = [figures.seconds(row.latency_p50_s) for row in scores]
+        extras["Latency"] = [figures.seconds(row.latency_p50_s) for row in scores]
     if is_detailed and remarks.differs_after_cutoff(rows):
         extras["After cutoff"] = [*map(_after_cutoff, rows)]
     return extras

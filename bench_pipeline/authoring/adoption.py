@@ -62,19 +62,12 @@ def verified(
     while waiting:
         first = {each.problem_id: each for each in reversed(waiting)}
         tried = [
-            _with_examples(problems[name]).changed(reference=each.reference(grader.language))
+            problems[name].with_examples_tested().changed(reference=each.reference(grader.language))
             for name, each in sorted(first.items())
         ]
         held = [name for name, each in run_controls(grader, tried).items() if each.status == "ok"]
         yield from (first[name] for name in held)
         waiting = [e for e in waiting if e.problem_id not in held and e is not first[e.problem_id]]
-
-
-def _with_examples(problem: Problem) -> Problem:
-    tests = problem.tests
-    assert isinstance(tests, CaseTests | StdioTests)
-    cases = [*tests.cases, *(each for each in problem.examples if each not in tests.cases)]
-    return problem.changed(tests=tests.model_copy(update={"cases": cases}))
 
 
 def write_reference(path: Path, candidate: Candidate, language: Language) -> bool:

@@ -8,10 +8,12 @@ from typing import Any
 
 from bench_pipeline.authoring.guest import call_each
 from bench_pipeline.authoring.guest.call_each import ERROR, SLOW, VALUE
+from bench_pipeline.authoring.recording import Run, record
 from bench_pipeline.config.sandbox import Sandbox
-from bench_pipeline.corpus.problems import Case, CaseTests, Problem
+from bench_pipeline.corpus.problems import Case, CaseTests, Problem, PythonTests
 from bench_pipeline.errors import BenchError
 from bench_pipeline.languages.language import Language
+from bench_pipeline.progress import no_progress
 from bench_pipeline.sandbox.guest.supervision import Limits
 from bench_pipeline.tasks.kind import Check, Step, in_steps
 from bench_pipeline.tasks.registry import NO_SOURCES, Tasks
@@ -85,6 +87,13 @@ class Caller:
         """For a problem's own Python, such as its rules."""
         allowance = Allowance(self._settings.timeout_s, _LEAST_PROCESS_S)
         return self._called(function, "", [source], inputs, allowance)[0] if inputs else []
+
+    def inputs_tested(self, problem: Problem, tests: PythonTests) -> list[Input]:
+        """What the tests call the reference with, as far as JSON can hold it."""
+        run = Run.of_tests(problem.reference or "", problem.entry_point, tests.source)
+        (found,) = record(self._workers, self._settings, {problem.id: run}, no_progress).values()
+        calls = [] if isinstance(found, str) else found.calls
+        return [input_of(each.args[: each.n_given]) for each in calls if each.is_plain]
 
     def _called(
         self,

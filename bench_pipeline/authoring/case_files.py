@@ -8,11 +8,11 @@ from typing import Any
 
 from bench_pipeline.authoring.calling import Caller, Input
 from bench_pipeline.authoring.guest.call_each import VALUE
+from bench_pipeline.corpus.formats.native import RULES_FILE
 from bench_pipeline.corpus.problems import Case
 from bench_pipeline.files import read_records, read_text
 from bench_pipeline.files.atomic import replacing
 
-CASES_FILE, EXAMPLES_FILE, RULES_FILE = "cases.jsonl", "examples.jsonl", "rules.py"
 _AS_BOOLEAN = "\n\ndef _is_allowed(*args):\n    return bool(allows(*args))\n"
 
 

@@ -19,7 +19,7 @@ from bench_pipeline.corpus.splits.rotation import upkeep_warnings
 from bench_pipeline.errors import InputError, abbreviated, counted, suggestion
 from bench_pipeline.progress import Listener
 from bench_pipeline.project import Project
-from bench_pipeline.tasks.kind import Control, Job
+from bench_pipeline.tasks.kind import Control
 from bench_pipeline.verification.controls import run_controls
 from bench_pipeline.verification.grader import Grader, project_grader
 
@@ -203,11 +203,7 @@ def _wrong_examples(
 ) -> list[tuple[Problem, str]]:
     """Examples are shown to models but are not tests, so nothing else would find a wrong one."""
     jobs = [
-        Job(
-            each.changed(tests=each.tests.model_copy(update={"cases": each.examples})),
-            each.reference or "",
-            controls[each.id].cpu_limit_s,
-        )
+        controls[each.id].job(each.with_cases(each.examples), each.reference or "")
         for each in problems
         if each.examples and controls[each.id].status == "ok"
         if isinstance(each.tests, CaseTests | StdioTests)

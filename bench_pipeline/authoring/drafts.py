@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from bench_pipeline.config.values import Id, Name, Table
-from bench_pipeline.corpus.formats.native import SETTINGS_FILE, checked_signature
+from bench_pipeline.corpus.formats import native
 from bench_pipeline.corpus.problems import CaseTests, Problem, StdioTests
 from bench_pipeline.corpus.signatures import Type, parse_signature
 from bench_pipeline.errors import InputError
@@ -19,7 +19,7 @@ _SAMPLES = {"int": 1, "float": 1.5, "bool": True, "str": "a"}
 
 class Draft(Table):
     id: Id
-    signature: Annotated[str, AfterValidator(checked_signature)] | None
+    signature: Annotated[str, AfterValidator(native.checked_signature)] | None
     provenance: str = Field(min_length=1)
     group: Name | None = Field(min_length=1)
     difficulty: Name | None = Field(min_length=1)
@@ -50,20 +50,16 @@ class Draft(Table):
         given = {"title": self.id.replace("-", " ").replace("_", " ").capitalize()}
         given |= self.model_dump(exclude={"id"}, exclude_none=True)
         settings = [
-            "draft = true  # nights skip the problem until this line is removed",
-            *(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in given.items()),
+            native.DRAFT_LINE,
+            *native.settings_lines(given),
             *([] if self.signature else ["stdio = true"]),
             "tags = []",
             f"added_at = {day}\n",
         ]
-        files = {SETTINGS_FILE: "\n".join(settings)}
-        files |= dict.fromkeys(["statement.md", "examples.jsonl", "cases.jsonl"], "")
+        files = {native.SETTINGS_FILE: "\n".join(settings)}
+        files |= dict.fromkeys([native.STATEMENT_FILE, native.EXAMPLES_FILE, native.CASES_FILE], "")
         files |= {f"reference.{extension}": code for extension, code in references.items()}
-        # Readers skip a folder whose name starts with a dot, so they never see half of one.
-        (partial := suite / f".{self.id}.tmp").mkdir(parents=True, exist_ok=True)
-        for name, text in files.items():
-            (partial / name).write_text(text, encoding="utf-8")
-        return partial.rename(folder)
+        return native.write_problem(folder, files)
 
 
 def _sample(kind: Type) -> object:

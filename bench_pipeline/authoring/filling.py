@@ -5,9 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
-
-from pydantic import AfterValidator, BaseModel
+from typing import Any, NamedTuple
 
 from bench_pipeline.authoring.calling import (
     Allowance,
@@ -17,27 +15,22 @@ from bench_pipeline.authoring.calling import (
     value_of,
     why_not_callable,
 )
-from bench_pipeline.authoring.case_files import (
+from bench_pipeline.authoring.case_files import objections, read_rules
+from bench_pipeline.config.suites import Suite
+from bench_pipeline.corpus.formats.native import (
     CASES_FILE,
     EXAMPLES_FILE,
     RULES_FILE,
-    objections,
-    read_rules,
+    SETTINGS_FILE,
+    ProblemSettings,
+    problem_folders,
 )
-from bench_pipeline.corpus.formats.native import SETTINGS_FILE, checked_signature
 from bench_pipeline.corpus.problems import Case, CaseTests, Problem, StdioTests
 from bench_pipeline.corpus.signatures import parse_signature
-from bench_pipeline.errors import InputError, counted, suggestion
-from bench_pipeline.files import read_records, read_text, read_toml
+from bench_pipeline.errors import InputError, suggestion
+from bench_pipeline.files import read_records, read_text
 from bench_pipeline.project import Project
 from bench_pipeline.tasks.kind import REFERENCE_ALLOWANCE
-
-
-class _Settings(BaseModel):
-    """The suite's reader cannot be used, since it refuses a case that has no expected value."""
-
-    signature: Annotated[str, AfterValidator(checked_signature)] | None = None
-    time_limit_s: float | None = None
 
 
 class _Blank(NamedTuple):
@@ -54,32 +47,26 @@ class Filled(NamedTuple):
     is_stdio: bool
 
 
-def problem_folders(suite: Path, names: Sequence[str]) -> list[Path]:
-    if not suite.is_dir():
-        raise InputError.at(suite, None, "there is no such folder.")
-    found = {
-        path.parent.name: path.parent
-        for path in sorted(suite.glob(f"*/{SETTINGS_FILE}"))
-        if not path.parent.name.startswith((".", "_"))
-    }
+def _chosen(suite: Path, names: Sequence[str]) -> list[tuple[Path, ProblemSettings]]:
+    """As folders, since the suite's reader refuses a case that has no expected value."""
+    found = {folder.name: (folder, settings) for folder, settings in problem_folders(suite)}
     for name in names:
         if name not in found:
             raise InputError(f"there is no problem {name!r}. {suggestion(name, found)}")
     return [found[name] for name in dict.fromkeys(names or found)]
 
 
-def filled_cases(project: Project, suite: str, folders: Sequence[Path]) -> list[Filled]:
+def filled_cases(project: Project, suite: Suite, names: Sequence[str]) -> list[Filled]:
     """Nothing is written, so that one bad line leaves every file as it was."""
     with ExitStack() as stack:
 
         @cache
         def caller(language: str) -> Caller:
-            chosen = project.language_of(suite if language == "python" else None, language)
+            chosen = project.language_of(suite.id if language == "python" else None, language)
             return stack.enter_context(open_caller(chosen, project.config.sandbox))
 
         filled = []
-        for folder in folders:
-            settings = read_toml(_Settings, folder / SETTINGS_FILE)
+        for folder, settings in _chosen(suite.path, names):
             if not (blanks := [*_blanks(folder, settings)]):
                 continue
             problem = _problem(project, suite, folder, settings)
@@ -94,7 +81,7 @@ def filled_cases(project: Project, suite: str, folders: Sequence[Path]) -> list[
         return filled
 
 
-def _blanks(folder: Path, settings: _Settings) -> Iterator[_Blank]:
+def _blanks(folder: Path, settings: ProblemSettings) -> Iterator[_Blank]:
     wanted = "expected" if settings.signature else "stdout"
     for path in filter(os.path.lexists, (folder / EXAMPLES_FILE, folder / CASES_FILE)):
         for position, (line, record) in enumerate(read_records(path)):
@@ -102,9 +89,9 @@ def _blanks(folder: Path, settings: _Settings) -> Iterator[_Blank]:
                 yield _Blank(path, line, position, record)
 
 
-def _problem(project: Project, suite: str, folder: Path, settings: _Settings) -> Problem:
+def _problem(project: Project, suite: Suite, folder: Path, settings: ProblemSettings) -> Problem:
     """With Python's reference, or else that of the suite's language, or else any."""
-    own = [each.language for each in project.config.suites if each.id == suite and each.language]
+    own = [suite.language] if suite.language else []
     for language in ("python", *own, *project.languages.ids):
         if os.path.lexists(path := folder / f"reference.{project.languages[language].extension}"):
             problem = Problem(
@@ -131,11 +118,8 @@ def _arguments(problem: Problem, blank: _Blank) -> list[Any]:
     if isinstance(given, str):
         return [given]
     assert isinstance(given, list)
-    kinds = [each for _, each in problem.typed_signature.parameters]
     try:
-        if len(given) != len(kinds):
-            raise ValueError(f"'args' has {counted(len(given), 'value')}, not {len(kinds)}")
-        return [each.coerce(value) for each, value in zip(kinds, given, strict=True)]
+        return problem.typed_signature.arguments(given)
     except ValueError as error:
         fix = f"Make the case agree with the signature in {SETTINGS_FILE}."
         raise InputError.at(blank.path, blank.line, f"{error}. {fix}") from None
@@ -147,7 +131,7 @@ def _require_allowed(
     found = objections(python, rules, [*map(input_of, arguments)])
     for blank, objection in zip(blanks, found, strict=True):
         if objection:
-            fault = f"{RULES_FILE} refuses this input: {objection}. Mend one or the other."
+            fault = f"{RULES_FILE} refuses this input: {objection}. Change the input or the rules."
             raise InputError.at(blank.path, blank.line, fault)
 
 

@@ -32,14 +32,14 @@ def fill(
     sandbox: SandboxOption = None,
 ) -> None:
     """Work out expected values from the reference, for cases that have only their inputs."""
-    from bench_pipeline.authoring.filling import filled_cases, problem_folders
+    from bench_pipeline.authoring.filling import filled_cases
     from bench_pipeline.night.commands.hardening import write_filled
     from bench_pipeline.project import Project
 
     project = Project.load(folder, sandbox)
     chosen = _suite(project, suite)
     _require_native(chosen)
-    filled = filled_cases(project, chosen.id, problem_folders(chosen.path, problems or ()))
+    filled = filled_cases(project, chosen, problems or ())
     if not filled:
         say('Nothing to fill. Add lines such as {"args": [...]} or {"stdin": "..."} first.')
         return

@@ -161,6 +161,16 @@ class Problem(Record):
         kept = {name: getattr(self, name) for name in type(self).model_fields}
         return self.model_construct(**kept | fields)
 
+    def with_cases(self, cases: list[Case]) -> "Problem":
+        """With these in place of its hidden cases, compared in the same way."""
+        assert isinstance(self.tests, CaseTests | StdioTests)
+        return self.changed(tests=self.tests.model_copy(update={"cases": cases}))
+
+    def with_examples_tested(self) -> "Problem":
+        assert isinstance(self.tests, CaseTests | StdioTests)
+        hidden = self.tests.cases
+        return self.with_cases([*(each for each in self.examples if each not in hidden), *hidden])
+
     @property
     def family(self) -> str:
         """What is split as one. A problem with no group is a group that others may join."""

@@ -4,6 +4,8 @@ import ast
 from dataclasses import dataclass
 from functools import cache
 
+from bench_pipeline.errors import counted
+
 SCALARS = ("int", "float", "bool", "str")
 _TYPES = "int, float, bool, str, list[T], dict[str, T] and optional[T]"
 
@@ -48,6 +50,12 @@ class Signature:
     def __str__(self) -> str:
         parameters = ", ".join(f"{name}: {kind}" for name, kind in self.parameters)
         return f"{self.name}({parameters}) -> {self.returns}"
+
+    def arguments(self, args: list[object]) -> list[object]:
+        """As the parameters' types hold them. Raises ValueError if they do not fit."""
+        if len(args) != (wanted := len(self.parameters)):
+            raise ValueError(f"'args' has {counted(len(args), 'value')}, not {wanted}")
+        return [kind.coerce(each) for (_, kind), each in zip(self.parameters, args, strict=True)]
 
 
 @cache

@@ -12,7 +12,13 @@ from bench_pipeline.authoring.hardening.proposals import Effort
 from bench_pipeline.authoring.hardening.statements import bounds_in, open_steps, shown_calls
 from bench_pipeline.authoring.hardening.traits import Traits
 from bench_pipeline.config.sandbox import Sandbox
-from bench_pipeline_tests.support.corpora import corpus, native_problem, problems_of, with_suites
+from bench_pipeline_tests.support.corpora import (
+    CLAMP,
+    corpus,
+    native_problem,
+    problems_of,
+    with_suites,
+)
 from bench_pipeline_tests.support.grading import PYTHON
 from bench_pipeline_tests.support.needs import CHECKOUT, need_language, public_data
 from bench_pipeline_tests.support.projects import (
@@ -330,3 +336,12 @@ def test_the_starters_cases_keep_to_its_rules():
             if rules := read_rules(CHECKOUT / "corpus/starter" / name):
                 inputs = [input_of(each.args) for each in (*problem.examples, *problem.tests.cases)]
                 assert not any(objections(python, rules, inputs)), name
+
+
+def test_an_mbpp_problem_starts_from_the_calls_in_its_assertions(tmp_path):
+    tests = ["assert clamp(3) == 3", "assert clamp(n=50) == 10"]
+    with_suites(tmp_path, {"id": "m", "path": "mbpp.jsonl", "format": "mbpp"})
+    record = {"task_id": 1, "text": "Clamp it.", "code": CLAMP, "test_list": tests}
+    write_jsonl(tmp_path / "mbpp.jsonl", [record])
+    given = answers(tmp_path, WRONG_PAST_60, name="1")
+    assert inputs_of(harden(tmp_path, *ONLY_ANSWERS, *given)) == [[61]]

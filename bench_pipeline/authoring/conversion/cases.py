@@ -10,7 +10,7 @@ from bench_pipeline.authoring.conversion.comparisons import Comparison
 from bench_pipeline.authoring.conversion.docstrings import Unstated
 from bench_pipeline.authoring.conversion.inference import fits, plain
 from bench_pipeline.authoring.conversion.outcomes import LeftOut
-from bench_pipeline.authoring.conversion.recording import Call
+from bench_pipeline.authoring.recording import Call
 from bench_pipeline.corpus.problems import Case
 from bench_pipeline.corpus.signatures import Signature
 

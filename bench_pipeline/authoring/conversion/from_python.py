@@ -20,8 +20,8 @@ from bench_pipeline.authoring.conversion.inference import (
     widened,
 )
 from bench_pipeline.authoring.conversion.outcomes import Converted, LeftOut
-from bench_pipeline.authoring.conversion.recording import Call, Recording, Run, Unordered
 from bench_pipeline.authoring.conversion.references import reference_for
+from bench_pipeline.authoring.recording import Call, Recording, Run, Unordered
 from bench_pipeline.corpus.problems import CaseTests, OracleTests, Problem, PythonTests
 from bench_pipeline.corpus.signatures import Signature, Type
 from bench_pipeline.errors import counted

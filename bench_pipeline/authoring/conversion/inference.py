@@ -4,7 +4,7 @@ import ast
 from collections.abc import Sequence
 from typing import Any
 
-from bench_pipeline.authoring.conversion.recording import Foreign
+from bench_pipeline.authoring.recording import Foreign
 from bench_pipeline.corpus.signatures import Type, parse_signature
 
 _PLURALS = {

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from bench_pipeline.authoring.conversion.inference import items_of
-from bench_pipeline.authoring.conversion.recording import Call, Unordered
+from bench_pipeline.authoring.recording import Call, Unordered
 from bench_pipeline.corpus.signatures import Signature
 
 _CONTAINERS: dict[type, str] = {tuple: "tuple", Unordered: "set", list: "list"}

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from bench_pipeline.authoring.conversion import folders, from_python, from_vox
 from bench_pipeline.authoring.conversion.outcomes import Converted, LeftOut
-from bench_pipeline.authoring.conversion.recording import Recording, Run, record
 from bench_pipeline.authoring.importing import KNOWN_SETS
+from bench_pipeline.authoring.recording import Recording, Run, record
 from bench_pipeline.config.sandbox import Sandbox
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.config.values import id_like
@@ -124,14 +124,14 @@ def _take_steps(
     listener: Listener,
 ) -> None:
     """The problems go through them together, which keeps every sandbox busy."""
-    recordings: Mapping[str, Recording | LeftOut | None] = dict.fromkeys(steps)
-    tasks = chain(["recorded", "recorded with native types"], repeat("recorded with integers"))
+    recordings: Mapping[str, Recording | str | None] = dict.fromkeys(steps)
+    tasks = chain(["references run"], repeat("references run with the new types"))
     while recordings:
         runs: dict[str, Run] = {}
         for name, recording in recordings.items():
             with found.trying(name):
-                if isinstance(recording, LeftOut):
-                    raise recording
+                if isinstance(recording, str):
+                    raise LeftOut(recording)
                 try:
                     runs[name] = steps[name].send(recording) if recording else next(steps[name])
                 except StopIteration as ended:

@@ -45,7 +45,7 @@ class Examiner:
         return refused
 
     def disagreement(self, problem: Problem, solution: str) -> Refusal | None:
-        answer = Answer(_with_examples(problem), "response", solution)
+        answer = Answer(problem.with_examples_tested(), "response", solution)
         (verdict,) = grade_answers(self._grader, [answer], self._controls)
         if _has_passed(verdict, problem):
             return None
@@ -72,7 +72,7 @@ class Examiner:
             if (control := self._controls[each.id]).status != "ok":
                 yield each.id, Refusal("controls", str(control.reason))
                 continue
-            job = control.job(_with_examples(each), each.reference or "")
+            job = control.job(each.with_examples_tested(), each.reference or "")
             if not _has_passed(verdict := self._grader.grade([job])[0], each):
                 reason = f"its reference fails an example: {verdict.detail}"
                 yield each.id, Refusal("controls", reason)
@@ -112,13 +112,6 @@ class Examiner:
             self.strength[name] = said if each.n_mutants else "its reference has no mutants"
             if each.n_killed / (each.n_mutants or 1) < self._min_killed:
                 yield name, Refusal("strength", self.strength[name])
-
-
-def _with_examples(problem: Problem) -> Problem:
-    tests = problem.tests
-    assert isinstance(tests, CaseTests)
-    cases = [*problem.examples, *tests.cases]
-    return problem.changed(tests=tests.model_copy(update={"cases": cases}))
 
 
 def _has_passed(verdict: Verdict, problem: Problem) -> bool:

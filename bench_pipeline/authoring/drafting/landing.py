@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
-from bench_pipeline.authoring.drafting.proposals import Proposal, write_files
+from bench_pipeline.authoring.drafting.proposals import Proposal
 from bench_pipeline.config.file import CONFIG_FILE
 from bench_pipeline.config.suites import Suite
 from bench_pipeline.corpus.formats import native
@@ -47,11 +47,9 @@ def land(suite: Suite, proposal: Proposal) -> None:
     name, files = proposal.problem.id, dict(proposal.files)
     if (group := _held_out_group(suite, name)) != name:
         files[native.SETTINGS_FILE] += f'group = "{group}"  # its draw is on the held-out side\n'
+    if not (suite.path / name).exists():
+        native.write_problem(suite.path / name, files)
     try:
-        if not (suite.path / name).exists():
-            # Readers skip a folder whose name starts with a dot, so they never see half of one.
-            write_files(partial := suite.path / f".{name}.tmp", files)
-            partial.rename(suite.path / name)
         appended_lines.append(
             suite.path / _RECORD, {"request": proposal.origin.key, "problem": name}
         )
@@ -88,5 +86,5 @@ def _n_problems(suite: Suite) -> int:
 
 
 def _is_written(suite: Suite, name: str) -> bool:
-    files = (suite.path / name / each for each in ("statement.md", "cases.jsonl"))
+    files = (suite.path / name / each for each in (native.STATEMENT_FILE, native.CASES_FILE))
     return all(each.is_file() and read_text(each).strip() for each in files)

@@ -85,23 +85,17 @@ def proposal_in(reply: str, origin: Origin, kind: Kind) -> Proposal:
         raise Unusable(f"it needs {FEWEST_CASES} different hidden cases, and has {len(cases)}")
     files = {
         native.SETTINGS_FILE: _settings(written, origin),
-        "statement.md": written.statement.strip() + "\n",
-        "examples.jsonl": "".join(examples),
-        "cases.jsonl": "".join(cases),
+        native.STATEMENT_FILE: written.statement.strip() + "\n",
+        native.EXAMPLES_FILE: "".join(examples),
+        native.CASES_FILE: "".join(cases),
         f"reference.{language.extension}": reference.strip() + "\n",
     }
     if not examples:
-        del files["examples.jsonl"]
+        del files[native.EXAMPLES_FILE]
     for file, text in files.items():
         if found := _UNPRINTABLE.search(text):
             raise Unusable(f"its {file} has the unprintable character {found[0]!a}")
     return Proposal(origin, _read_back(name, files, kind), files)
-
-
-def write_files(folder: Path, files: Mapping[str, str]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, text in files.items():
-        (folder / name).write_text(text, encoding="utf-8")
 
 
 def _written_in(reply: str) -> _Written:
@@ -130,8 +124,8 @@ def _settings(written: _Written, origin: Origin) -> str:
     if "float" in str(parse_signature(written.signature).returns):
         given["tolerance"] = _FLOAT_TOLERANCE
     lines = [
-        "draft = true  # nights skip the problem until this line is removed",
-        *(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in given.items()),
+        native.DRAFT_LINE,
+        *native.settings_lines(given),
         f"added_at = {origin.day}\n",
     ]
     return "\n".join(lines)
@@ -139,7 +133,7 @@ def _settings(written: _Written, origin: Origin) -> str:
 
 def _read_back(name: str, files: Mapping[str, str], kind: Kind) -> Problem:
     with tempfile.TemporaryDirectory() as suite:
-        write_files(folder := Path(suite, name), files)
+        folder = native.write_problem(Path(suite, name), files)
         try:
             (problem,) = native.read(Path(suite), kind.language.id, kind.language.extension, [name])
         except InputError as error:

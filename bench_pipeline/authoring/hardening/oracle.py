@@ -1,4 +1,4 @@
-"""One problem's say on inputs: which are allowed, what is expected, and which results are wrong."""
+"""For one problem: which inputs are allowed, what is expected, and which results are wrong."""
 
 import json
 import math
@@ -8,12 +8,13 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from bench_pipeline.authoring.calling import Allowance, Caller, Input, Result, input_of, value_of
-from bench_pipeline.authoring.case_files import RULES_FILE, objections
+from bench_pipeline.authoring.case_files import objections
 from bench_pipeline.authoring.guest.call_each import SLOW, VALUE
 from bench_pipeline.authoring.hardening.drawing import LARGEST_EXACT
 from bench_pipeline.authoring.hardening.statements import bounds_in, open_steps, shown_calls
 from bench_pipeline.authoring.hardening.traits import Traits
 from bench_pipeline.authoring.wording import statement_of
+from bench_pipeline.corpus.formats.native import RULES_FILE
 from bench_pipeline.corpus.problems import Case, CaseTests, Problem, PythonTests, StdioTests
 from bench_pipeline.verification.guest.comparison import matches, output_matches
 
@@ -27,19 +28,7 @@ _OF_A_LARGE_INPUT = Allowance(0.5, 2.0, _MOST_CHARACTERS, most_steps=200_000)
 # With depth to spare, a stack that overflows here overflows before the judge too.
 _OF_A_SUSPECT = Allowance(0.1, 1.0, 4 * _MOST_CHARACTERS, spare_depth=500)
 _ROUNDING = 1e-6
-_RECORDER = """
-def _recorded_calls(_calls=[], _json=__import__("json")):
-    def recording(*args):
-        try:
-            if len(text := _json.dumps(args, allow_nan=False)) <= {most}:
-                _calls.append(text)
-        except (TypeError, ValueError):
-            pass
-        return {name}(*args)
-    __import__("random").seed(0)
-    check(recording)
-    return _calls[:200]
-"""
+_MOST_RECORDED = 200
 
 
 class Unsearchable(Exception):
@@ -100,8 +89,7 @@ class Oracle:
             return False
         if self.problem.signature:
             try:
-                pairs = zip(self.problem.typed_signature.parameters, args, strict=True)
-                if input_of([kind.coerce(each) for (_, kind), each in pairs]) != given:
+                if input_of(self.problem.typed_signature.arguments(args)) != given:
                     return False
             except ValueError:
                 return False
@@ -216,10 +204,7 @@ class Oracle:
     def _tested_inputs(self) -> list[Input]:
         problem = self.problem
         if isinstance(problem.tests, PythonTests):
-            recorder = _RECORDER.format(name=problem.entry_point, most=_MOST_CHARACTERS)
-            source = "\n".join([problem.reference or "", problem.tests.source, recorder])
-            (result,) = self._callers.python.of_script(source, "_recorded_calls", ["[]"])
-            found = value_of(result) if _is_json(result) else []
+            found = self._callers.python.inputs_tested(problem, problem.tests)[:_MOST_RECORDED]
         else:
             found = [input_of(each.args) for each in (*problem.examples, *self.tests.cases)]
         small = [each for each in dict.fromkeys(found) if len(each) <= _MOST_CHARACTERS]

@@ -42,8 +42,8 @@ def hold_back_failed_cases(
 
 def _hold_back(grader: Grader, problem: Problem, control: Control, proposal: Proposal) -> None:
     def fault(cases: Sequence[NewCase]) -> str | None:
-        tests = problem.tests.model_copy(update={"cases": [each.case for each in cases]})
-        job = control.job(problem.changed(tests=tests), problem.reference or "")
+        tested = problem.with_cases([each.case for each in cases])
+        job = control.job(tested, problem.reference or "")
         (verdict,) = grader.grade([job])
         return None if verdict.passed else verdict.detail
 

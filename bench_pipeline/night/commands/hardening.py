@@ -8,7 +8,7 @@ from pathlib import Path
 import pyarrow.compute as pc
 
 from bench_pipeline.authoring.calling import open_caller
-from bench_pipeline.authoring.case_files import CASES_FILE, edit_cases, read_rules, record_of
+from bench_pipeline.authoring.case_files import edit_cases, read_rules, record_of
 from bench_pipeline.authoring.filling import Filled
 from bench_pipeline.authoring.hardening.oracle import Callers
 from bench_pipeline.authoring.hardening.other_references import hold_back_failed_cases
@@ -129,7 +129,7 @@ def write_proposals(
         try:
             for problem, proposal in found:
                 if cases := [record_of(each.case, problem.is_stdio) for each in proposal.cases]:
-                    edit_cases(suite.path / problem.id / CASES_FILE, {}, cases)
+                    edit_cases(suite.path / problem.id / native.CASES_FILE, {}, cases)
                     reasons[problem.id] = f"`corpus harden` added {counted(len(cases), 'case')}."
         finally:
             noted = _note_errata(project, suite, reasons, published, day)

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from pydantic import Field
 
-from bench_pipeline.authoring.conversion.outcomes import LeftOut
 from bench_pipeline.config.sandbox import Sandbox
 from bench_pipeline.corpus.problems import Record
 from bench_pipeline.errors import BenchError
@@ -46,6 +45,18 @@ class Call(Record):
     # Why it cannot be a case.
     fault: str | None = None
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether JSON holds its arguments, given that a tuple may become a list."""
+        return not self.fault and _is_plain(self.args[: self.n_given])
+
+
+def _is_plain(value: Any) -> bool:
+    if isinstance(value, Unordered | Foreign):
+        return False
+    items = value.values() if isinstance(value, dict) else value
+    return not isinstance(value, list | tuple | dict) or all(map(_is_plain, items))
+
 
 class Recording(Record):
     parameters: list[str]
@@ -69,7 +80,8 @@ class Run(NamedTuple):
 
 def record(
     workers: Workers, settings: Sandbox, runs: Mapping[str, Run], progress: Progress
-) -> dict[str, Recording | LeftOut]:
+) -> dict[str, Recording | str]:
+    """For each run, its recording, or why it has none."""
     cpu_s = settings.timeout_s * REFERENCE_ALLOWANCE
     limits = Limits(cpu_s, settings.memory_mb, settings.output_mb)
     batches = [
@@ -85,18 +97,17 @@ def record(
     return found
 
 
-def _read(verdict: Verdict) -> Recording | LeftOut:
+def _read(verdict: Verdict) -> Recording | str:
     if not verdict.passed:
-        return LeftOut(f"its reference does not finish: {verdict.detail}")
+        return f"its reference does not finish: {verdict.detail}"
     try:
         # The reference shares the recorder's process, so this may be anything.
         report = json.loads(verdict.reports[0].rstrip().rpartition("\n")[2], object_hook=_untagged)
         if "fault" in report:
-            return LeftOut(str(report["fault"]))
-        recording = Recording.model_validate(report)
+            return str(report["fault"])
+        return Recording.model_validate(report)
     except (ValueError, TypeError, RecursionError):
-        return LeftOut("its reference ends or disturbs the recording of its calls")
-    return recording
+        return "its reference ends or disturbs the recording of its calls"
 
 
 def _untagged(value: dict[str, Any]) -> Any:

@@ -1,1 +1,0 @@
-"""What runs in the sandbox. It uses the standard library alone."""

@@ -93,6 +93,10 @@ def whole(count: int | None) -> str:
     return UNKNOWN if count is None else f"{count:,}"
 
 
+def entries(count: int) -> str:
+    return "1 entry" if count == 1 else f"{count:,} entries"
+
+
 def p_value(p: float | None) -> str:
     return UNKNOWN if p is None else "<0.001" if p < 0.001 else f"{p:.3f}"
 

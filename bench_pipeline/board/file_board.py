@@ -1,7 +1,7 @@
 """The board of results that were graded elsewhere."""
 
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
 from bench_pipeline.board.board import Board, SuiteRow
 from bench_pipeline.config.benchmark import Method
@@ -23,6 +23,24 @@ def dated_window(results: Results, start: date | None, end: date | None) -> Wind
         span = f"The problems are dated {min(days)} to {max(days)}."
         raise InputError(f"no problem was added between --from and --to. {span}")
     return window
+
+
+def with_uncontaminated(board: Board, results: Results, window: Window, method: Method) -> Board:
+    """Also ranked on the problems of `window` after the latest training cutoff that has any."""
+    cutoffs = {entry.training_cutoff for entry in results.entries if entry.training_cutoff}
+    for cutoff in sorted(cutoffs - {date.max}, reverse=True):
+        if window.from_date and window.from_date > cutoff:
+            break  # the window itself is that ranking
+        later = replace(window, id="post_cutoff", from_date=cutoff + timedelta(1))
+        if not all(map(later.exclusion, results.problems)):
+            found = rank_window(replace(results, suite=board.suites[0].suite), later, method)
+            return replace(
+                board,
+                windows=[board.windows[0], found.window, *board.windows[1:]],
+                rows=[*board.rows, *found.rows],
+                comparisons=[*board.comparisons, *found.comparisons],
+            )
+    return board
 
 
 def file_board(

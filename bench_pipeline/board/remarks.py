@@ -1,19 +1,42 @@
 """What is said of a window in words, the same way in the terminal, the site and the summary."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from bench_pipeline.board.board import Board, having, scored, within
+from bench_pipeline.board.board import Board, ScoredRow, having, scored, within
 from bench_pipeline.board.revisions import revision_caveats
 from bench_pipeline.errors import abbreviated, counted
-from bench_pipeline.tables.scoring import ContaminationRow, LeaderboardRow, WindowRow
+from bench_pipeline.tables.scoring import (
+    ContaminationRow,
+    LanguageComparisonRow,
+    LeaderboardRow,
+    WindowRow,
+)
 
 _UNDER_COVERS = "These bootstrap intervals are too narrow on few problems, and near 0 or 100%."
+# By their words, because a suite's caveats are published as text.
+_BACKGROUND = re.compile(
+    r"With no namespaces:|Scope:|Graded elsewhere:|Held-out problems have been sent to"
+    r"|[\d,]+ problems? (left out of this window|withheld from every entry)"
+)
+_LONGEST_LIST = 3
 
 
 def caveats(board: Board, window: WindowRow) -> list[str]:
     """What a reader must know before trusting the order."""
     return [*suite_caveats(board, window.suite), *window_caveats(board, window)]
+
+
+def by_urgency(board: Board, window: WindowRow) -> tuple[list[str], list[str]]:
+    """The `caveats` that change how the ranking reads, and the others. One that is not known to be
+    mere background is of the first kind."""
+    # An entry's own row marks each of these too, so a long list of them can be put aside.
+    of_entries = {*_unranked(within(board.rows, window))}, {*_notices(board, window.suite)}
+    marked = {text for own in of_entries if len(own) > _LONGEST_LIST for text in own}
+    said = caveats(board, window)
+    notes = [text for text in said if text in marked or _BACKGROUND.match(text)]
+    return [text for text in said if text not in notes], notes
 
 
 def suite_caveats(board: Board, name: str) -> Iterator[str]:
@@ -23,13 +46,17 @@ def suite_caveats(board: Board, name: str) -> Iterator[str]:
     if seen := having(board.exposures, suite=name):
         hosts = (f"{e.provider or 'an unrecorded provider'} (since {e.since})" for e in seen)
         yield f"Held-out problems have been sent to {', '.join(hosts)}."
-    entries = {row.entry for row in having(board.rows, suite=name)}
-    yield from (f"{n.entry}: {n.message}" for n in board.notices if n.entry in entries)
+    yield from _notices(board, name)
     if flagged := flagged_slices(having(board.contamination, suite=name)):
         yield (
             f"Possible contamination: {abbreviated([*flagged], 12)} fell at the training cutoff "
             "by more than other entries did."
         )
+
+
+def _notices(board: Board, suite: str) -> list[str]:
+    entries = {row.entry for row in having(board.rows, suite=suite)}
+    return [f"{row.entry}: {row.message}" for row in board.notices if row.entry in entries]
 
 
 def window_caveats(board: Board, window: WindowRow) -> Iterator[str]:
@@ -48,6 +75,10 @@ def window_caveats(board: Board, window: WindowRow) -> Iterator[str]:
         yield _UNDER_COVERS
     if unknown := [row.entry for row in rows if row.is_cutoff_unknown]:
         yield f"Cutoff unknown, so these problems may have been seen: {abbreviated(unknown)}."
+    yield from _unranked(rows)
+
+
+def _unranked(rows: Iterable[LeaderboardRow]) -> Iterator[str]:
     by_reason = defaultdict(list)
     for row in rows:
         if row.unranked_reason:
@@ -129,3 +160,24 @@ def untestable(checks: Iterable[ContaminationRow]) -> dict[str, list[str]]:
 def known_ks(rows: Sequence[LeaderboardRow]) -> list[str]:
     known = {k for row in scored(rows) for k, rate in row.pass_at_k.items() if rate is not None}
     return sorted(known - {"1"}, key=int)
+
+
+def of_other_suites(board: Board, shown: WindowRow) -> list[str]:
+    """What a reader of the overall score must know, beyond the caveats of the window above it."""
+    said, suites = {*caveats(board, shown)}, defaultdict(list)
+    for window in having(board.windows, window_id=shown.window_id):
+        for text in by_urgency(board, window)[0]:
+            suites[text].append(window.suite)
+    return [f"{abbreviated(own)}: {text}" for text, own in suites.items() if text not in said]
+
+
+def across_languages(board: Board, suite: str) -> list[LanguageComparisonRow]:
+    return [row for row in board.language_comparisons if suite in (row.suite_a, row.suite_b)]
+
+
+def with_confidence(rows: Iterable[LeaderboardRow]) -> list[ScoredRow]:
+    return [row for row in scored(rows) if row.n_with_confidence]
+
+
+def has_usage(rows: Iterable[LeaderboardRow]) -> bool:
+    return any(row.mean_cost_usd or row.mean_output_tokens or row.mean_latency_s for row in rows)

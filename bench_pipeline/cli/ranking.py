@@ -65,7 +65,7 @@ def rank(
 ) -> None:
     """Rank results that were graded anywhere, and check them for contamination."""
     from bench_pipeline.board import exports
-    from bench_pipeline.board.file_board import dated_window, file_board
+    from bench_pipeline.board.file_board import dated_window, file_board, with_uncontaminated
     from bench_pipeline.importers.gathering import gather
     from bench_pipeline.importers.sources import result_rows
     from bench_pipeline.project import parse_date
@@ -83,9 +83,9 @@ def rank(
         from bench_pipeline.board.problems import file_problems
         from bench_pipeline.site.folder import write_file_site
 
-        index = write_file_site(
-            board, site, paths, [file_problems(board.suites[0].suite, gathered)]
-        )
+        shown = with_uncontaminated(board, gathered.results, window, method)
+        problems = file_problems(board.suites[0].suite, gathered)
+        index = write_file_site(shown, site, paths, [problems])
     if as_json:
         print(exports.board_json(board))
     else:

@@ -1,15 +1,15 @@
 """The geometry of the site's charts, in percent of the plot, so that their text never shrinks."""
 
 import math
-from collections.abc import Callable, Sequence
-from datetime import date
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bench_pipeline.board import figures
-from bench_pipeline.board.board import HistoryRow
 from bench_pipeline.tables.scoring import ContaminationRow, LeaderboardRow, ReliabilityRow
 
 _LABEL_ALL_UP_TO = 8
+# Past this many points, only the frontier has bars, or they would hide the points.
+_WHISKERS_UP_TO = 20
 _LABEL_HEIGHT, _LETTER_WIDTH = 5.5, 1.5
 
 # x1, x2, y1 and y2.
@@ -51,6 +51,16 @@ def rate_axis(values: Sequence[float | None], unit: str = "%", most_ticks: int =
     return Axis(first * step, last * step, ticks)
 
 
+def zoomed_axis(rates: Sequence[float]) -> Axis:
+    """Between the round values next to the rates, for points or lines that differ by little."""
+    low, high = min(rates), max(rates)
+    step = next((each for each in (0.02, 0.05, 0.1) if high - low <= 5 * each), 0.2)
+    last = max(1, math.ceil(high / step - 1e-9))
+    first = min(last - 1, math.floor(low / step))
+    ticks = [(n * step, f"{n * step:.0%}") for n in range(first, last + 1)]
+    return Axis(first * step, last * step, ticks)
+
+
 def cost_axis(costs: Sequence[float | None]) -> Axis:
     """In powers of ten, with a place of its own for what is free."""
     powers = [math.log10(cost) for cost in costs if cost] or [-3]
@@ -80,14 +90,15 @@ def cost_chart(rows: Sequence[LeaderboardRow]) -> Scatter | None:
         and (cost := row.mean_cost_usd) is not None
         and (rate := row.pass_at_1) is not None
     ]
-    if not priced:
+    if len({cost for cost, _, _ in priced}) < 2:
         return None
     costs = [
         each
         for cost, _, row in priced
         for each in (cost, row.mean_cost_usd_ci_low, row.mean_cost_usd_ci_high)
     ]
-    x, y = cost_axis(costs), rate_axis([row.ci_high for _, _, row in priced])
+    ends = [each or 0 for _, _, row in priced for each in (row.ci_low, row.ci_high)]
+    x, y = cost_axis(costs), zoomed_axis(ends)
     marks = []
     for cost, rate, row in sorted(priced, key=lambda each: each[0]):
         left, top = across(x, cost), 100 - y.at(rate)
@@ -95,6 +106,8 @@ def cost_chart(rows: Sequence[LeaderboardRow]) -> Scatter | None:
         least, most = row.mean_cost_usd_ci_low, row.mean_cost_usd_ci_high
         if least is not None and most is not None:
             whiskers.append((across(x, least), across(x, most), top, top))
+        if len(priced) > _WHISKERS_UP_TO and not row.is_on_frontier:
+            whiskers = []
         title = f"{row.entry}: {rate:.1%} at {figures.price(cost)} an answer"
         marks.append(Mark(left, top, row.entry, title, bool(row.is_on_frontier), whiskers))
     frontier = [mark for mark in marks if mark.is_notable]
@@ -162,38 +175,3 @@ def _collide(first: Mark, second: Mark) -> bool:
     reach = _LETTER_WIDTH * (len(first.label) + len(second.label))
     is_close = abs(first.y - second.y) < _LABEL_HEIGHT and abs(first.x - second.x) < reach
     return is_close or first.label == second.label
-
-
-def trend(rows: Sequence[HistoryRow], first: date, last: date, y: Axis) -> dict[str, str]:
-    """Paths of one entry's nights. They break where its configuration changed or a night failed."""
-    start, end = first.toordinal(), last.toordinal()
-    x = Axis(start - 0.5, end + 0.5, [])
-    runs: list[list[HistoryRow]] = []
-    for before, row in zip([None, *rows], rows, strict=False):
-        if row.status == "complete":
-            if not before or _line_of(before) != _line_of(row):
-                runs.append([])
-            runs[-1].append(row)
-
-    def edge(run: Sequence[HistoryRow], column: str) -> list[str]:
-        """A night is a step one day wide, so that a single one shows."""
-        days = [(row.run_date.toordinal(), getattr(row, column)) for row in run]
-        return [
-            f"{x.at(day + side):g},{100 - y.at(value):.1f}"
-            for day, value in days
-            if value is not None
-            for side in (-0.5, 0.5)
-        ]
-
-    def path(corners: Callable[[Sequence[HistoryRow]], list[str]]) -> str:
-        return "".join(f"M{' '.join(found)}" for run in runs if (found := corners(run)))
-
-    return {
-        "band": path(lambda run: edge(run, "ci_high") + edge(run, "ci_low")[::-1]),
-        "line": path(lambda run: edge(run, "pass_at_1")),
-        "corrected": path(lambda run: edge(run, "corrected_pass_at_1")),
-    }
-
-
-def _line_of(row: HistoryRow) -> tuple[str, str, int]:
-    return row.status, row.config_digest, row.n_problems

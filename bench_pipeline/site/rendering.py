@@ -9,7 +9,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from bench_pipeline.board import curves, figures, remarks, revisions
+from bench_pipeline.board import curves, figures, introduction, remarks, revisions
 from bench_pipeline.board.board import Board, having, within
 from bench_pipeline.digests import text_digest
 from bench_pipeline.errors import counted
@@ -20,6 +20,7 @@ from bench_pipeline.scoring.funnel import NOT_GRADED
 from bench_pipeline.scoring.head_to_head import reversed_pair, verdict_of
 from bench_pipeline.site import charts
 from bench_pipeline.site.curve_chart import curve_chart
+from bench_pipeline.site.history_chart import history_chart
 from bench_pipeline.tables.scoring import (
     ComparisonRow,
     WindowRow,
@@ -110,7 +111,8 @@ def templates() -> Environment:
         "verdict_of": verdict_of,
         "unclassified_share": _unclassified_share,
     }
-    made.globals |= {"curves": curves, "curve_chart": curve_chart}
+    made.globals |= {"curves": curves, "curve_chart": curve_chart, "history_chart": history_chart}
+    made.globals |= {"introduction": introduction}
     made.globals |= {"has_router": False, "revisions": revisions}
     made.globals |= {"GENERATOR": GENERATOR, "HIDDEN": HIDDEN, "NOT_GRADED": NOT_GRADED}
     made.filters["in_natural_order"] = lambda texts: sorted(texts, key=natural)

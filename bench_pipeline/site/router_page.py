@@ -20,6 +20,7 @@ from bench_pipeline.site.charts import (
     cost_axis,
     rate_whisker,
     with_labels,
+    zoomed_axis,
 )
 from bench_pipeline.site.rendering import page
 from bench_pipeline.tables.routing import RouterPolicyRow
@@ -72,7 +73,8 @@ def frontier_chart(rows: Sequence[RouterPolicyRow]) -> Scatter | None:
     # The best policy would hide its entry, and one point of hindsight is enough.
     policies = _points(row for row in rows if row.baseline and row.kind != "best")
     drawn = [*singles, *_points(having(rows, kind="oracle"))[:1], *policies]
-    x, y = _zoomed_costs([row.cost_usd for row in drawn]), _zoomed_rates(drawn)
+    x = _zoomed_costs([row.cost_usd for row in drawn])
+    y = zoomed_axis([end for row in drawn for end in (row.ci_low, row.ci_high)])
 
     def place(row: _Point) -> tuple[float, float]:
         return across(x, row.cost_usd), 100 - y.at(row.pass_at_1)
@@ -114,16 +116,6 @@ def _zoomed_costs(costs: list[float]) -> Axis:
     high = math.log10(max(costs) * _MARGIN)
     ticks = [tick for tick in whole.ticks if low <= tick[0] <= high]
     return Axis(low, high, ticks) if len(ticks) > 1 else whole
-
-
-def _zoomed_rates(rows: Sequence[_Point]) -> Axis:
-    """Policies differ by a few points, which an axis from zero would hide."""
-    low, high = min(row.ci_low for row in rows), max(row.ci_high for row in rows)
-    step = 0.1 if high - low <= 0.5 else 0.2
-    first, last = math.floor(low / step), math.ceil(high / step - 1e-9)
-    return Axis(
-        first * step, last * step, [(n * step, f"{n * step:.0%}") for n in range(first, last + 1)]
-    )
 
 
 def _mixes(singles: Sequence[_Point], x: Axis) -> list[tuple[float, float]]:

@@ -88,7 +88,7 @@ def test_the_terminal_and_the_site_draw_it(swept):
     page = (swept / "site/index.html").read_text()
     for sentence in ("Better than first: 800.", "run-800 is highest on the training-eligible"):
         assert sentence in page and sentence in printed
-    (line,) = re.findall(r'class="guide" d="(.*?)"', page.partition('id="pairs"')[0])
+    (line,) = re.findall(r'class="guide" d="(.*?)"', page.partition('id="cost"')[0])
     assert line.count("M") == 2, "it breaks at the checkpoint that is not ranked"
     document, schema = (
         json.loads((swept / f"site/leaderboard{end}.json").read_text()) for end in ("", ".schema")

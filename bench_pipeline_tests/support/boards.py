@@ -1,10 +1,14 @@
 """Results made up for tests of scoring and of the site, with no sandbox in the way."""
 
 import random
+from dataclasses import fields, replace
 from datetime import date, timedelta
 
 import numpy as np
 
+from bench_pipeline.board.board import Board, HistoryRow, ScoredRow, SuiteRow
+from bench_pipeline.board.problems import PublicProblems
+from bench_pipeline.config.benchmark import Method
 from bench_pipeline.corpus.problems import Problem, PythonTests
 from bench_pipeline.digests import digest, text_digest
 from bench_pipeline.generation.identity import config_digest
@@ -12,7 +16,10 @@ from bench_pipeline.night.context import Night
 from bench_pipeline.night.stages.snapshot import fix_plan
 from bench_pipeline.project import Project
 from bench_pipeline.sandbox.contract import Platform
+from bench_pipeline.scoring.overall import overall
+from bench_pipeline.scoring.ranking import rank_window
 from bench_pipeline.scoring.results import EntryResults, ProblemFacts, Results, groups_of
+from bench_pipeline.scoring.windows import Window
 from bench_pipeline.tables.catalog import TABLES
 from bench_pipeline.tables.scoring import USAGE
 from bench_pipeline_tests.support.projects import publish_draft, row_of
@@ -41,6 +48,74 @@ def results_of(passes, samples=1, cutoffs=None, facts=None):
         counted = planned, graded, np.nan_to_num(passed)
         entries.append(EntryResults(name, cutoff, *counted, usage, groups=groups_of(problems)))
     return Results(problems, entries)
+
+
+def large_board(n_entries, n_problems=120, suites=("python", "rust", "go"), n_nights=90):
+    """A night's board and its public problems, with no warehouse. Scores rise with cost."""
+    rng, method = np.random.default_rng(0), Method()
+    names = [f"vendor-{n % 17}-coder-{n}b-instruct" for n in range(n_entries)]
+    skills, hardness = rng.normal(size=n_entries), rng.normal(size=n_problems)
+    costs = dict(zip(names, np.exp(skills + rng.normal(size=n_entries)) / 500, strict=True))
+    facts = {
+        n: {"slices": [f"difficulty={'hard' if h > 0 else 'easy'}"]} for n, h in enumerate(hardness)
+    }
+    found, rankings, history = [], [], []
+    for at, suite in enumerate(suites):
+        chances = 1 / (1 + np.exp(1.5 * hardness - skills[:, None] + at / 3))
+        results = results_of(dict(zip(names, rng.binomial(1, chances), strict=True)), facts=facts)
+        entries = [
+            replace(
+                each, usage=each.usage | {"cost_usd": costs[each.id] * (1 + rng.random(n_problems))}
+            )
+            for each in results.entries
+        ]
+        found.append(replace(results, entries=entries, suite=suite, run_date=DAY))
+        rankings.append(rank_window(found[-1], Window("all"), method))
+    rows = [
+        ScoredRow(
+            **dict.fromkeys(each.name for each in fields(ScoredRow))
+            | vars(row)
+            | {"model": row.entry, "harness": "one-shot", "answered_from": DAY, "answered_to": DAY}
+            | {f"pass_at_k{end}": {} for end in ("", "_ci_low", "_ci_high")}
+        )
+        for ranking in rankings
+        for row in ranking.rows
+    ]
+    for ago in reversed(range(n_nights)):
+        for row in rankings[0].rows:
+            shrunk = 1 - (ago / 900 + abs(rng.normal(0, 0.012)) if ago else 0)
+            rates = {
+                name: shrunk * getattr(row, name) for name in ("pass_at_1", "ci_low", "ci_high")
+            }
+            history.append(
+                HistoryRow(
+                    **{"run_date": DAY - timedelta(ago), "suite": row.suite, "entry": row.entry},
+                    **{"config_digest": "", "answers_digest": None, "status": "complete"},
+                    **{"n_problems": n_problems, "corrected_pass_at_1": None, **rates},
+                )
+            )
+    windows = [each.window for each in rankings]
+    board = Board(
+        name="Large",
+        run_date=DAY,
+        suites=[
+            SuiteRow(
+                suite=each,
+                language=each,
+                graded_with="a sandbox",
+                n_problems=n_problems,
+                caveats=[],
+            )
+            for each in suites
+        ],
+        windows=windows,
+        rows=rows,
+        comparisons=[pair for each in rankings for pair in each.comparisons],
+        contamination=[],
+        history=history,
+        overall=overall(found, windows, rows).rows,
+    )
+    return board, [*map(PublicProblems, found)]
 
 
 def made_up_project(folder, entries, benchmark="", suites=("tiny",)):

@@ -19,3 +19,11 @@ def browser_page():
         opened.set_default_timeout(120_000)
         yield opened
         browser.close()
+
+
+def expect(locator):
+    """Playwright's, with time for a busy machine."""
+    from playwright.sync_api import expect as expectation
+
+    expectation.set_options(timeout=60_000)
+    return expectation(locator)

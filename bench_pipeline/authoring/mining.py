@@ -24,7 +24,7 @@ from bench_pipeline.verification.grader import Grader
 
 TASKS_FILE, REPOS_FOLDER = "tasks.jsonl", "repos"
 _REJECTED_FILE = ".rejected.json"
-# Between two savings.
+# Progress is saved after each batch of this many.
 _COMMITS_AT_ONCE = 8
 
 Task = dict[str, Any]
@@ -91,8 +91,8 @@ class Mine:
     def _open(self) -> Profiles:
         folder, link = self._folder, self._folder / REPOS_FOLDER / self._repository
         if link.exists() and link.resolve() != self._clone:
-            fix = "Remove it if this one takes its place, or give another --out."
-            raise InputError(f"{link} leads to another clone. {fix}")
+            fix = "Remove the link to use this clone instead, or give another --out."
+            raise InputError(f"{link} links to another clone. {fix}")
         if link.resolve() != self._clone:
             try:
                 link.parent.mkdir(parents=True, exist_ok=True)

@@ -9,6 +9,10 @@ from bench_pipeline.files import read_records
 from bench_pipeline.files.diffs import added_lines
 
 GIVES_FIX_AWAY, NEEDS_UNGIVEN_NAME = "gives-fix-away", "needs-ungiven-name"
+TAGS = {
+    GIVES_FIX_AWAY: "statement quotes a line of the fix",
+    NEEDS_UNGIVEN_NAME: "tests use a new name that the statement does not give",
+}
 FROM_ISSUE = "mined; the statement is its issue"
 FROM_MESSAGE = "mined; the statement is its commit's message"
 _TRAILER = re.compile(r"^(?:[\w-]+-by|Change-Id):.*\n?", re.MULTILINE | re.IGNORECASE)

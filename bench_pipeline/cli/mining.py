@@ -14,35 +14,51 @@ from bench_pipeline.errors import counted
 if TYPE_CHECKING:
     from bench_pipeline.authoring.mining import Mined
 
+_A_PROFILE_MAY_FIX = {
+    *("no_profile", "no_interpreter", "unresolvable", "build_fails"),
+    *("tests_do_not_run", "reference_fails", "over_a_limit"),
+}
+
 
 def mine(
     clone: Annotated[Path, typer.Argument(metavar="REPO", help="A clone of a Python project.")],
     out: Annotated[
-        Path, typer.Option(metavar="DIR", help="The folder of tasks to make or add to.")
+        Path, typer.Option(metavar="DIR", help="The folder of tasks to create or add to.")
     ],
     limit: Annotated[
         int | None,
         typer.Option(
             metavar="N",
             min=1,
-            help="The newest N commits that touch source and tests.",
+            help="Try only the newest N commits that change both source and tests.",
             show_default="all",
         ),
     ] = None,
     issues: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Issue texts, to be the statements.")
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Issues to use as statements: a table or JSON lines, with `number` or `commit`, "
+            "and `title`, `body` or `text`.",
+        ),
     ] = None,
     rewrite: Annotated[
         str | None,
         typer.Option(
-            metavar="ENTRY", help="Have this entry write the statements that have no issue."
+            metavar="ENTRY",
+            help="Have this entry write the statement of each task that has no issue. The calls "
+            "count against today's budget.",
         ),
     ] = None,
     folder: ProjectOption = HERE,
     sandbox: SandboxOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Turn a repository's history into tasks. It continues where it stopped."""
+    """Turn a repository's commits into tasks.
+
+    A commit becomes a task if one of its tests fails before it and passes after it. Running the
+    command again tries only new commits, and those that failed to install or whose profile changed.
+    """
     from bench_pipeline.config.sandbox import Sandbox
     from bench_pipeline.night.commands import mining
     from bench_pipeline.project import project_at
@@ -65,14 +81,21 @@ def _payload(mined: "Mined") -> dict[str, Any]:
 
 
 def _lines(mined: "Mined", out: Path) -> Iterator[str]:
-    from bench_pipeline.authoring.statements import GIVES_FIX_AWAY, NEEDS_UNGIVEN_NAME
+    from bench_pipeline.authoring import statements
+    from bench_pipeline.config.replay import PROFILES_FILE
     from bench_pipeline.terminal.losses import loss_lines
 
+    n_earlier = mined.n_candidates - mined.n_tried_now
+    earlier = f" ({n_earlier:,} tried before)" if n_earlier else ""
     yield f"Read {counted(mined.n_commits, 'commit')} of {mined.repository}"
-    yield f"Touch source and tests: {mined.n_candidates:,}, of which {mined.n_tried_now:,} are new"
+    yield f"Commits that change both source and tests: {mined.n_candidates:,}{earlier}"
     yield f"Tasks: {len(mined.tasks):,}, in {out}"
     examples = {e["loss"]: f"{name[:10]}: {e['reason']}" for name, e in mined.rejected.items()}
     yield from loss_lines(mined.losses, examples)
-    for tag in (GIVES_FIX_AWAY, NEEDS_UNGIVEN_NAME):
-        if n_tagged := sum(tag in task["tags"] for task in mined.tasks):
-            yield f"Tagged {tag}: {counted(n_tagged, 'task')}. Read their statements."
+    if mined.losses.keys() & _A_PROFILE_MAY_FIX:
+        yield f"If tests need other packages or another command, say so in {out / PROFILES_FILE}."
+    if n := sum(task["provenance"] == statements.FROM_MESSAGE for task in mined.tasks):
+        yield f"Statements that are only a commit message: {n:,}. See --issues and --rewrite."
+    for tag, meaning in statements.TAGS.items():
+        if n := sum(tag in task["tags"] for task in mined.tasks):
+            yield f"Tagged {tag}: {counted(n, 'task')}, whose {meaning}."

@@ -32,14 +32,20 @@ def probe(
     ] = None,
     sandbox: SandboxOption = None,
     online: Annotated[
-        bool, typer.Option("--online", help="Also ask each server whether it takes its key.")
+        bool,
+        typer.Option(
+            "--online",
+            help="Also check that each server is up and accepts its key. "
+            "Bedrock and Vertex have no free request for this.",
+        ),
     ] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Check a night and estimate its cost, with no model call.
+    """Check a night and estimate its cost, without calling a model.
 
-    It runs the controls, and checks keys, settings, prices and toolchains. What fails here also
-    stops `run` before it spends anything.
+    It runs the controls, checks keys, settings, prices and toolchains, and lists every error. It
+    exits with 2 for bad input and 1 for a failed check. `run` makes the same checks before it
+    spends anything.
     """
     from bench_pipeline.night.commands.probe import probe_night
     from bench_pipeline.project import Project

@@ -36,32 +36,40 @@ def _words(command: object) -> object:
 
 
 class Agent(Table):
-    """The [program](agents.md) that the `command` harness runs, and what it is granted."""
+    """The [program](agents.md) that the `command` harness runs, and what it may access."""
 
     preset: Annotated[_Format, BeforeValidator(one_of("preset", get_args(_Format)))] | None = None
     """A known program: `claude-code`, `codex`, `aider` or `mini-swe-agent`."""
     command: Annotated[tuple[str, ...], BeforeValidator(_words)] = ()
-    """The program and its arguments, with placeholders such as `{{prompt}}`. With a preset, they
-    are added to its own."""
+    """The program and its arguments, as a list; no shell reads them. With a preset, give the
+    program's path and any extra flags. A `./` path is relative to bench.toml, and that file is
+    mounted and becomes part of the digest. The placeholders are `{{prompt}}` (an argument of its
+    own, of up to 131,000 bytes), `{{prompt_file}}`, `{{file}}` (the answer's file, or `.` for a
+    repository), `{{transcript}}` (where to write a report), `{{model}}` and `{{max_cost_usd}}`.
+    With neither prompt placeholder, the task is on standard input."""
     version: str | None = None
-    """Part of its digest. With a preset it is read from the program, which must match if it is
-    set."""
+    """The agent's version, which is part of the digest. A preset reads it from the program.
+    Otherwise, change it when you upgrade the agent, or the old answers are reused."""
     transcript: (
         Annotated[_Format, BeforeValidator(one_of("transcript format", get_args(_Format)))] | None
     ) = None
-    """The format of its report: `claude-code`, `codex`, `aider` or `mini-swe-agent`."""
+    """The format of the agent's report, named like a preset. Without it, tokens and cost are
+    unknown."""
     network: tuple[Annotated[str, AfterValidator(_checked_address)], ...] = Field((), max_length=64)
-    """Each host and port that it may reach."""
+    """Each `host:port` that the agent may reach over TCP, by name or IPv4 address."""
     env: dict[VariableName, str] = Field(default_factory=dict)
-    """Variables to set."""
+    """Environment variables to set. Only their digest is published."""
     pass_env: tuple[VariableName, ...] = ()
-    """Variables to pass on from ours, such as its key."""
+    """Environment variables to pass on, such as a key. Their values are replaced by `[key]` in
+    whatever is stored."""
     mounts: tuple[FilePath, ...] = ()
-    """Files and folders that it may read."""
+    """Extra files and folders that the agent may read. Their content is part of the digest."""
     timeout_s: float = Field(600.0, gt=0, le=86400)
-    """The wall time for one problem."""
+    """The wall time for one sample. The agent is then stopped, and its work is graded as it
+    stands."""
     max_cost_usd: float | None = Field(None, gt=0)
-    """The most that one run may cost, which budgets reserve."""
+    """The most that one sample may cost. Budgets reserve this much, but only the agent can enforce
+    it."""
 
     _folder: Path = PrivateAttr()
 

@@ -62,90 +62,112 @@ def _choice(noun: str, kind: object) -> BeforeValidator:
 
 
 class Entry(Table):
-    """A model, its harness and its settings: [a row of the board](entries.md)."""
+    """A model, its harness and its settings: [one row of the leaderboard](models.md)."""
 
     id: Id
-    """Its name in every table."""
+    """The entry's name in every table: lower-case letters, digits, `.`, `_` and `-`."""
     model: str = Field(min_length=1)
-    """As its provider names it. A router needs none."""
+    """The model's name, as its provider spells it. A router needs none."""
     training_cutoff: Day | None = None
-    """Absent means unknown, not clean."""
+    """The last date in the model's training data. Without it, contamination is unknown."""
     note: str | None = None
-    """Shown on its page."""
+    """Text to show on the entry's page."""
     base: Id | None = None
-    """The entry that it was tuned from."""
+    """The id of the entry that this model was fine-tuned from."""
     sweep: dict[str, tuple[str]] | None = None
-    """A list of values for a setting or a placeholder, such as `{ step = [100, 200] }`. The table
-    then stands for [an entry at each](checkpoints.md)."""
+    """A list of values for one setting or placeholder, such as `{ step = [100, 200] }`. The table
+    then expands to [one entry for each value](comparing.md)."""
     conflict_of_interest: str | None = None
-    """Shown on the board, as for the operator's own model."""
+    """A disclosure to show on the leaderboard, such as that you trained the model."""
     submitted_by: str | None = None
-    """The outside party that sent it."""
+    """The outside party that submitted the entry."""
     stop: tuple[Annotated[str, Field(min_length=1)], ...] = ()
-    """Strings at which a reply ends."""
+    """Strings at which a reply is cut. For a base model, they replace the language's own."""
     local: bool | None = None
-    """Whether the router takes it as local, where its address does not say."""
+    """Whether the model runs on your own hardware; by default, whether its address is this machine.
+    Set `true` for a server of yours elsewhere, so that the router counts it as local and its
+    weights are checked. Set `false` for a tunnel to a hosted model."""
 
     answers: dict[str, FilePath] | None = Field(None, min_length=1)
-    """Recorded answers: a [file](answers.md) for each suite's id."""
+    """For a recorded entry, the [file of answers](grading.md) for each suite's id."""
 
     provider: ProviderName | None = None
     """For a live model: `openai`, `anthropic`, `google`, `openrouter`, `azure`, `bedrock`,
     `vertex`, `ollama` or `openai-compatible`."""
     base_url: Url | None = None
-    """The server, where it is not the provider's own."""
+    """The server's URL, if it is not the provider's own. For `azure`, it is
+    `https://RESOURCE.openai.azure.com`, and `model` is the deployment."""
     region: str | None = Field(None, pattern=r"^[a-z0-9-]{1,40}$")
-    """For `bedrock`, and for `vertex`, where it is `global` by default."""
+    """The cloud region. `bedrock` requires it, and for `vertex` the default is `global`."""
     api: Annotated[Api, _choice("API", Api)] = "chat"
-    """Which of OpenAI's: `chat`, `responses`, or `completions` for a base model."""
+    """Which OpenAI-style API to call: `chat`, `responses` (sent with `store = false`), or
+    `completions` for a base model. A base model continues the function's signature, with the
+    statement as a comment, until the function ends. Ollama applies the model's template even then,
+    so that template must be the bare prompt."""
     api_key_env: VariableName | None = None
-    """The name of the variable that holds the key, and never a key."""
+    """The name of the environment variable that holds the key. The provider's usual key is never
+    sent to another `base_url` unless you name it here."""
     headers_env: dict[_HeaderName, VariableName] = Field(default_factory=dict)
-    """More headers to send, each with the name of the variable that holds its value."""
+    """Extra HTTP headers, each with the name of the variable that holds its value, such as `{
+    OpenAI-Organization = "OPENAI_ORG_ID" }`. No other header comes from the environment."""
     batch: bool = False
-    """Whether to ask through the provider's batch API, at half the price."""
+    """Use the batch API of OpenAI or Anthropic, at half the price. Each turn is one batch, which
+    can take a day. The first sample is sent directly, at full price. If you stop the run, the next
+    one collects the batch. Batched answers have no latency."""
     system_prompt: str | None = Field(None, min_length=1)
-    """Sent before each problem, and published."""
+    """Text that is sent before each problem. It is published with the results."""
     temperature: float | None = Field(None, ge=0, le=2)
-    """Not sent unless it is set."""
+    """The sampling temperature. If it is unset, the server's default applies."""
     top_p: float | None = Field(None, gt=0, le=1)
-    """Not sent unless it is set."""
+    """The nucleus sampling threshold. If it is unset, the server's default applies."""
     max_tokens: int | None = Field(None, ge=1)
-    """The most that one reply may have. The [default](entries.md#the-cap-on-a-reply) depends on
-    the model."""
+    """The cap on a reply, reasoning included. The default is 32,000 for a reasoning model (one with
+    a `reasoning_effort`, a current model of OpenAI, Anthropic or Google, or a known family such as
+    Qwen3), 1,024 for a base model, and otherwise 4,096."""
     seed: int | None = None
-    """Sent to the provider, plus the sample's number."""
+    """Sample `n` is sent `seed + n`. Providers do not guarantee the same reply."""
     reasoning_effort: Annotated[Effort, _choice("reasoning effort", Effort)] | None = None
     """`none`, `minimal`, `low`, `medium`, `high` or `xhigh`."""
     extra_body: dict[str, JsonValue] = Field(default_factory=dict)
-    """Further fields of each request."""
+    """Extra fields for each request, such as `{ cache_prompt = false }`. Bedrock gets them as
+    `additionalModelRequestFields`, and Google and Vertex take none."""
 
     harness: Annotated[Harness, _choice("harness", Harness)] = "direct"
-    """`direct`, `repair`, or `command` for an agent."""
+    """`direct` sends one request, `repair` adds turns that show the model its failure, and
+    `command` runs an [agent](agents.md)."""
     repair_turns: int = Field(1, ge=1, le=10)
-    """How often `repair` may show a failure and ask again."""
+    """With `repair`, the most turns after the first. The last reply that held a program is graded,
+    and tokens, cost and latency are summed over the turns."""
     edit_format: Annotated[EditFormat, _choice("edit format", EditFormat)] = "whole"
-    """`whole`, `search-replace` or `unified-diff`."""
+    """How the model changes existing code, in a repair turn or starter code: `whole` (the whole
+    file), `search-replace` (each search must match whole lines, once) or `unified-diff` (line
+    numbers only break ties). Trailing spaces and line endings are ignored, and a reply's edits
+    apply all or not at all."""
     agent: Agent | None = None
     router: Routing | None = None
 
     prompt_template: FilePath | None = None
-    """A file that words the prompt."""
+    """A file that lays out the prompt. It must use `{{task}}` (the default prompt) or
+    `{{statement}}`, and `{{context}}` if there is any. It may use `{{signature}}`, `{{examples}}`
+    and `{{language}}`. Starter code and the reply format follow it."""
     context: tuple[FilePath, ...] = ()
-    """Files to put before each problem, such as a language's reference."""
+    """Files to put before each problem, in order, such as a language's manual. Editing one changes
+    the entry's digest, and renaming one does not."""
     confidence: Annotated[Confidence, _choice("kind of confidence", Confidence)] | None = None
-    """`stated` or `logprobs`: how its confidence is got."""
+    """How to get the model's confidence. `stated` asks it to end with a line like `Confidence:
+    80%`. `logprobs` takes the geometric mean of the tokens' probabilities, which orders answers but
+    is not calibrated."""
 
     suites: tuple[str, ...] | None = Field(None, min_length=1)
-    """The suites that a live entry answers; all by default."""
+    """The ids of the suites that a live entry answers. The default is all of them."""
     samples: int = Field(1, ge=1, le=1000)
-    """Answers to each problem."""
+    """The number of answers to each problem, one request each."""
     concurrency: int = Field(4, ge=1, le=1024)
-    """Requests in flight."""
+    """The most samples in progress at once. If it is unset, the provider's applies."""
     refresh: Annotated[Refresh, _choice("refresh", Refresh)] = "never"
-    """How often it is asked anew: `never`, `nightly` or `weekly`."""
+    """How often answers are regenerated: `never`, `nightly`, or `weekly` (each ISO week)."""
     budget_usd: float | None = Field(None, ge=0)
-    """The most that it may spend on a night."""
+    """The most that this entry may spend on one night."""
     prices: OwnPrices | None = None
 
     _members: tuple["Entry", ...] = ()
@@ -280,7 +302,7 @@ class Entry(Table):
             raise KeyFault(f"entry {self.id!r} names no region. {fix}", "provider")
         if self.recipe and not self.program.network:
             fix = 'Name it like "openai/gpt-5", or set `base_url`, or `network` and `pass_env`.'
-            raise KeyFault(f"it is not known who serves {self.model!r}. {fix}", "model")
+            raise KeyFault(f"the provider of {self.model!r} is unknown. {fix}", "model")
         return self
 
     @model_validator(mode="after")
@@ -292,16 +314,16 @@ class Entry(Table):
             others = tuple(name for name in Entry.model_fields if name not in _FOR_A_ROUTER)
             self._refuse(others, "`{}` does nothing for a router, whose entries have their own.")
         if self.agent:
-            self._refuse(_FOR_A_PROVIDER, "`{}` does not reach an agent; its command must set it.")
+            self._refuse(_FOR_A_PROVIDER, "`{}` is not passed to an agent; set it in `command`.")
         if self.agent and not self.agent.preset:
-            self._refuse(_FOR_A_SERVER, "`{}` reaches an agent only through a `preset`.")
+            self._refuse(_FOR_A_SERVER, "`{}` is passed only to an agent that has a `preset`.")
         for name, providers in _ONLY_WITH.items():
             if self.provider not in providers:
                 self._refuse((name,), f"`{{}}` is only for {', '.join(providers)}.")
         if self.api == "completions":
             self._refuse(_FOR_A_CHAT, "`{}` does not work with a base model.")
             if self.harness == "repair" or self.confidence == "stated":
-                raise KeyFault("a base model can neither be told of a failure nor be asked.", "api")
+                raise KeyFault("a base model cannot take repair turns or state confidence.", "api")
         if self.harness != "repair" and "repair_turns" in self.model_fields_set:
             raise KeyFault('repair turns need harness = "repair". Add that.', "repair_turns")
         for name in _NOT_EXTRA:
@@ -310,7 +332,7 @@ class Entry(Table):
                 raise KeyFault(message, "extra_body")
         if self.provider != "anthropic" and self.url.startswith(f"{SERVICES['anthropic'].url}/"):
             fix = 'Use provider = "anthropic".'
-            raise KeyFault(f"this endpoint ignores settings without a word. {fix}", "base_url")
+            raise KeyFault(f"this endpoint silently ignores settings. {fix}", "base_url")
         return self
 
     @model_validator(mode="after")

@@ -54,33 +54,35 @@ def usual_url(provider: str | None, region: str | None) -> str | None:
 
 
 class ProviderLimits(Table):
-    """Shared by every entry and run of the project that uses the same server."""
+    """Rate limits, shared by all of the project's entries and runs that use the same URL."""
 
     concurrency: int | None = Field(None, ge=1, le=1024)
-    """Requests in flight."""
+    """The most requests in flight at once."""
     requests_per_minute: float | None = Field(None, gt=0)
-    """The most that are sent."""
+    """The most requests in a minute. They are spaced evenly."""
     tokens_per_minute: float | None = Field(None, gt=0)
-    """The most that are asked for."""
+    """The most tokens in a minute. A request counts as its prompt's estimated tokens plus
+    `max_tokens`."""
     timeout_s: float | None = Field(None, gt=0, le=86400)
-    """The time for one whole reply: by default 600, or a tenth of `max_tokens` if that is more."""
+    """The seconds allowed for one whole reply. The default is 600, or a tenth of `max_tokens` if
+    that is more."""
 
 
 class Budget(Table):
     """What a night may [cost](money.md)."""
 
     night_usd: float | None = Field(None, ge=0)
-    """The most that all entries together may spend."""
+    """The most that all entries together may spend on one night."""
 
 
 class OwnPrices(Table):
     """An entry's own prices, in place of the price table's."""
 
     input_usd_per_mtok: float = Field(ge=0)
-    """For a million tokens in."""
+    """US dollars for a million input tokens."""
     output_usd_per_mtok: float = Field(ge=0)
-    """For a million tokens out."""
+    """US dollars for a million output tokens."""
     cached_input_usd_per_mtok: float | None = Field(None, ge=0)
-    """For a million read from a cache; as tokens in by default."""
+    """The same for tokens read from a cache. The default is the input price."""
     cache_write_usd_per_mtok: float | None = Field(None, ge=0)
-    """For a million written to a cache; as tokens in by default."""
+    """The same for tokens written to a cache. The default is the input price."""

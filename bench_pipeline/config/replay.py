@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from bench_pipeline.config.suites import Requirement
-from bench_pipeline.config.values import Day, Table
+from bench_pipeline.config.values import Table
 
 PROFILES_FILE = "profiles.toml"
 Repository = Annotated[str, Field(pattern=r"^\w[\w.-]*/\w[\w.-]*$")]
@@ -22,12 +22,9 @@ class ReplayProfile(Table):
     untested."""
     packages: tuple[Requirement, ...] | None = None
     """What the tests need besides the project's dependencies, pytest and setuptools. The default is
-    the project's `test` extra or group, or else `dev`. Each gets its newest version as of the
-    commit's date, unless it is pinned with `==`."""
-    not_before: Day | None = None
-    """Resolve packages as of this date if the commit is older. The date is never before the January
-    after the Python version's release. If resolving fails, it moves on by a month, and then by a
-    year."""
+    the project's `test` extra or group, or else `dev`. A package that is not pinned with `==` gets
+    its newest version as of the commit's date, or the January after the Python version's release if
+    that is later. If that does not resolve, the date moves on by a month, and then by a year."""
     roots: tuple[str, ...] = ()
     """The folders to put on Python's path. The default is `src`, `package_dir` or the top
     folder."""

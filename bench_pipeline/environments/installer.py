@@ -9,8 +9,8 @@ from pathlib import Path
 from bench_pipeline.errors import InputError
 
 _FIX = (
-    "Each package needs a wheel, and the package index must be in reach once; "
-    "UV_DEFAULT_INDEX names another."
+    "Each package needs a wheel, and the package index must be reachable the first time. "
+    "Set UV_DEFAULT_INDEX to use another index."
 )
 
 

@@ -78,10 +78,10 @@ def _by_position(path: Path, problem_ids: Sequence[str]) -> list[dict[str, Any]]
     try:
         lists = parse_json(read_text(path), path)
     except ValueError as error:
-        raise InputError.at(path, None, f"this is not valid JSON ({error}). Mend it.") from None
+        raise InputError.at(path, None, f"this is not valid JSON ({error}). Correct it.") from None
     if len(lists) > len(problem_ids):
         fault = f"it has answers to {counted(len(lists), 'problem')}, more than the suite has."
-        raise InputError.at(path, None, f"{fault} Check that it is of this suite.")
+        raise InputError.at(path, None, f"{fault} Check that it belongs to this suite.")
     pairs = zip(problem_ids, lists, strict=False)
     return [{"task_id": name, "solution": own} for name, own in pairs]
 

@@ -30,8 +30,8 @@ def check_what_answers(project: Project, entry: Entry) -> None:
 
     agent = entry.agent
     if agent and agent.preset and agent.version not in (None, found := installed_version(entry)):
-        fault = f"it names version {agent.version} of {agent.preset}, and {found} is installed"
-        fix = "Install that, or change `version`, which asks for every answer again."
+        fault = f"it requires version {agent.version} of {agent.preset}, but {found} is installed"
+        fix = "Install that version, or change `version`, which regenerates every answer."
         raise _at(project, entry, "agent", f"entry {entry.id!r}: {fault}. {fix}")
     if entry.reasoning_effort and is_own_server(entry) and ignores_effort(entry):
         fault = "`reasoning_effort` changes nothing in the prompt that this server makes"
@@ -45,13 +45,13 @@ def _require_price(project: Project, entry: Entry) -> None:
         return
     if Prices(entry).most(0) is None:
         fix = (
-            "Set `max_cost_usd` under [entry.agent], and pass it to the agent."
+            "Set `max_cost_usd` under [entry.agent]."
             if entry.agent
             else "Add prices = { input_usd_per_mtok = 0, output_usd_per_mtok = 0 }, with what "
             "a million tokens cost."
         )
         budget = "its budget" if has_own else "the night's budget"
-        fault = f"the price of entry {entry.id!r} is unknown, so {budget} cannot be kept. {fix}"
+        fault = f"the price of entry {entry.id!r} is unknown, so {budget} cannot be enforced. {fix}"
         raise _at(project, entry, "budget_usd", fault)
 
 

@@ -1,7 +1,8 @@
 """The one place that decides whether a sample counts, for providers and agents alike.
 
-It counts only with evidence that the model was reached and had its fair turn. Most of the evidence
-is in the stored row, so that stored answers are held to the same rule whenever they are reused.
+It counts only with evidence that the model was reached, saw the whole prompt, and was stopped by
+nothing but itself or a limit that the entry chose. Most of the evidence is in the stored row, so
+stored answers are checked by the same rule whenever they are reused.
 """
 
 from collections.abc import Iterator, Sequence
@@ -100,18 +101,18 @@ def _of_a_reply(
     if not row.raw_finish_reason:
         yield Fault("failed", "its reply does not say why it ended, so it may be cut off")
     if n_out and n_out > n_turns * (cap + _CAP_SLACK):
-        fix = "It may count thoughts apart. Raise `max_tokens`, or lower `reasoning_effort`"
+        fix = "It may not count reasoning tokens. Raise `max_tokens`, or lower `reasoning_effort`"
         if entry.provider == "openai" and entry.base_url:
-            fix = 'Use provider = "openai-compatible", which names the cap otherwise'
+            fix = 'Use provider = "openai-compatible", which sends the cap as `max_tokens`'
         yield Fault("overran", f"the server ignored the cap of {cap:,}: {n_out:,} tokens. {fix}")
     if _SMALLEST_CONTEXT <= n_in < least_tokens(sent_texts(entry, conversation)):
         yield Fault("too_long", f"the server cut the prompt to {n_in:,} tokens. {MORE_CONTEXT}")
     is_short = n_out and n_out < _SHARE_THAT_REACHES_THE_CAP * cap
     has_filled = is_cut and is_short and n_in + (n_out or 0) >= _SMALLEST_CONTEXT
     if has_filled or row.finish_reason == FILLED_ITS_CONTEXT:
-        fault = f"the server had no room for a reply past {n_out:,} tokens, of a cap of {cap:,}"
+        fault = f"the server's context was full after {n_out:,} of the reply's {cap:,} tokens"
         fix = f"Set a `max_tokens` that fits. Or: {MORE_CONTEXT}, and run `{discarding(entry)}`"
         yield Fault("filled", f"{fault}. {fix}")
     if is_cut and entry.max_tokens is None:
-        fix = f"Set a higher `max_tokens`, or max_tokens = {cap} to count such replies as they are"
+        fix = f"Set a higher `max_tokens`, or max_tokens = {cap} to grade cut-off replies"
         yield Fault("cut", f"a reply was cut off under the default cap of {cap:,} tokens. {fix}")

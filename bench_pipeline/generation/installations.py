@@ -31,8 +31,10 @@ def tried(entry: Entry, session: Session) -> Finished:
     try:
         return run_once(session)
     except SandboxError as error:
-        fix = "It needs Linux 5.14 or later with unprivileged user namespaces."
-        raise BenchError(f"entry {entry.id!r} has no workspace: {error}. {fix}") from None
+        fix = "Agents need Linux 5.14 or later with unprivileged user namespaces."
+        raise BenchError(
+            f"entry {entry.id!r} cannot start the agent's sandbox: {error}. {fix}"
+        ) from None
 
 
 def installed_version(entry: Entry) -> str:
@@ -46,6 +48,6 @@ def installed_version(entry: Entry) -> str:
         if not (found := re.search(r"\d+\.\d+[\w.+-]*\w|\d+\.\d", finished.output)):
             said = (finished.errors or finished.output).strip().rpartition("\n")[2][:200]
             fix = "Let every user read and run it, and add what it needs under `mounts`."
-            raise InputError(f"entry {entry.id!r}: {program} gives no version ({said}). {fix}")
+            raise InputError(f"entry {entry.id!r}: {program} reports no version ({said}). {fix}")
         _versions[key] = found[0]
     return _versions[key]

@@ -1,6 +1,7 @@
-"""A live entry's answers: the stored ones are reused, and what is bought is stored."""
+"""A live entry's answers: stored ones are reused, and new ones are generated and stored."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import pyarrow.compute as pc
@@ -67,27 +68,21 @@ def live_answers(night: Night, entry: Entry) -> Generated:
     note_weights(night, entry)
     renewals = stored_renewals(warehouse, entry)
     planned = [*planned_requests(project, day, entry, night.suites, renewals)]
-    journal, asked = Journal(project, entry), Asked()
-    with journal.held(), asking():
-        settle(warehouse, journal)
+    asked, sending = Asked(), []
+    with _open_journal(night, entry) as journal:
         known = stored_attempts(warehouse, entry, planned)
-        try:
-            sending = []
-            if wanted := [*{each.digest: each for each in filter(known.lacks, planned)}.values()]:
-                # A run that Dagster starts has had no other check.
-                require_chosen(project, warehouse, day, entry, night.suites)
-                sending = [each for each, _ in unpaid(warehouse, journal, wanted).calls]
-                require_allowed(project, entry, held_out_among(sending, _held_out(night)))
-                check_entry(project, entry)
-                check_what_answers(project, entry)
-            record_exposures(night, entry, sending)
-            if wanted:
-                earlier = _earlier_calls(warehouse, wanted, has_worked=bool(known.counted))
-                progress = night.listener.progress(f"generations: {entry.id}")
-                asked = ask_model(project, day, entry, wanted, earlier, journal, progress)
-        finally:
-            settle(warehouse, journal)
-            _tabulate_ledger(night, entry)
+        if wanted := [*{each.digest: each for each in filter(known.lacks, planned)}.values()]:
+            # A run that Dagster starts has had no other check.
+            require_chosen(project, warehouse, day, entry, night.suites)
+            sending = [each for each, _ in unpaid(warehouse, journal, wanted).calls]
+            require_allowed(project, entry, held_out_among(sending, _held_out(night)))
+            check_entry(project, entry)
+            check_what_answers(project, entry)
+        record_exposures(night, entry, sending)
+        if wanted:
+            earlier = _earlier_calls(warehouse, wanted, has_worked=bool(known.counted))
+            progress = night.listener.progress(f"generations: {entry.id}")
+            asked = ask_model(project, day, entry, wanted, earlier, journal, progress)
     stored = stored_attempts(warehouse, entry, planned) if wanted else known
     rows = live_rows(day, entry, planned, stored.counted, renewals.weights)
     warehouse.add(TEXTS, map(text_row, {each.prompt for each in planned}))
@@ -101,10 +96,23 @@ def live_answers(night: Night, entry: Entry) -> Generated:
     )
 
 
+@contextmanager
+def _open_journal(night: Night, entry: Entry) -> Iterator[Journal]:
+    """Paid work reaches the tables before the calls, for an earlier run's, and however they end."""
+    journal = Journal(night.project, entry)
+    with journal.held(), asking():
+        settle(night.warehouse, journal)
+        try:
+            yield journal
+        finally:
+            settle(night.warehouse, journal)
+            _tabulate_ledger(night, entry)
+
+
 def _why_left_out(entry: Entry, stored: Stored) -> str | None:
     if not (fault := next(iter(stored.left_out.values()), None)):
         return None
-    again = "" if fault.keeps_reply else f". To ask again, run `{discarding(entry)}`"
+    again = "" if fault.keeps_reply else f". To regenerate, run `{discarding(entry)}`"
     return f"{counted(len(stored.left_out), 'stored answer')} cannot be scored: {fault}{again}"
 
 
@@ -118,21 +126,16 @@ class Bought(NamedTuple):
 
 
 def buy_outside_a_night(today: Night, entry: Entry, requests: Sequence[Request]) -> Bought:
-    """The calls are in the day's budget and ledger, and their replies are kept."""
-    project, warehouse, journal = today.project, today.warehouse, Journal(today.project, entry)
+    """Hold the entry's lock. The calls are in the day's budget and ledger; replies are kept."""
+    project, warehouse = today.project, today.warehouse
     digests, asked = [each.digest for each in requests], Asked()
-    with journal.held(), asking():
-        settle(warehouse, journal)
+    with _open_journal(today, entry) as journal:
         known = warehouse.find(ATTEMPTS, digests)
-        try:
-            if wanted := [each for each in requests if each.digest not in known]:
-                check_entry(project, entry)
-                earlier = _earlier_calls(warehouse, wanted, has_worked=bool(known))
-                progress = today.listener.progress(entry.id)
-                asked = ask_model(project, today.day, entry, wanted, earlier, journal, progress)
-        finally:
-            settle(warehouse, journal)
-            _tabulate_ledger(today, entry)
+        if wanted := [each for each in requests if each.digest not in known]:
+            check_entry(project, entry)
+            earlier = _earlier_calls(warehouse, wanted, has_worked=bool(known))
+            progress = today.listener.progress(entry.id)
+            asked = ask_model(project, today.day, entry, wanted, earlier, journal, progress)
     rows = warehouse.find(ATTEMPTS, digests)
     texts = warehouse.find_all(TEXTS, {row.text_digest for row in rows.values()})
     return Bought(
@@ -145,7 +148,8 @@ def replies_outside_a_night(
 ) -> dict[str, str]:
     """Those that ended well, by request."""
     today = Night(project, project.run_date(None), listener)
-    attempts, texts, fault = buy_outside_a_night(today, entry, requests)
+    with project.lock(f"entry-{entry.id}"):
+        attempts, texts, fault = buy_outside_a_night(today, entry, requests)
     if fault:
         listener.warn(f"{entry.id} did not give every reply: {fault}")
     return {key: texts[key] for key, row in attempts.items() if row.finish_reason == "stop"}

@@ -115,7 +115,7 @@ def test_a_server_that_ignores_the_cap_stops_the_entry_at_one_call(project, serv
         (wire.with_usage(completion(GOOD), 1024, 10), "cut the prompt to 1,024"),
         (
             wire.with_usage(completion("def tri", "length"), 1800, 248),
-            "no room for a reply past 248",
+            "context was full after 248",
         ),
     ],
 )
@@ -146,6 +146,11 @@ def test_the_shortest_sample_goes_alone_until_the_entry_has_worked(project, serv
     assert len(server.requests) == 1 and "Task b" in server.prompts[0]
 
 
+def discard_unscored(folder, status=0):
+    options = ["--entry", "x", "--unscored", "--reason", "An outage."]
+    cli("warehouse", "discard", *options, cwd=folder, status=status)
+
+
 def test_a_stored_answer_with_no_evidence_is_left_out_until_it_is_discarded(
     project, server, monkeypatch
 ):
@@ -158,7 +163,7 @@ def test_a_stored_answer_with_no_evidence_is_left_out_until_it_is_discarded(
     score = run_stages(folder, rows(folder, "generations")[0].run_date.replace(day=4))["x"]
     assert (score["status"], len(server.requests)) == ("partial", 2)
     assert "--unscored" in score["status_reason"]
-    cli("warehouse", "discard", "--entry", "x", "--unscored", "--reason", "An outage.", cwd=folder)
+    discard_unscored(folder)
     score = run_stages(folder, score["run_date"])["x"]
     assert (score["status"], score["n_passed"], len(server.requests)) == ("complete", 1, 3)
 
@@ -188,29 +193,10 @@ def test_a_reply_that_filled_the_context_is_not_drawn_again_off_the_record(proje
     folder = project(OWN, loop, completion(GOOD), tasks="ab")
     assert [run_stages(folder)["x"]["status"] for _ in range(2)] == ["partial"] * 2
     assert len(server.requests) == 2
-    cli(
-        "warehouse",
-        "discard",
-        "--entry",
-        "x",
-        "--unscored",
-        "--reason",
-        "More context.",
-        cwd=folder,
-    )
+    discard_unscored(folder)
     assert (run_stages(folder)["x"]["n_passed"], len(server.requests)) == (2, 3)
 
 
 def test_a_reply_that_the_default_cap_cut_cannot_be_discarded_alone(project):
     run_stages(folder := project(OWN, completion(None, "length", 4096)))
-    cli(
-        "warehouse",
-        "discard",
-        "--entry",
-        "x",
-        "--unscored",
-        "--reason",
-        "A try.",
-        cwd=folder,
-        status=2,
-    )
+    discard_unscored(folder, status=2)

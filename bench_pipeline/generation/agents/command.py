@@ -69,7 +69,7 @@ class AgentHarness:
         except (SandboxError, Obstacle) as error:
             raise Fault("unreachable", f"the agent did not start: {error}") from None
         if desk.setup and finished.status == _NOT_SET_UP and _SET_UP_LOG in finished.files:
-            raise Fault("unreachable", "the agent did not start: its tree could not be set up")
+            raise Fault("unreachable", "the agent did not start: its checkout could not be set up")
         clean = partial(redacted, entry=self._entry)
         log = clean(finished.files.get(_TRANSCRIPT_FILE, ""))
         transcript = read_transcript(

@@ -1,4 +1,4 @@
-"""What an agent tried that it should not have. The walls stop it; the flags show that it tried."""
+"""What an agent tried that it should not have. The sandbox stops it; the flags show the attempt."""
 
 import re
 from collections.abc import Iterable, Iterator

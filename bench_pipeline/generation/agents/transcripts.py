@@ -25,7 +25,7 @@ class Transcript:
     is_refusal: bool = False
     # The agent could not use its model, which is not the model's failure.
     fault: Fault | None = None
-    # Nor is it if the agent was not let to use its tools.
+    # Nor is it if the agent was not allowed to use its tools.
     tool_fault: Fault | None = None
     had_outage: bool = False
     # It cannot be read to its end.

@@ -32,7 +32,7 @@ def first_message(entry: Entry, problem: Problem, kind: Kind) -> Lead:
 
 def _for_a_base_model(entry: Entry, problem: Problem, kind: Kind) -> Lead:
     if not (lead := kind.to_continue(problem)):
-        fault = f"a base model continues source, and cannot be posed a task such as {problem.id}"
+        fault = f"a base model only continues source code, so it cannot answer {problem.id}"
         raise InputError(f"entry {entry.id!r}: {fault}. Leave its suite out of `suites`.")
     text = _under_conditions(entry, problem, kind.language, lead.text)
     return Lead(text, () if entry.stop else lead.stops)

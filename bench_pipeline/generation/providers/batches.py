@@ -133,7 +133,7 @@ class Batches:
                     gone = f" If it is gone, delete {self._path}" if status == 404 else ""
                     raise _trouble("a batch could not be fetched", error, gone) from None
             if time.monotonic() > deadline or await pause(wait_s, self._spender.stop):
-                raise Fault("failed", "a batch has not ended yet. The next run collects it")
+                raise Fault("failed", "a batch has not finished yet. The next run collects it")
             wait_s = min(2 * wait_s, _LONGEST_POLL_S)
 
     async def _responses(self, batch: dict[str, Any]) -> Responses | None:

@@ -107,7 +107,7 @@ def require_server(entry: Entry) -> None:
     try:
         status = httpx2.get(url, headers=headers, timeout=15).status_code
     except httpx2.HTTPError as error:
-        fault = f"cannot be reached ({type(error).__name__}). Start it, or mend the URL."
+        fault = f"cannot be reached ({type(error).__name__}). Start it, or correct `base_url`."
         raise BenchError(f"entry {entry.id!r}: {entry.url} {fault}") from None
     # Google answers a wrong key with 400. A key that may not list models gets 403, and still works.
     if status == 401 or (status == 400 and entry.provider == "google"):

@@ -103,7 +103,7 @@ class _Budget:
         raise Fault(
             "budget",
             f"{self.name} of ${self.limit_usd:g} has no room for another call, which could cost "
-            f"${needed_usd:.3g}. Raise it, or let the next night go on",
+            f"${needed_usd:.3g}. Raise it, or let the next night continue",
         )
 
 

@@ -1,4 +1,4 @@
-"""Discarding an entry's stored replies, so that they are asked for again."""
+"""Discarding an entry's stored replies, so that the next run regenerates them."""
 
 from datetime import UTC, date, datetime
 
@@ -14,10 +14,12 @@ from bench_pipeline.tables.generation import ATTEMPTS, DISCARDS, REPLIES, Discar
 def discard_replies(
     night: Night, entry: Entry, reason: str, first_asked: date | None, only_unscored: bool
 ) -> int:
-    """Of those that the night would reuse. None is picked by its problem or its verdict, or the
-    failures alone could be drawn again."""
+    """Discards replies that the night would reuse, for every entry that shares them.
+
+    They cannot be picked by problem or verdict, since regenerating only failures raises a score.
+    """
     if entry.is_recorded or entry.router:
-        raise InputError(f"entry {entry.id!r} asks no model, so it has no stored reply.")
+        raise InputError(f"entry {entry.id!r} calls no model, so it has no replies to discard.")
     warehouse, journal = night.warehouse, Journal(night.project, entry)
     with night.project.lock(f"entry-{entry.id}"), journal.held():
         settle(warehouse, journal)

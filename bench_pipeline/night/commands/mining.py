@@ -43,7 +43,7 @@ def mine(
     rewriter = None
     if rewrite:
         if not project or not (entry := project.entry(rewrite)).provider or entry.most_turns > 1:
-            raise InputError("--rewrite needs an entry of this project that asks a model directly.")
+            raise InputError("--rewrite needs an entry that has a `provider` and no repair turns.")
         rewriter = partial(_rewritten, project, entry, out, listener)
     found, texts = Mine(out, clone), read_issues(issues) if issues else {}
     python = (project.languages if project else Languages.without_project())["python"]

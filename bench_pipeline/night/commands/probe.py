@@ -101,7 +101,7 @@ def probe_night(
             probe.warnings += map(refusal, probe.faults[n_faults:])
             del probe.faults[n_faults:]
         probe.warnings += [f"{entry.id}: {advice}" for advice in _advice(entry)]
-    probe.warnings += _over_budget(project, probe)
+    probe.warnings += [*_unpriced_agents(probe), *_over_budget(project, probe)]
     return probe
 
 
@@ -183,6 +183,13 @@ def _estimate(
     return live_estimate(entry, len(planned), n_reused, calls, latest_answers(warehouse, entry))
 
 
+def _unpriced_agents(probe: Probe) -> Iterator[str]:
+    for each in probe.entries:
+        if each.price_source == "agent" and each.cost_usd is None:
+            trial = f"bench-pipeline try --entry {each.entry} --limit 1"
+            yield f"{each.entry}: nothing shows yet what this agent costs. To find out: {trial}"
+
+
 def _over_budget(project: Project, probe: Probe) -> Iterator[str]:
     spent = committed_usd(project, probe.run_date)
     budgets = [
@@ -198,7 +205,7 @@ def _over_budget(project: Project, probe: Probe) -> Iterator[str]:
 
 
 def _advice(entry: Entry) -> Iterator[str]:
-    """What the server decides out of our sight."""
+    """Settings that are valid, but probably do not do what their author expects."""
     routing = entry.extra_body.get("provider")
     is_pinned = isinstance(routing, dict) and routing.keys() & {"order", "only"}
     if entry.provider == "openrouter" and not is_pinned:
@@ -208,4 +215,6 @@ def _advice(entry: Entry) -> Iterator[str]:
     if entry.samples > 1 and entry.temperature == 0:
         yield f"at temperature 0, its {entry.samples} samples will be nearly the same."
     if entry.agent and entry.agent.max_cost_usd and not entry.program.uses("max_cost_usd"):
-        yield "its command does not use {{max_cost_usd}}, so nothing holds the agent to it."
+        why = f"{entry.agent.preset} has no spending limit" if entry.agent.preset else ""
+        why = why or "its command does not use {{max_cost_usd}}"
+        yield f"{why}, so a sample can cost more than `max_cost_usd`."

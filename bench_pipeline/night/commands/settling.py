@@ -1,4 +1,4 @@
-"""Bringing a new record of the log into the latest night, where it makes that night whole."""
+"""Revising the latest night when a new record in the signed log supplies what it was missing."""
 
 from datetime import date
 

@@ -35,7 +35,7 @@ def run(night: Night, entry: Entry) -> Summary:
     repair.require_fit_to_spend(night.warehouse, night.warehouse.damage.open_faults)
     if not _is_as_planned(night, entry):
         fix = "Run the night again, with --revise if a later one is published."
-        raise BenchError(f"its files have changed since {night.day} was planned. {fix}")
+        raise BenchError(f"its files have changed since the night of {night.day} began. {fix}")
     require_admitted(night.project, entry)
     return _summary(generate(night, entry))
 

@@ -94,7 +94,7 @@ def worked_out(
     for_tests = declared.for_tests if profile.packages is None else profile.packages
     wanted = [*declared.dependencies, *for_tests, "pytest", "setuptools"]
     wanted = [each for each in wanted if canonicalize_name(Requirement(each).name) != own]
-    as_of = day and max(day, _usable_from(python), profile.not_before or date.min)
+    as_of = day and max(day, _usable_from(python))
 
     def program() -> Path:
         return Path(str(_interpreter(python, language).program))
@@ -140,5 +140,5 @@ def _interpreter(version: str, language: Language) -> Interpreter:
     try:
         program = python_home(version) / "bin" / f"python{version}"
     except InputError as error:
-        raise Obstacle("no_interpreter", f"Python {version} cannot be had: {error}") from None
+        raise Obstacle("no_interpreter", f"Python {version} cannot be installed: {error}") from None
     return replace(ours, version=version, program=program)

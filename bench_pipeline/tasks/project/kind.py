@@ -152,7 +152,7 @@ class ProjectKind(Kind):
     def controls(self, problem: Problem, floor_s: float) -> Rounds:
         floor_s = max(floor_s, _profile(problem).timeout_s)
         if not (problem.reference and _has_tests(problem)):
-            raise Obstacle("other", "it lacks its real fix or its tests, so it cannot be proved")
+            raise Obstacle("other", "it has no real fix or no tests, so its controls cannot run")
         start = Settled(environment=self._needs(problem, None).environment)
         control: Control = yield from self._controls(problem, start, floor_s)
         return control
@@ -270,7 +270,7 @@ def _hidden_paths(problem: Problem) -> list[str]:
 def _profile(problem: Problem) -> ReplayProfile:
     if not (profile := _tests(problem).profile):
         covered = f"{problem.repository} {_tests(problem).version or ''}".strip()
-        raise Obstacle("no_profile", f"matching is strict, and no profile covers {covered}")
+        raise Obstacle("no_profile", f"no profile covers {covered}, and `strict` is set")
     return profile
 
 

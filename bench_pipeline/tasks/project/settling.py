@@ -137,12 +137,14 @@ def _required(
         must_stay = green & {each for own in staying.values() for each in own} - must_turn
         lost = [n for n, own in staying.items() if not any(e in green or e in flaky for e in own)]
         if len(lost) > max(1, _MOST_LOST * len(staying)):
-            fault = f"{len(lost)} of the {len(staying)} tests that must stay green do not pass"
+            fault = f"{len(lost)} of the {len(staying)} PASS_TO_PASS tests do not pass"
             raise Obstacle("reference_fails", f"with its real fix, {fault}: {abbreviated(lost, 3)}")
     if not must_turn & turning:
         if any(before[0].get(name) == "failed" for name in flaky):
-            raise Obstacle("flaky", f"only flaky tests turn: {abbreviated(sorted(flaky), 3)}")
-        raise Obstacle("wrong_answer_passes", "the empty patch passes its tests")
+            raise Obstacle(
+                "flaky", f"only flaky tests detect the fix: {abbreviated(sorted(flaky), 3)}"
+            )
+        raise Obstacle("wrong_answer_passes", "its tests also pass without the fix")
     may_xfail = (name for name in must_turn | must_stay if after[0][name] == "xfailed")
     found = {"must_turn": must_turn, "must_stay": must_stay, "may_xfail": may_xfail}
     return start.model_copy(update={key: tuple(sorted(each)) for key, each in found.items()}), lost

@@ -1,20 +1,27 @@
 """One program from a chat reply's blocks, for a language that a profile defines."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import takewhile
 
 from bench_pipeline.languages.classes import members_of
 from bench_pipeline.languages.demonstrations import without_demonstrations
+from bench_pipeline.languages.imports import imports_in, lacking_imports
 from bench_pipeline.languages.profile import Syntax
 from bench_pipeline.languages.replies import Block, answer_among
 from bench_pipeline.languages.source_text import Source, Statement, closing
 
 _MOST_BLOCKS = 100
-# An import that names nothing in particular.
-_BRINGS_ALL = re.compile(r"\*|^#|^require|^using ")
-# One of whole packages, which code uses only before a dot.
-_OF_PACKAGES = re.compile(r'import\s*[("]')
+# A name that a string fills in, as Rust's format! does.
+_FILLED_IN = re.compile(r"\{(\w+)[:}]")
+_A_MEMBER = re.compile(r"(?<=[\w)\]\"'][.:])\w+|(?<=\s\.)\w+")
+# What can give a type more methods, and how it names each.
+_EXTENDS = re.compile(
+    r"(?:pub )?(?:trait|impl|mod)\b|class \w+ *\n|func \(|function \w+[.:]|\w+\.\w"
+)
+_A_METHOD = re.compile(
+    r"(?:\b(?:fn|def) |^func \([^)]*\) |^function \w+[.:]|^\w+\.(?:prototype\.)?)(\w+)"
+)
 
 
 def assembled(
@@ -24,9 +31,12 @@ def assembled(
     blocks = blocks[:_MOST_BLOCKS] or [Block("", _unfenced(reply, name, syntax))]
     sources = [Source(block.code, syntax) for block in blocks]
     defining = [at for at, source in enumerate(sources) if source.definition(name)]
+    earlier = []
     if defining:
         written = [at for at in defining if _is_written(sources[at], name)]
-        chosen = sources[answer_among(blocks, written or defining[-1:])]
+        answer = answer_among(blocks, written or defining[-1:])
+        # A corrected version often leaves out the imports that the first one had.
+        chosen, earlier = sources[answer], [sources[at] for at in defining if at < answer]
     elif not blocks[0].code:
         return None
     elif _is_a_body(sources[0]):
@@ -34,10 +44,10 @@ def assembled(
     else:
         return blocks[0].code
     others = [source for at, source in enumerate(sources) if at not in (defining or [0])]
-    code = _with_what_it_lacks(
-        chosen, [*others, Source(closed(opening, syntax), syntax)], name, syntax
-    )
-    return without_demonstrations(code, name, syntax)
+    prompt = Source(closed(opening, syntax), syntax)
+    helpers = _lacking_helpers(chosen, [*others, prompt], name, syntax)
+    imports = lacking_imports(chosen, helpers, [*others, *earlier], prompt, name, syntax)
+    return without_demonstrations(_inserted(chosen, [*imports], helpers), name, syntax)
 
 
 def closed(code: str, syntax: Syntax) -> str:
@@ -48,8 +58,9 @@ def closed(code: str, syntax: Syntax) -> str:
         return tries[n_open] if 0 < n_open < len(tries) else code
     if syntax.grammar:
         return next((each for each in tries if Source(each, syntax).is_well_formed), code)
-    ends = re.search(rf"^{re.escape(syntax.function_end)}", code, re.MULTILINE)
-    return code if ends or code.rstrip().endswith(f"; {syntax.function_end}") else tries[1]
+    bare = Source(code, syntax).bare
+    ends = re.search(rf"^{re.escape(syntax.function_end)}", bare, re.MULTILINE)
+    return code if ends or bare.rstrip().endswith(f"; {syntax.function_end}") else tries[1]
 
 
 def _is_a_body(source: Source) -> bool:
@@ -82,8 +93,10 @@ def _unfenced(reply: str, name: str, syntax: Syntax) -> str:
     return reply if "```" not in reply and re.match(r"\n*(  |\t)", reply) else ""
 
 
-def _with_what_it_lacks(chosen: Source, others: Sequence[Source], name: str, syntax: Syntax) -> str:
-    """The helpers, constants and types that it uses, and the imports, from elsewhere."""
+def _lacking_helpers(
+    chosen: Source, others: Sequence[Source], name: str, syntax: Syntax
+) -> list[Statement]:
+    """The helpers, constants and types that it uses, from elsewhere."""
     offered = [
         each
         for source in others
@@ -92,20 +105,36 @@ def _with_what_it_lacks(chosen: Source, others: Sequence[Source], name: str, syn
         if not {name, "main"} & (each.names if each.kind == "definition" else each.words)
         if not Source(each.text, syntax).definition(name)
     ]
-    words = {word for each in chosen.statements if each.kind != "import" for word in each.words}
+    code = [each for each in chosen.statements if each.kind != "import"]
+    words = {word for each in code for word in _uses(each, syntax)}
+    # Such as an enum whose variants it imports.
+    words |= {each.root for each in imports_in(chosen) if each.root}
+    words |= {e.root for one in others for e in imports_in(one) if e.root and not e.names}
+    members = set(_A_MEMBER.findall(chosen.bare))
     declared = {word for each in chosen.statements for word in each.names}
     taken: list[Statement] = []
     for each in [*reversed(offered)] * 3:  # the latest version of each, and then what those use
         lacking = {word for word in each.names & words - declared if not chosen.definition(word)}
         # Such as the methods of a type that was taken.
         extends = not each.names and any(one.names & each.words for one in taken)
-        if each not in taken and (extends or (lacking and not each.names & declared)):
+        is_needed = lacking or _adds_a_method(each, members, chosen, name)
+        if each not in taken and (extends or (is_needed and not each.names & declared)):
             taken.append(each)
-            words, declared = words | each.words, declared | each.names
-    own_imports = [each for each in chosen.statements if each.kind == "import"]
-    code = "\n".join([chosen.bare, *(each.bare for each in taken)])
-    imports = [*_lacking_imports(own_imports, others, code, words - declared - {name}, name)]
-    return _inserted(chosen, imports, [each for each in offered if each in taken])
+            words, declared = words | _uses(each, syntax), declared | each.names
+            members |= set(_A_MEMBER.findall(each.bare))
+    return [each for each in offered if each in taken]
+
+
+def _uses(statement: Statement, syntax: Syntax) -> frozenset[str]:
+    return statement.words.union(_FILLED_IN.findall(statement.text) if syntax.has_main else ())
+
+
+def _adds_a_method(helper: Statement, called: set[str], chosen: Source, name: str) -> bool:
+    """Code that calls it never names a trait, a reopened class or a prototype."""
+    if not _EXTENDS.match(helper.bare) or name in helper.words:
+        return False
+    added = called.intersection(_A_METHOD.findall(helper.bare))
+    return any(not chosen.definition(each) for each in added)
 
 
 def _inserted(chosen: Source, imports: list[str], helpers: list[Statement]) -> str:
@@ -128,41 +157,3 @@ def _inserted(chosen: Source, imports: list[str], helpers: list[Statement]) -> s
 
 def _is_heading(statement: Statement) -> bool:
     return statement.kind == "import" or bool(re.match(r"package\b|#!", statement.bare))
-
-
-def _lacking_imports(
-    own: list[Statement], others: Sequence[Source], code: str, words: set[str], name: str
-) -> Iterator[str]:
-    """Repeating an import can be an error, and so can one that is not used."""
-    qualifiers = words & set(re.findall(r"(?<![\w.])(\w+)\.", code))
-    have = {each for statement in own for each in _imported(_without_comments(statement))}
-    for source in others:
-        is_prompt = source is others[-1]
-        is_example = not is_prompt and any(name in each.words for each in source.statements)
-        for each in (e for e in source.statements if e.kind == "import"):
-            text = _without_comments(each)
-            new = _imported(text) - have
-            brings_all = _BRINGS_ALL.search(text) and not is_example
-            used = qualifiers if _OF_PACKAGES.match(text.lstrip()) else words
-            wanted = new if is_prompt or brings_all else new & used
-            if wanted and '"\n' in text:  # a list of packages, each on its line
-                lines = text.split("\n")
-                yield "\n".join(e for e in lines if '"' not in e or _imported(e) & wanted)
-            elif wanted and (new == _imported(text) or not is_prompt):
-                yield text
-            have |= wanted
-
-
-def _without_comments(statement: Statement) -> str:
-    """Of an import, whose lines may be only a string."""
-    lines = zip(statement.text.split("\n"), statement.bare.split("\n"), strict=True)
-    return "\n".join(line for line, bare in lines if bare.strip() or line.strip()[:1] == '"')
-
-
-def _imported(text: str) -> set[str]:
-    """The last name of each path in it."""
-    if text.startswith("using "):  # which is needed as well as the header of the same name
-        return {text.partition(";")[0]}
-    paths = re.findall(r"(?:\w+(?:::|[./+-]+))*+(?:\w+|\*)", text)
-    names = {each if "*" in each else re.split(r"::|[./](?!h$)", each)[-1] for each in paths}
-    return names - {"import", "use", "include", "require", "from", "as", "static", "std"}

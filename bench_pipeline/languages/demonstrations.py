@@ -4,14 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from bench_pipeline.languages.imports import PACKAGE, imports_in, packages_in
 from bench_pipeline.languages.profile import Syntax
 from bench_pipeline.languages.source_text import Source, Statement
 
 _OWN_MAIN = "bench_demonstration"
-_PACKAGE = re.compile(
-    r'(?:import +)?(?:(?P<alias>\w+) +)?"(?:[\w.-]+/)*?(?P<name>\w+)(?:/v\d+)?";?'
-)
-_PARAMETERS = re.compile(r"[\w =]{0,200}?(?:\b(?:function|def)\b[\w .:]{0,200}|= ?)\(([^()]*)\)")
+_CALL_OF_MAIN = r"(?<![\w.])main(?=\s*\()"
+_PACKAGE = re.compile(rf"(?:import +)?{PACKAGE.pattern};?")
 _UNSET = re.compile(r"(?:let|var|local) [^(\n]*+\s*")
 _IMPORT_WORDS = {"import", "from", "as", "type", "require", "require_relative"}
 
@@ -66,15 +65,8 @@ def _reached(roots: Iterable[Statement], among: Iterable[Statement]) -> set[Stat
     while waiting:
         if (statement := waiting.pop()) not in found:
             found.add(statement)
-            words = statement.words - _parameters(statement)
-            waiting += [each for word in words for each in declaring.pop(word, ())]
+            waiting += [each for word in statement.words for each in declaring.pop(word, ())]
     return found
-
-
-def _parameters(statement: Statement) -> set[str]:
-    """Of a script's function. A demonstration often reads its input into the same names."""
-    found = _PARAMETERS.match(statement.bare) if statement.kind == "definition" else None
-    return set(re.findall(r"(?:^|,)\s*+(\w++)(?=\s*+(?:[,:=]|$))", found[1] if found else ""))
 
 
 def _showing(
@@ -100,22 +92,24 @@ def _names_of(statements: Iterable[Statement]) -> set[str]:
     return {name for each in statements for name in each.names}
 
 
-def without_own_main(code: str, syntax: Syntax) -> str:
+def without_own_main(code: str, prompt: str, syntax: Syntax) -> str:
     """Removed, so that a mistake in it costs nothing. Renamed, if other code calls it."""
     source = Source(code, syntax)
     mains = {each for each in source.statements if "main" in each.names}
-    if not any("main" in each.calls for each in source.statements if each not in mains):
-        return _without(source, mains)
-    for found in reversed([*re.finditer(r"(?<![\w.])main(?=\s*\()", source.bare)]):
-        code = code[: found.start()] + _OWN_MAIN + code[found.end() :]
-    return code
+    if any("main" in each.calls for each in source.statements if each not in mains):
+        source, mains = Source(source.rewritten(_CALL_OF_MAIN, _OWN_MAIN), syntax), set()
+    # MultiPL-E's prompts import packages for their tests, and answers copy those lines.
+    copied = (each.names for each in imports_in(Source(prompt, syntax)) if each.is_package)
+    return _without(source, mains, {name for names in copied for name in names})
 
 
-def _without(source: Source, spare: set[Statement]) -> str:
-    """Nor the packages that only they use, since an import that is not used can be an error."""
+def _without(source: Source, spare: set[Statement], packages: Iterable[str] = ()) -> str:
+    """Nor their packages, or these, that the rest does not use: that can be an error."""
     # A profile need not say what its imports look like.
     imports = {e for e in source.statements if e.kind == "import" or e.bare.startswith("import")}
-    orphans = _packages_in(spare) - _packages_in(set(source.statements) - imports - spare)
+    orphans = {*packages, *packages_in(spare)} - packages_in(
+        set(source.statements) - imports - spare
+    )
 
     def unless_orphan(package: re.Match[str]) -> str:
         return "" if (package["alias"] or package["name"]) in orphans else package[0]
@@ -129,9 +123,3 @@ def _without(source: Source, spare: set[Statement]) -> str:
 
     start = source.statements[0].start if source.statements else len(source.text)
     return source.text[:start] + "".join(map(kept, source.statements))
-
-
-def _packages_in(statements: Iterable[Statement]) -> set[str]:
-    """Only before a dot is a word a package, and not a variable or a field of that name."""
-    bare = "\n".join(each.bare for each in statements)
-    return set(re.findall(r"(?<!\w)(?<!\w\.)(\w++)\s*+\.", bare))

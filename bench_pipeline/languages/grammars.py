@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Node, Parser, Query, QueryError
 
 from bench_pipeline.errors import InputError
 
@@ -16,6 +16,8 @@ _NOT_CODE = re.compile(
     r"comment|string_(literal_)?(content|fragment)|heredoc_content|regex_pattern|escape_sequence"
     r"|char_literal|character|rune_literal|system_lib_string"
 )
+# These belong to the statement before them.
+_TRAILS = re.compile("comment|heredoc_body")
 # The grammars agree on these fields, and on how they name the nodes that only group others.
 _NAMING_FIELDS = ("name", "declarator", "left", "pattern")
 _GROUP = re.compile(
@@ -30,6 +32,8 @@ class Parsed(NamedTuple):
     statements: list[tuple[int, frozenset[str]]]
     # Comments and the insides of strings.
     not_code: list[tuple[int, int]]
+    comment_starts: set[int]
+    root: Node
 
 
 def parsed(grammar: str, text: str) -> Parsed | None:
@@ -41,12 +45,23 @@ def parsed(grammar: str, text: str) -> Parsed | None:
     if root.has_error:
         return None
     statements, start = [], None
-    for node in (each for each in root.named_children if "comment" not in each.type):
+    for node in (each for each in root.named_children if not _TRAILS.search(each.type)):
         start = node.start_byte if start is None else start
         if node.type != "attribute_item":  # which belongs to the next
             statements.append((start, frozenset(_declared(node))))
             start = None
-    return Parsed(statements, [*_not_code(root)])
+    texts = [*_not_code(root)]
+    comments = {each.start_byte for each in texts if "comment" in each.type}
+    return Parsed(statements, [each.byte_range for each in texts], comments, root)
+
+
+@cache
+def query(grammar: str, text: str) -> Query:
+    try:
+        return Query(_language(grammar), text)
+    except QueryError as error:
+        fix = "Correct it, or remove `locals` from the profile."
+        raise InputError(f"`locals` is not a query for {grammar}: {error}. {fix}") from None
 
 
 @cache
@@ -68,10 +83,10 @@ def _declared(node: Node) -> Iterator[str]:
             yield from _declared(child)
 
 
-def _not_code(root: Node) -> Iterator[tuple[int, int]]:
+def _not_code(root: Node) -> Iterator[Node]:
     waiting = [root]
     while waiting:
         if _NOT_CODE.search((node := waiting.pop()).type):
-            yield node.start_byte, node.end_byte
+            yield node
         else:
             waiting += reversed(node.named_children)

@@ -115,7 +115,9 @@ class Syntax(Table):
     comments_and_strings: Pattern
     definition: Pattern
     declaration: Pattern
+    locals: str | None = None
     imports: Pattern | None = None
+    safe_imports: Pattern | None = None
     remove: Pattern | None = None
     rewrite: tuple[tuple[Pattern, str], ...] = ()
     function_end: str = "}"

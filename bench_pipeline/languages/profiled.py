@@ -238,10 +238,11 @@ class ProfiledLanguage(Language):
         if syntax.has_classes:
             code = classes.without_main(code, syntax)
             return classes.in_class(code, problem.entry_point, classes.OF_A_FUNCTION, syntax)
-        return without_own_main(code, syntax) if syntax.has_main else code
+        return without_own_main(code, self.opening(problem), syntax) if syntax.has_main else code
 
     def _rewritten(self, code: str) -> str:
         removal = [(self._syntax.remove, "")] if self._syntax.remove else []
         for pattern, replacement in (*removal, *self._syntax.rewrite):
-            code = re.sub(pattern, replacement, code, flags=re.MULTILINE)
+            if re.search(pattern, code, re.MULTILINE):
+                code = Source(code, self._syntax).rewritten(pattern, replacement)
         return code

@@ -1,16 +1,17 @@
 """From the code in a chat reply to a Python answer, without its demonstrations and self-tests."""
 
 import ast
+import builtins
 import re
 import symtable
-import textwrap
+import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, takewhile
 
-from bench_pipeline.languages.replies import Block, answer_among
+from bench_pipeline.languages.replies import Block, answer_among, dedented
 
 _DEFINITIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _IMPORTS = ast.Import | ast.ImportFrom
@@ -18,6 +19,7 @@ _TALKS_TO_A_USER = {"print", "pprint", "input", "exit", "quit", "help", "__name_
 _TEST_RUNNERS = {"unittest", "doctest", "pytest"}
 _CODE_START = re.compile(r"^(?:def |async def |class |import |from \S+ import |@\w|\w+ = )", re.M)
 _MOST_CUTS = 50
+_FUTURE = "from __future__ "
 _PRINTS = re.compile(r"\b(print|stdout|write)\b")
 _READS = re.compile(r"\b(input|stdin|open|fileinput|read)\b")
 _PROSE = re.compile(r"[-*#\d. ]*[A-Z][a-z']*\b")
@@ -37,7 +39,7 @@ def extract(blocks: Sequence[Block], reply: str, entry_point: str, prompt: str) 
     defines = re.compile(rf"^[ \t]*(?:(?:async )?def|class) +{name}\b|^{name} *=", re.M)
     if not any(defines.search(block.code) for block in blocks) and defines.search(reply):
         blocks = [Block("", _unfenced(reply, defines))]
-    whole = [textwrap.dedent(block.code) for block in blocks]
+    whole = [dedented(block.code) for block in blocks]
     if defining := [index for index, code in enumerate(whole) if defines.search(code)]:
         versions = {index: _up_to_the_damage(whole[index], defines) for index in defining}
         # A reply may quote the prompt first, or be cut off in a later version.
@@ -47,9 +49,13 @@ def extract(blocks: Sequence[Block], reply: str, entry_point: str, prompt: str) 
             for n in written
             if not any(_grows_into(versions[n], versions[m]) for m in written if m > n)
         ]
-        chosen = versions[answer_among(blocks, written or defining[-1:])]
-        others = [code for index, code in enumerate(whole) if index not in defining]
-        return _without_demonstrations(_with_helpers(chosen, others), entry_point)
+        answer = answer_among(blocks, written or defining[-1:])
+        others = [_statements(code) for index, code in enumerate(whole) if index not in defining]
+        # A corrected version often leaves out the imports that the first one had.
+        earlier = (each for n in defining if n < answer for each in _statements(versions[n]))
+        others.insert(0, [each for each in earlier if isinstance(each.node, _IMPORTS)])
+        code = _with_helpers(versions[answer], others, entry_point, prompt)
+        return _without_demonstrations(code, entry_point)
     for code in [block.code for block in blocks] or [reply]:
         if body := _as_body(code, prompt):
             return _without_demonstrations(body, entry_point)
@@ -70,9 +76,9 @@ def programs(blocks: Sequence[Block], reply: str) -> list[Block]:
         codes = ("".join(lines[start:end]) for start, end in spans)
         blocks = [Block("", code) for code in islice(filter(parsed, codes), 1)]
     printing = [block for block in blocks if _PRINTS.search(block.code)]
-    whole = [block for block in printing if parsed(textwrap.dedent(block.code))]
+    whole = [block for block in printing if parsed(dedented(block.code))]
     reading = [block for block in whole if _READS.search(block.code)]
-    return [replace(block, code=textwrap.dedent(block.code)) for block in reading or whole]
+    return [replace(block, code=dedented(block.code)) for block in reading or whole]
 
 
 def _is_prose(line: str) -> bool:
@@ -81,7 +87,7 @@ def _is_prose(line: str) -> bool:
 
 def _unfenced(reply: str, defines: re.Pattern[str]) -> str:
     """The code in a reply that has prose before it and no fence."""
-    reply = textwrap.dedent(reply)
+    reply = dedented(reply)
     starts = [0, *(found.start() for found in _CODE_START.finditer(reply))][:_MOST_CUTS]
     candidates = [reply[start:] for start in starts if defines.search(reply, start)]
     for candidate in candidates:
@@ -146,27 +152,70 @@ def _as_body(block: str, prompt: str) -> str | None:
     if module and any(isinstance(node, _DEFINITIONS) for node in module.body[-1:]):
         return None
     # Providers trim a reply, which takes the indentation of its first line alone.
-    for body in (block, textwrap.indent(block, "    "), "    " + block):
+    for body in (block, _indented(block, module), "    " + block):
         if body[0] in " \t" and parsed(code := prompt.rstrip("\n") + "\n" + body):
             return code
     return None
 
 
-def _with_helpers(code: str, other_blocks: list[str]) -> str:
+def _indented(block: str, module: ast.Module | None) -> str:
+    """The later lines of a string stay as they are."""
+    nodes = ast.walk(module) if module else ()
+    strings = (each for each in nodes if isinstance(each, ast.Constant | ast.JoinedStr))
+    inside = {n for each in strings for n in range(each.lineno, each.end_lineno or 0)}
+    lines = enumerate(block.split("\n"))
+    return "\n".join(
+        line if n in inside or not line.strip() else f"    {line}" for n, line in lines
+    )
+
+
+def _with_helpers(
+    code: str, others: list[list["_Statement"]], entry_point: str, prompt: str
+) -> str:
     """Add the imports, helpers and constants that the code uses and other blocks define."""
     statements = _statements(code)
     bound = {name for each in statements for name in each.binds}
-    wanted = {name for each in statements for name in each.uses} - bound
+    used = {name for each in statements for name in each.uses}
     offered = [
         each
-        for block in other_blocks
-        for each in _statements(block)
+        for block in others
+        for each in block
         if isinstance(each.node, _DEFINITIONS | _IMPORTS | ast.Assign | ast.AnnAssign)
         and not each.binds & bound
     ]
-    needed = _closure(wanted, offered)
-    helpers = [ast.unparse(each.node) + "\n" for each in offered if each.binds & needed]
-    return "".join(helpers) + code if parsed("".join(helpers) + code) else code
+    needed = _closure(used - bound, offered)
+    helpers = [each for each in offered if each.binds & needed]
+    unknown = needed.difference(
+        bound, dir(builtins), re.findall(r"\w+", prompt), *(each.binds for each in helpers)
+    )
+    unnamed = [e for block in others for e in _unnamed_imports(block, used, unknown, entry_point)]
+    own = {ast.unparse(each.node) for each in statements}
+    added = dict.fromkeys(ast.unparse(e.node) for e in unnamed if e not in helpers)
+    texts = [*(each for each in added if each not in own), *(ast.unparse(e.node) for e in helpers)]
+    # An import from __future__ has to stay first.
+    texts.sort(key=lambda text: not text.startswith(_FUTURE))
+    futures = (e.lines[-1] for e in statements if ast.unparse(e.node).startswith(_FUTURE))
+    lines, top = code.split("\n"), max(futures, default=0)
+    whole = "\n".join([*lines[:top], *texts, *lines[top:]])
+    return whole if parsed(whole) else code
+
+
+def _unnamed_imports(
+    block: list["_Statement"], used: set[str], unknown: set[str], entry_point: str
+) -> Iterator["_Statement"]:
+    """Those that code can need though they bind no name that it lacks."""
+    is_example = any(entry_point in each.uses for each in block)
+    for each in block:
+        match each.node:
+            case ast.ImportFrom(module="__future__"):
+                yield each
+            case ast.ImportFrom(module=str(module), names=[ast.alias(name="*")]) if unknown:
+                # A usage example may import the answer's own file.
+                if not is_example or module.partition(".")[0] in sys.stdlib_module_names:
+                    yield each
+            case ast.Import(names=names) if each.binds <= used:
+                if any("." in one.name and not one.asname for one in names):
+                    yield each
 
 
 def _without_demonstrations(code: str, entry_point: str) -> str:

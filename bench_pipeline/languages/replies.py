@@ -1,14 +1,13 @@
 """Finding the code in a chat reply: the steps that are the same for every language."""
 
 import re
-import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 # Part of every verdict's key. Raise it whenever a reply could give other code than before, here or
 # in a language's own steps.
-EXTRACTOR_VERSION = 3
+EXTRACTOR_VERSION = 4
 
 # A word for reasoning in any brackets: <think>, [THINK], <seed:think>, <|begin_of_thought|>.
 _TAG = r"[<\[\u25c1]\|?{}(?:\w+:)?(?:think|thinking|thought|reasoning)\|?[>\]\u25b7]"
@@ -122,11 +121,17 @@ def fenced_blocks(reply: str) -> list[Block]:
             continue
         code = "\n".join(_until_closed(lines, opening["fence"], len(before)))
         # Under a list item, a fence and its code are indented together.
-        code = textwrap.dedent(code) if before.isspace() else code
+        code = dedented(code) if before.isspace() else code
         if code.strip():
             blocks.append(Block(opening["label"].lower(), code + "\n", "\n".join(prose)))
         prose = []
     return blocks
+
+
+def dedented(code: str) -> str:
+    """`textwrap.dedent` would also empty each line of spaces, which may be part of a string."""
+    margin = min(re.findall(r"(?m)^[ \t]*(?=\S)", code), key=len, default="")
+    return re.sub(f"(?m)^{margin}", "", code)
 
 
 def _starts_in_a_fence(reply: str) -> bool:

@@ -1,12 +1,14 @@
 """Source as top-level statements: by the profile's grammar, or else by brackets and indentation."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from bench_pipeline.languages.grammars import parsed
+from bench_pipeline.languages import scopes
+from bench_pipeline.languages.grammars import parsed, query
 from bench_pipeline.languages.profile import Syntax
 
 _BRACKET = re.compile(r"[()\[\]{}]")
@@ -17,6 +19,8 @@ _A_FUNCTION = re.compile(
 _A_TYPE = re.compile(r"\b(?:class|struct|enum|type|interface|trait|module)\s+(\w+)")
 # A line that starts so belongs to the statement above it.
 _GOES_ON = r"[\s{})\].]|(?:end|else|elseif|elsif|until|when|rescue|ensure|fi|done|esac)\b"
+# A `value` is worked out when the program starts, and a `definition` only when it is used.
+_Kind = Literal["import", "definition", "value", "action"]
 
 
 @dataclass(frozen=True)
@@ -26,17 +30,18 @@ class Statement:
     text: str
     # With comments and strings blanked.
     bare: str
-    # A `value` is worked out when the program starts, and a `definition` only when it is used.
-    kind: Literal["import", "definition", "value", "action"]
+    kind: _Kind
     names: frozenset[str]
+    # With its parameters, local variables and members blanked too.
+    outward: str
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return frozenset(re.findall(r"[$\w]+", self.bare))
+        return frozenset(scopes.WORD.findall(self.outward))
 
     @cached_property
     def calls(self) -> frozenset[str]:
-        return frozenset(re.findall(r"(?<![\w.])(\w++)\s*+\(", self.bare))
+        return frozenset(re.findall(r"(?<![\w.])(\w++)\s*+\(", self.outward))
 
 
 class Source:
@@ -44,11 +49,12 @@ class Source:
         self.text = text
         self._syntax = syntax
         self._parsed = parsed(syntax.grammar, text) if syntax.grammar else None
-        # The same length and lines, with comments and strings blanked.
         if self._parsed:
-            self.bare = _edited(text, self._parsed.not_code, " ")
+            self._not_code = self._parsed.not_code
         else:
-            self.bare = re.sub(syntax.comments_and_strings, blanked, text)
+            self._not_code = [e.span() for e in re.finditer(syntax.comments_and_strings, text)]
+        # The same length and lines, with comments and strings blanked.
+        self.bare = _edited(text, self._not_code, " ")
 
     @property
     def is_well_formed(self) -> bool:
@@ -73,6 +79,41 @@ class Source:
         return [
             self._statement(at, end, names) for (at, names), end in zip(found, ends, strict=False)
         ]
+
+    def mentions(self, name: str) -> bool:
+        return name in scopes.WORD.findall(self.bare)
+
+    def rewritten(self, pattern: str, replacement: str) -> str:
+        """As `re.sub` has it, but a match never starts inside a string or a comment."""
+        search, pieces, done, position = re.compile(pattern, re.MULTILINE).search, [], 0, 0
+        while position <= len(self.text) and (found := search(self.text, position)):
+            if end := self._end_of_text_around(found.start()):
+                position = end
+            else:
+                pieces += [self.text[done : found.start()], found.expand(replacement)]
+                done, position = found.end(), max(found.end(), found.start() + 1)
+        return "".join([*pieces, self.text[done:]])
+
+    def without_comments(self, statement: Statement) -> str:
+        first, last = (
+            bisect_right(self._not_code, (at,)) for at in (statement.start, statement.end)
+        )
+        comments = (
+            (start - statement.start, end - statement.start)
+            for start, end in self._not_code[first:last]
+            if self._starts_a_comment(start)
+        )
+        return _edited(statement.text, comments, "")
+
+    def _starts_a_comment(self, at: int) -> bool:
+        return at in self._parsed.comment_starts if self._parsed else self.text[at] not in "\"'`"
+
+    def _end_of_text_around(self, at: int) -> int | None:
+        before = bisect_right(self._not_code, (at + 1,))
+        start, end = self._not_code[before - 1] if before else (0, 0)
+        # A grammar's strings are without their quotes, so their first character is inside too.
+        is_opening = at == start < end and (not self._parsed or self._starts_a_comment(at))
+        return end if at < end and not is_opening else None
 
     def is_declaration(self, statement: Statement) -> bool:
         """Whether it may stand at the top of a program."""
@@ -101,15 +142,25 @@ class Source:
         is_control = re.match(r"(for|if|while|return)\b", bare)
         assignment = None if is_control else _ASSIGNS.match(bare)
         names = self._names(bare, assignment) if names is None else names
+        kind: _Kind = "definition" if re.match(syntax.declaration, bare) else "action"
         if syntax.imports and re.match(syntax.imports, text, re.MULTILINE):
-            return Statement(start, end, text, bare, "import", frozenset())
-        if assignment and not bare.startswith("#"):
+            kind, names = "import", frozenset()
+        elif assignment and not bare.startswith("#"):
             is_definition = _A_FUNCTION.match(bare, assignment.end()) or _A_TYPE.match(bare)
-            return Statement(
-                start, end, text, bare, "definition" if is_definition else "value", names
-            )
-        is_declared = re.match(syntax.declaration, bare)
-        return Statement(start, end, text, bare, "definition" if is_declared else "action", names)
+            kind = "definition" if is_definition else "value"
+        if self._outward:
+            outward = self._outward[start:end]
+        else:
+            can_guess = kind == "definition" and not syntax.has_classes
+            outward = scopes.guessed_without_locals(bare) if can_guess else bare
+        return Statement(start, end, text, bare, kind, names, outward)
+
+    @cached_property
+    def _outward(self) -> str | None:
+        grammar, locals_query = self._syntax.grammar, self._syntax.locals
+        if not (self._parsed and grammar and locals_query):
+            return None
+        return scopes.without_locals(self.bare, self._parsed.root, query(grammar, locals_query))
 
     def _names(self, bare: str, assignment: re.Match[str] | None) -> frozenset[str]:
         head = re.split(r"[{\n]", bare[:500], maxsplit=1)[0]
@@ -122,18 +173,10 @@ class Source:
         return frozenset(re.findall(r"(?<![.\w])(\w+)\s*(?=,|$)", target))
 
 
-def blanked(found: re.Match[str]) -> str:
-    return _blank(found[0], " ")
-
-
-def _blank(text: str, filler: str) -> str:
-    return re.sub(r"[^\n]", filler, text)
-
-
 def _edited(text: str, spans: Iterable[tuple[int, int]], filler: str) -> str:
     pieces, position = [], 0
     for start, end in spans:
-        pieces += [text[position:start], _blank(text[start:end], filler)]
+        pieces += [text[position:start], re.sub(r"[^\n]", filler, text[start:end])]
         position = end
     return "".join([*pieces, text[position:]])
 

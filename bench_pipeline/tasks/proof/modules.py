@@ -10,7 +10,11 @@ from bench_pipeline.languages.replies import fenced_blocks
 _NAME = r"\s+((?:«[^»]*»|[^\s(\[{:⦃])+?)(?:\.\{|(?=[\s(\[{:⦃]))"
 _THEOREM = re.compile(rf"\b(?:theorem|lemma){_NAME}")
 _DEFINITION = re.compile(rf"^(?:\w+ )?(?:def|abbrev|inductive|structure|class|axiom){_NAME}", re.M)
-_IMPORT = re.compile(r"^import .*\n?", re.MULTILINE)
+# Comments and strings match too, so that a line within one is never taken for an import.
+_IMPORT = re.compile(
+    r'(--.*|/-(?s:.*?)(?:-/|\Z)|\'\\?"\'|"(?:\\.|[^"\\])*+"?)|^(import .*)\n?', re.M
+)
+_HEADING = re.compile(r"(?:\s*+(?:import|open|set_option|--).*+)++\s*")
 _SETTING = re.compile(r"^(?:open|namespace|section|set_option|variable|universe)\b.*\n?", re.M)
 _TACTIC = re.compile(
     r"\s*(intros?|simp\w*|omega|induction|cases|rcases|obtain|unfold|exact|apply|refine|rw|decide"
@@ -52,8 +56,8 @@ def module(problem: Problem, code: str) -> str:
     if name_of(problem) not in _THEOREM.findall(code):
         return continued(problem, code)
     header = _tests(problem).header
-    imports = dict.fromkeys(each.strip() for each in _IMPORT.findall(f"{header}\n{code}"))
-    given, own = _IMPORT.sub("", header), _IMPORT.sub("", code)
+    imports = dict.fromkeys(e.strip() for _, e in _IMPORT.findall(f"{header}\n{code}") if e)
+    given, own = _IMPORT.sub(r"\1", header), _IMPORT.sub(r"\1", code)
     if given.strip() in own or {*_DEFINITION.findall(given)} & {*_DEFINITION.findall(own)}:
         given = "".join(line for line in _SETTING.findall(given) if line.strip() not in own)
     return "\n".join([*imports, given + own])
@@ -72,6 +76,7 @@ def proof_in(problem: Problem, reply: str, labels: Sequence[str]) -> str | None:
     for earlier in reversed(codes[: codes.index(proof)]):
         lemmas = {*_THEOREM.findall(earlier)}
         is_needed = any(name in proof for name in lemmas) and not _SORRY.search(earlier)
+        is_needed = is_needed or bool(_HEADING.fullmatch(earlier))
         if is_needed and lemmas.isdisjoint(_THEOREM.findall(proof)) and _THEOREM.search(proof):
             proof = f"{earlier}\n{proof}"
     return proof

@@ -10,20 +10,11 @@ import scipy.stats  # noqa: F401 (it reserves memory for each core, which must p
 from bench_pipeline import files, limits
 from bench_pipeline.cli.main import app
 from bench_pipeline.errors import InputError
-from bench_pipeline.limits import FileLimits, Limit
-from bench_pipeline_tests.support.needs import CHECKOUT
+from bench_pipeline.limits import FileLimits
 from bench_pipeline_tests.support.oversized import CASES, limit_named
 
 # Merely reading this much takes seconds, so here they are lower. benchmarks/refusals.py has them whole.
 LOWERED = {"GZIP", "ALL_PACKED_TESTS", "PACKED_TESTS", "ANSWERS.size", "RESULTS.size"}
-
-
-def every_limit():
-    for name, value in vars(limits).items():
-        if isinstance(value, Limit):
-            yield name
-        elif isinstance(value, FileLimits):
-            yield from (f"{name}.{part}" for part in value._fields)
 
 
 @contextmanager
@@ -54,14 +45,8 @@ def test_input_past_a_limit_is_refused_under_a_memory_cap(tmp_path, monkeypatch,
     )
 
 
-def test_every_limit_has_a_case_and_a_row_in_the_docs():
-    assert {name for name, _ in CASES.values()} == set(every_limit())
-    page = (CHECKOUT / "docs/limits.md").read_text()
-    stated = re.findall(r"(?m)^\| (.+?) \| ([\d,]+) (.+?) \|", page)
-    enforced = map(limit_named, every_limit())
-    assert sorted((subject.lower(), most, unit) for subject, most, unit in stated) == sorted(
-        (each.subject.lower(), f"{each.most:,}", each.unit) for each in enforced
-    )
+def test_every_limit_has_a_case():
+    assert {name for name, _ in CASES.values()} == set(limits.every_limit())
 
 
 @pytest.mark.parametrize("end", ["\n", "\r"])

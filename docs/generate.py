@@ -15,11 +15,22 @@ import typer
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
+from bench_pipeline import limits
 from bench_pipeline.cli.help import JOBS, examples_of
 from bench_pipeline.cli.main import app
 from bench_pipeline.config.file import Config
+from bench_pipeline.config.replay import Profiles
+from bench_pipeline.corpus.formats import native
+from bench_pipeline.generation.recorded import AnswerLine
+from bench_pipeline.languages.diagnostics import CATEGORIES, MOST_DIAGNOSTICS
+from bench_pipeline.languages.profile import Profile
+from bench_pipeline.languages.rendering import TEMPLATES
+from bench_pipeline.recompute.folder import MAX_BUNDLE_BYTES
 from bench_pipeline.tables.catalog import TABLES
 from bench_pipeline.tables.schema import Table
+from bench_pipeline.tasks.kind import MAX_ANSWER_CHARACTERS
+from bench_pipeline.tasks.verdicts import OUTCOMES
+from bench_pipeline.verification.integrity import FLAGS
 from bench_pipeline.warehouse.database import query
 from bench_pipeline.warehouse.store import Warehouse
 
@@ -73,6 +84,13 @@ def default_of(field: FieldInfo) -> str:
     )
 
 
+def model_keys(model: type[BaseModel]) -> Iterator[str]:
+    rows = [[f"`{key}`", default_of(field), text] for key, (text, field) in keys_of(model).items()]
+    rows.sort(key=lambda row: row[1] != "required")
+    yield " ".join((model.__doc__ or "").split())
+    yield table(["Key", "Default", "Meaning"], rows) if rows else ""
+
+
 def settings_page() -> Iterator[str]:
     yield "# Settings"
     yield (
@@ -80,13 +98,7 @@ def settings_page() -> Iterator[str]:
         "letters, digits, `.`, `_` and `-`. An unknown key is an error that suggests the nearest."
     )
     for header, model in setting_tables():
-        rows = [
-            [f"`{key}`", default_of(field), text] for key, (text, field) in keys_of(model).items()
-        ]
-        rows.sort(key=lambda row: row[1] != "required")
-        yield f"## `{header}`"
-        yield " ".join((model.__doc__ or "").split())
-        yield table(["Key", "Default", "Meaning"], rows) if rows else ""
+        yield from (f"## `{header}`", *model_keys(model))
 
 
 def sql_type(kind: object) -> str:
@@ -196,8 +208,86 @@ def commands_page() -> Iterator[str]:
         yield table(["Argument", "Meaning"], rows)
 
 
+def limits_page() -> Iterator[str]:
+    yield "# Limits on input"
+    yield (
+        "Input over a limit is refused with exit status 2, and a message that names the file, the "
+        "limit and the fix. Sizes count after gzip is expanded, and blank lines count as lines. "
+        "[Sandboxes](sandbox.md) has the limits on a running answer."
+    )
+    rows = [
+        [each.subject[0].upper() + each.subject[1:], f"{each.most:,} {each.unit}", each.note]
+        for each in limits.every_limit().values()
+    ]
+    rows.append(["A bundle", f"{MAX_BUNDLE_BYTES:,} bytes", "A larger one fails its audit unread"])
+    rows.append(["One answer", f"{MAX_ANSWER_CHARACTERS:,} characters", "More is `no_answer`"])
+    yield table(["Input", "At most", "Notes"], rows)
+    yield (
+        "Sizes and lines are counted before a file is loaded. The other limits are checked as each "
+        "record is read. Input is held in memory, and near the limits it needs several gigabytes."
+    )
+    yield (
+        "Answers and CSV may come from a pipe, such as `<(zcat answers.jsonl.gz)`, if it has a "
+        "writer within 2 seconds. Devices, sockets and broken links are refused."
+    )
+    yield "## Measured"
+    yield (
+        "`python -m benchmarks.refusals` gives the command line an input over each limit, with "
+        "memory capped at 1 GB. On 2 shared cores of an AMD EPYC, each is refused in under 6 CPU "
+        "seconds. The slowest is gzip that expands to 500 MB."
+    )
+
+
+def glossary(heads: list[str], meanings: dict[str, str]) -> str:
+    return table(heads, [[f"`{name}`", meaning] for name, meaning in meanings.items()])
+
+
+def file_keys(model: type[BaseModel]) -> Iterator[str]:
+    yield from model_keys(model)
+    for header, inner in setting_tables(model):
+        yield from (f"### `{header}`", *model_keys(inner))
+
+
+def formats_page() -> Iterator[str]:
+    yield "# Formats"
+    yield "The files that you write, and the values in a verdict."
+    yield "## An answers file"
+    yield from model_keys(AnswerLine)
+    yield (
+        "A line has one of `completion`, `solution` and `response`, or a list of them for several "
+        "samples. Null and `NaN` mean unknown. A line with an `error` and no answer is counted, "
+        "but not graded. `model` separates several models' answers. Other keys are ignored."
+    )
+    yield "## Outcomes"
+    yield glossary(["Outcome", "Meaning"], OUTCOMES)
+    yield "## Integrity flags"
+    yield "Each flag in `verdicts.flags` has its evidence. See [The judge](judge.md)."
+    yield glossary(["Flag", "Raised by"], FLAGS)
+    yield "## Failure classes"
+    yield (
+        f"The table `diagnostics` has up to {MOST_DIAGNOSTICS} compiler messages for an answer. "
+        "A language profile's rules give each a class and a category. `failure_classes` ranks the "
+        "classes, and counts a rejected answer once, under its first error."
+    )
+    yield glossary(["Category", "Meaning"], CATEGORIES)
+    yield "## A native problem"
+    yield "A [problem](problems.md) is a folder, whose name is its id."
+    yield glossary(["File", "Holds"], native.FILES)
+    yield from ("### Its settings", *model_keys(native.ProblemSettings))
+    yield from ("### Its cases", *model_keys(native.CaseLine), *model_keys(native.StdioLine))
+    yield "## A repository's profile"
+    yield from file_keys(Profiles)
+    yield "A native problem's `[project]` table takes these keys too, except `repo` and `versions`."
+    yield "## A language profile"
+    yield from file_keys(Profile)
+    yield "### Templates"
+    yield "In each, `spelt(type)` writes a type, and `nested(type)` lists it and those inside it."
+    yield glossary(["File", "Holds"], TEMPLATES)
+
+
 def pages() -> dict[Path, str]:
     made = {"settings": settings_page, "tables": tables_page, "commands": commands_page}
+    made |= {"limits": limits_page, "formats": formats_page}
     return {
         Path(__file__).with_name(f"{name}.md"): "\n\n".join(filter(None, [NOTICE, *page()])) + "\n"
         for name, page in made.items()

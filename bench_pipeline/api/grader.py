@@ -1,4 +1,4 @@
-"""`Grader` keeps a suite's sandboxes warm, and is asked often."""
+"""Grading inside another program, such as a training loop, with sandboxes that stay warm."""
 
 import os
 import threading
@@ -102,7 +102,8 @@ class Grader:
     def grade(self, answers: Iterable[Mapping[str, Any]], *, share: bool = False) -> list[Verdict]:
         """A verdict for each answer, in order. An answer is like a line of an answers file.
 
-        With `share`, an answer that fails is run again on every case, to fill `share_passed`.
+        With `share`, an answer that fails is run again on every case, to fill `share_passed`. That
+        never changes its verdict. If it reaches a limit or exits, the remaining cases fail.
         """
         read = []
         for position, line in enumerate(answers):

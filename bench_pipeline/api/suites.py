@@ -62,6 +62,8 @@ def _owners(suite: Suite) -> Iterator[tuple[Path, tuple[Suite, ...]]]:
             try:
                 suites = Project.load(folder).config.suites
             except InputError as error:
-                raise InputError(f"{error} It is read to learn what is held out.") from None
+                raise InputError(
+                    f"{error} The Grader reads this project to find its held-out problems."
+                ) from None
             if home in map(home_of, suites):
                 yield folder, tuple(suites)

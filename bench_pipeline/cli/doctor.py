@@ -8,9 +8,9 @@ from bench_pipeline.errors import BenchError
 def doctor(
     folder: ProjectOption = HERE, language: LanguageOption = None, sandbox: SandboxOption = None
 ) -> None:
-    """Show which sandboxes work, and prove each language's profile with a self-test.
+    """Show which sandboxes work, and run each language's self-tests.
 
-    A shipped language that the project does not use may be absent without failing the check.
+    A missing toolchain fails the check only if the project uses that language.
     """
     from bench_pipeline.config.sandbox import Sandbox
     from bench_pipeline.project import languages_at, project_at

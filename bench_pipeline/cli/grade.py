@@ -31,7 +31,13 @@ def grade(
     sandbox: SandboxOption = None,
     workers: Annotated[
         int | None,
-        typer.Option(metavar="N", min=1, max=1024, help="Sandboxes.", show_default="one a core"),
+        typer.Option(
+            metavar="N",
+            min=1,
+            max=1024,
+            help="How many sandboxes to run at once.",
+            show_default="one per core",
+        ),
     ] = None,
     timeout: Annotated[
         float,
@@ -39,7 +45,7 @@ def grade(
             metavar="S",
             min=0.05,
             max=3600,
-            help="CPU seconds for an answer; more where the reference is slow.",
+            help="CPU seconds for an answer. It is raised if the reference is slow.",
         ),
     ] = 3.0,
     tests: Annotated[
@@ -52,11 +58,14 @@ def grade(
     packages: Annotated[
         list[str] | None,
         typer.Option(
-            "--package", metavar="NAME", help="A Python package beside NumPy. Repeat for more."
+            "--package",
+            metavar="NAME",
+            help="A Python package that answers may import. Repeatable.",
         ),
     ] = None,
     project: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Use this project's profiles and toolchains.")
+        Path | None,
+        typer.Option(metavar="DIR", help="Use this project's language profiles and toolchains."),
     ] = None,
     repos: ReposOption = None,
     task: Annotated[
@@ -70,14 +79,14 @@ def grade(
         typer.Option(metavar="DIR", help="A built Lake project that proofs may import."),
     ] = None,
     no_cache: Annotated[
-        bool, typer.Option("--no-cache", help="Neither reuse verdicts nor keep them.")
+        bool, typer.Option("--no-cache", help="Do not read or write cached verdicts.")
     ] = False,
     k: Annotated[
         str, typer.Option("--k", metavar="K,...", help="The values of k for pass@k.")
     ] = "1,10,100",
     as_json: JsonOption = False,
 ) -> None:
-    """Grade a file of answers in a sandbox."""
+    """Grade a file of answers in a sandbox, without a project."""
     from bench_pipeline.config.sandbox import Sandbox
     from bench_pipeline.config.suites import Suite
     from bench_pipeline.corpus.formats.loading import recognise

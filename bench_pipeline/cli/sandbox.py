@@ -17,10 +17,13 @@ from bench_pipeline.cli.options import (
 )
 from bench_pipeline.errors import BenchError, InputError, counted
 
-app = typer.Typer(help="Pin an image, and check verdicts on another.", no_args_is_help=True)
+app = typer.Typer(
+    help="Build a Docker image, or regrade a night on another one.", no_args_is_help=True
+)
 
 ToolchainOption = Annotated[
-    Path | None, typer.Option(metavar="PROGRAM", help="Its compiler or interpreter on this host.")
+    Path | None,
+    typer.Option(metavar="PROGRAM", help="The language's compiler or interpreter on this host."),
 ]
 
 
@@ -56,11 +59,13 @@ def replay(
     folder: ProjectOption = HERE,
     night: NightOption = None,
     sandbox: SandboxOption = None,
-    image: Annotated[str | None, typer.Option(metavar="NAME", help="A Docker image.")] = None,
+    image: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The Docker image to grade in.")
+    ] = None,
     toolchain: ToolchainOption = None,
     language: LanguageOption = None,
     record: Annotated[
-        bool, typer.Option("--record", help="Store a finding if two builds disagree.")
+        bool, typer.Option("--record", help="Store a finding if any verdict differs.")
     ] = False,
     output: FormatOption = Format.TABLE,
 ) -> None:

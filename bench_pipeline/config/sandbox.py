@@ -11,19 +11,19 @@ SandboxName = Literal["auto", "docker", "landlock", "local", "none"]
 
 
 class Cluster(Table):
-    """A Dask [cluster](sandbox.md#a-cluster) to grade on. It needs the extra `cluster`."""
+    """A Dask [cluster](sandbox.md#a-cluster) to grade on. Install `bench-pipeline[cluster]`."""
 
     scheduler: str
-    """Its address."""
+    """The scheduler's address, such as `tls://HOST:8786`."""
     tls_ca_file: FilePath | None = None
-    """The authority's certificate, for a `tls://` address."""
+    """The certificate authority's file, for a `tls://` address."""
     tls_cert_file: FilePath | None = None
-    """Our certificate."""
+    """The client's certificate."""
     tls_key_file: FilePath | None = None
-    """Our key, if the certificate's file lacks it."""
+    """The client's key, if it is not in the certificate's file."""
 
     @model_validator(mode="after")
-    def _tls_is_whole(self) -> Self:
+    def _tls_is_complete(self) -> Self:
         given = [self.scheduler.startswith("tls://"), self.tls_ca_file, self.tls_cert_file]
         if any([*given, self.tls_key_file]) and not all(given):
             raise ValueError(
@@ -38,19 +38,20 @@ class Sandbox(Table):
     backend: Annotated[SandboxName, BeforeValidator(folded)] = "auto"
     """`auto`, `local`, `docker`, `landlock` or `none`. `--sandbox` overrides it."""
     workers: int = Field(default_factory=lambda: min(os.cpu_count() or 1, 16), ge=1, le=1024)
-    """Sandboxes at once; one a core, up to 16."""
+    """How many sandboxes run at once. The default is one per core, up to 16."""
     timeout_s: float = Field(3.0, gt=0, le=3600)
-    """CPU seconds for an answer; more where the reference is slow."""
+    """CPU seconds for an answer. It is raised if the reference is slow."""
     memory_mb: int = Field(1024, ge=64, le=1 << 20)
-    """For an answer."""
+    """The memory that an answer may use, over all its processes."""
     output_mb: int = Field(16, ge=1, le=256)
-    """The most that an answer may print."""
+    """The most that an answer may print. Its log keeps the first and last 2,000 bytes."""
 
 
 class LanguageSettings(Table):
-    """Which build of a [language](languages.md) grades."""
+    """Which build of a [language](languages.md) to grade with."""
 
     toolchain: FilePath | None = None
-    """Its compiler or interpreter on this host."""
+    """The path of its compiler or interpreter on this host."""
     image: str | None = None
-    """A Docker image that has it."""
+    """A Docker image with the toolchain and Python 3.11 or later. Answers can import its Python
+    packages. The suite's are added, and so is NumPy if the image lacks it and has `libstdc++`."""

@@ -1,4 +1,8 @@
-"""Tests that share a program with the answer, made wrong so that they must fail."""
+"""Tests that share a program with the answer, made wrong so that they must fail.
+
+An answer passes only if it fails one of these, and if with the real tests its program prints a word
+that was chosen at random for that run. A plainly false assertion catches only a replaced `assert`.
+"""
 
 import re
 

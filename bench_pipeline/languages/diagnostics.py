@@ -8,6 +8,15 @@ from typing import Any, NamedTuple
 from bench_pipeline.languages.profile import Description, Rule
 
 CATCH_ALL = "unclassified", "other"
+CATEGORIES = {
+    "canonical": "A warning about style, such as `==` where the language prefers `is`. It does not "
+    "affect the score.",
+    "surface": "An error that is easy to fix, such as `&&` for `and`, or a missing import.",
+    "structural": "A misunderstanding of the language, such as an `Option` used as its value.",
+    CATCH_ALL[
+        1
+    ]: "No rule matched. You get a warning if over 20% of three or more errors are here.",
+}
 MOST_DIAGNOSTICS = 50
 
 

@@ -102,6 +102,10 @@ class Language(ABC):
     @abstractmethod
     def returning(self, problem: Problem, value: str) -> str: ...
 
+    def echoing(self, problem: Problem, through: str | None = None) -> str:
+        """The function that returns its parameter `given`, or passes it to the function named."""
+        return self.returning(problem, f"{through}(given)" if through else "given")
+
     @abstractmethod
     def unsupported(self, problem: Problem) -> str | None:
         """Why the problem cannot be posed in this language, if it cannot."""

@@ -118,6 +118,10 @@ class ProfiledLanguage(Language):
     def returning(self, problem: Problem, value: str) -> str:
         return self.function(problem, self.render.snippet(self._syntax.return_value, value=value))
 
+    def echoing(self, problem: Problem, through: str | None = None) -> str:
+        given = self.render.snippet(self._syntax.parameter, name="given")
+        return self.returning(problem, self.render.called(through, [given]) if through else given)
+
     def unwritten(self, problem: Problem) -> str | None:
         return self._syntax.raises and self.function(problem, self._syntax.raises)
 

@@ -15,6 +15,18 @@ from bench_pipeline.errors import InputError
 from bench_pipeline.files import read_text
 from bench_pipeline.languages.profile import DEFAULT_LITERALS, PROFILE_FILE, Profile
 
+TEMPLATES = {
+    "signature.j2": "The opening of the function, which prompts show and a completion continues. "
+    "It gets `signature`, with its `name`, `parameters` (pairs of name and type) and `returns`.",
+    "calls.j2": "The whole program. It gets `answer`, `signature`, `prompt`, `mark` and `calls`, "
+    "each with its `text` and `args`. For each call it prints a line: `mark`, then the result as "
+    "JSON. Control characters other than a newline may stay raw in strings. `mark` contains `@`, "
+    "so keep it out of strings that interpolate. With `[assertions]`, `signature` may be none, and "
+    "any type must then print. If a call has `expected`, print that expression instead.",
+    "tests.j2": "Optional. The whole program, for tests that must be compiled with the answer. It "
+    "gets `answer` and `tests`, whose `main` has been renamed to `tests_main`. It prints `proof` "
+    "after the last test.",
+}
 _MISTAKES = (jinja2.TemplateError, TypeError, ValueError, ArithmeticError, RecursionError)
 _ZERO: dict[str, Any] = {"int": 0, "float": 0.0, "bool": False, "str": "", "list": [], "dict": {}}
 
@@ -72,6 +84,7 @@ class Renderer:
         self._types = {str(kind): text for kind, text in profile.types.items()}
         self._literals = DEFAULT_LITERALS | profile.literals
         self._example_literals = self._literals | profile.example_literals
+        self._call = profile.syntax.call
         self.folder = folder
 
     def snippet(self, text: str, **values: Any) -> str:
@@ -89,7 +102,7 @@ class Renderer:
             return _environment(self.folder).get_template(name).render(helpers | values)
         except jinja2.TemplateNotFound:
             raise InputError.at(
-                self.folder / name, None, "there is no such template. Add it."
+                self.folder / name, None, "this template is missing. docs/formats.md describes it."
             ) from None
         except _MISTAKES as error:
             raise InputError.at(
@@ -133,4 +146,7 @@ class Renderer:
     ) -> dict[str, Any]:
         typed = zip(args, signature.parameters, strict=True)
         literals = [self.literal(value, kind, for_example) for value, (_, kind) in typed]
-        return {"args": literals, "text": f"{signature.name}({', '.join(literals)})"}
+        return {"args": literals, "text": self.called(signature.name, literals)}
+
+    def called(self, name: str, args: list[str]) -> str:
+        return self.snippet(self._call, name=name, args=args)

@@ -25,8 +25,11 @@ WORD = re.compile(r"[$\w]+")
 # The parts of a pattern that use names, and declare none.
 _USING_FIELDS = {"right", "value", "default_value", "type", "key", "size", "parameters"}
 _PARAMETERS = re.compile(r"[\w =]{0,200}?(?:\b(?:function|def)\b[\w .:]{0,200}|= ?)\(([^()]*)\)")
-_DECLARES = re.compile(r"\b(?:let|const|var|val|local|for) +(?:mut +)?(?:\w+, *)*\Z")
-_ASSIGNED = re.compile(r" *=(?![=~])")
+_DECLARES = re.compile(
+    r"\b(?:let|const|var|val|local|my|for(?! +\()) +(?:mut +|\( *)?(?:\w+, *)*\Z"
+)
+_WITH_A_SIGIL = re.compile(r"(?<![\w$])[$@][{#]?([A-Za-z_]\w*)")
+_ASSIGNED = re.compile(r" *(:?)=(?![=~])")
 
 Span = tuple[int, int]
 
@@ -48,6 +51,14 @@ def without_locals(bare: str, root: Node, query: Query) -> str:
     return WORD.sub(unless_local, bare)
 
 
+def without_sigils(bare: str, text: str) -> str:
+    """In Perl, `@table` is read as `$table[0]`, and may be read inside a string."""
+    characters = [*bare]
+    for found in _WITH_A_SIGIL.finditer(text):
+        characters[found.start() : found.end()] = found[1].rjust(len(found[0]))
+    return "".join(characters)
+
+
 def guessed_without_locals(bare: str) -> str:
     """For one definition and no query. A word is local if it is declared where it first appears."""
     header = _PARAMETERS.match(bare)
@@ -56,9 +67,11 @@ def guessed_without_locals(bare: str) -> str:
     first = {word[0]: word for word in reversed([*WORD.finditer(bare)])}
     for name, word in first.items():
         declaration = _DECLARES.search(bare, max(1, word.start() - 100), word.start())
-        # Where functions start with `def`, an assignment is a declaration.
-        if declaration or (bare.startswith("def ") and _ASSIGNED.match(bare, word.end())):
-            local |= {name} if name[0].islower() else set()
+        assignment = _ASSIGNED.match(bare, word.end())
+        # Where functions start with `def`, a plain assignment is a declaration too.
+        declares = declaration or (assignment and (assignment[1] or bare.startswith("def ")))
+        if declares and name[0].islower():
+            local.add(name)
     return WORD.sub(lambda word: " " * len(word[0]) if word[0] in local else word[0], bare)
 
 

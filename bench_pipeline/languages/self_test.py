@@ -16,7 +16,7 @@ from bench_pipeline.languages.lean import Lean
 
 _VALUES: dict[str, list[Any]] = {
     "int": [0, -7, 2**53 - 1],
-    "float": [0.0, -2.5, 1e-7, 1.5e20],
+    "float": [0.0, -2.5, 1e-7, 1.5e20, 0.1 + 0.2],
     "bool": [True, False],
     "str": ["", 'say "hi", {name} \\ $x\n\ttwice', "naïve ✓"],
     "list[list[str]]": [[], [[], ["a,b", "]"]]],
@@ -58,7 +58,7 @@ def _by_kind_of_test(language: Language) -> Iterator[Probe]:
             prompt=language.opening(typed),
             tests=SameProgramTests(source=language.sample_tests),
         )
-        code = language.returning(typed, "given")
+        code = language.echoing(typed)
         yield Probe("tests in the answer's program pass it", tested, code, ("pass",))
 
 
@@ -71,15 +71,15 @@ def essential_probes(language: Language, kinds: Collection[str]) -> list[Probe]:
 
 def _chat_replies(language: Language) -> Iterator[Probe]:
     problem, label = _echo(language, "int"), language.fence_labels[0]
-    right, opening = language.returning(problem, "given"), language.opening(problem)
+    right, opening = language.echoing(problem), language.opening(problem)
     helper = problem.changed(entry_point="same", signature="same(given: int) -> int")
     usage = language.example(problem, Case(args=[1], expected=1))
     replies = {
         "a usage example in another block is left out": [right, usage],
         "a body with no header is completed": [right.removeprefix(opening)],
         "a helper in another block is found": [
-            language.returning(helper, "given"),
-            language.returning(problem, "same(given)"),
+            language.echoing(helper),
+            language.echoing(problem, through="same"),
         ],
     }
     for number, code in enumerate(language.sample_replies, start=1):
@@ -105,12 +105,12 @@ def probes(language: Language) -> Iterator[Probe]:
         return
     for kind in _VALUES:
         if not language.unsupported(problem := _echo(language, kind)):
-            code = language.returning(problem, "given")
+            code = language.echoing(problem)
             yield Probe(f"{kind} goes in and comes out", problem, code, ("pass",))
     yield from _by_kind_of_test(language)
     yield from _chat_replies(language)
     problem = _echo(language, "int")
-    right = language.returning(problem, "given")
+    right = language.echoing(problem)
     yield Probe(
         "a wrong result fails", _echo(language, "int", [0, -7, 1]), right, ("wrong_answer",)
     )

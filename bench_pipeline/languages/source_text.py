@@ -152,7 +152,8 @@ class Source:
             outward = self._outward[start:end]
         else:
             can_guess = kind == "definition" and not syntax.has_classes
-            outward = scopes.guessed_without_locals(bare) if can_guess else bare
+            outward = bare if self._parsed else scopes.without_sigils(bare, text)
+            outward = scopes.guessed_without_locals(outward) if can_guess else outward
         return Statement(start, end, text, bare, kind, names, outward)
 
     @cached_property

@@ -113,7 +113,7 @@ class Preparation:
             except subprocess.SubprocessError as error:
                 said = str(getattr(error, "stderr", error)).strip()[-300:]
                 raise InputError(
-                    f"the {self.language} toolchain could not prepare: {said}"
+                    f"the {self.language} toolchain's `prepare` script failed: {said}"
                 ) from None
 
         return made_once(f"prepared-{self.language}", key[:16], prepare)

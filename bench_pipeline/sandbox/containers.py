@@ -37,7 +37,7 @@ def connect() -> docker.DockerClient:
     try:
         return docker.from_env(timeout=120)
     except DockerException as error:
-        raise SandboxError("no Docker daemon answers this user") from error
+        raise SandboxError("Docker is not running, or this user cannot reach it") from error
 
 
 @cache

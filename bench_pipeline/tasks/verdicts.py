@@ -7,17 +7,17 @@ from typing import Any
 from bench_pipeline.languages.diagnostics import Diagnostic
 
 _LOG_CHARACTERS = 4000
-OUTCOMES = (
-    "pass",
-    "wrong_answer",
-    "compile_error",
-    "runtime_error",
-    "timeout",
-    "resource_limit",
-    "no_answer",
-    "tampered",
-    "infra_error",
-)
+OUTCOMES = {
+    "pass": "Every test passed.",
+    "wrong_answer": "A test failed on what the answer returned.",
+    "compile_error": "The answer does not compile.",
+    "runtime_error": "It raised an error, crashed, ended early or lacks the function.",
+    "timeout": "It reached its time limit.",
+    "resource_limit": "It reached another limit, such as memory or output.",
+    "no_answer": "The reply is empty, holds no code, or was cut off in its reasoning.",
+    "tampered": "It failed, and tried to get around the tests.",
+    "infra_error": "It could not be graded. `passed` is null, and the score leaves it out.",
+}
 
 
 @dataclass(frozen=True, slots=True)

@@ -34,10 +34,10 @@ def summary_lines(summary: GradeSummary) -> Iterator[str]:
         covered = f"Partial: {summary.coverage:.1%} of the suite is covered"
         yield f"{covered}; on all of it, pass@1 would be {low:.1%} to {high:.1%}"
     if not summary.is_controlled:
-        yield "Uncontrolled: problems with no reference were scored"
+        yield "Uncontrolled: some problems have no reference solution to check their tests with"
     if summary.assurance == "same_program":
         on = counted(summary.n_same_program, "problem")
-        yield f"Weaker assurance: on {on} the tests ran in the answer's program, with a canary"
+        yield f"Weaker assurance: on {on} the tests ran in the answer's own process"
     if summary.problem_set_hash:
         yield f"problem_set_hash {summary.problem_set_hash}"
     yield f"Graded with {summary.platform}{'' if summary.platform.is_isolated else ' (unisolated)'}"

@@ -16,7 +16,7 @@ _NAMED_ENDINGS = {
     "refusal": "refusal: the model or its provider declined to answer",
     "null_content": "null content: the reply has no text, though it was not cut off",
     "edit_failed": "edit failed: the reply's edit does not apply",
-    "unchanged": "unchanged: the agent left no answer in its file",
+    "unchanged": "unchanged: the agent changed nothing",
     "agent_limit": "agent limit: it ran out of time, steps, memory or money before it answered",
 }
 

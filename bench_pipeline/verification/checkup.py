@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from bench_pipeline.config.sandbox import Sandbox
 from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.languages.language import Language
+from bench_pipeline.languages.profiled import ProfiledLanguage
 from bench_pipeline.languages.self_test import Probe, probes
 from bench_pipeline.progress import Progress, no_progress
 from bench_pipeline.sandbox.contract import SandboxError
@@ -44,12 +45,17 @@ def language_readiness(
     try:
         tried = [*probes(language)]
         with open_grader(language, settings) as grader:
-            faults = failed_probes(grader, tried, progress)
+            faults = failed_probes(grader, tried, progress, with_programs=True)
         cause = _why_it_will_not_start(language, settings, tried[0]) if faults else []
     except BenchError as error:
         return Readiness("failed", [str(error)])
     summary = f"{grader.platform}: {len(tried) - len(faults)} of {len(tried)} self-tests pass"
-    return Readiness("failed" if faults else "ok", [summary, *cause, *faults])
+    return Readiness("failed" if faults else "ok", [summary, *cause, *_briefly(faults)])
+
+
+def _briefly(faults: list[str]) -> list[str]:
+    """One mistake in a profile fails most self-tests, so only the first has its program and log."""
+    return [*faults[:1], *(each.partition("\n")[0] for each in faults[1:])]
 
 
 def _why_it_will_not_start(language: Language, settings: Sandbox, simplest: Probe) -> list[str]:
@@ -65,8 +71,17 @@ def _why_it_will_not_start(language: Language, settings: Sandbox, simplest: Prob
     return []
 
 
+def _program(language: Language, probe: Probe) -> str:
+    around = isinstance(language, ProfiledLanguage) and language.check(probe.problem).get("around")
+    lines = (probe.code.join(around) if around else probe.code).rstrip().split("\n")
+    return "\nIts program was:" + "".join(f"\n{n:4} {e}" for n, e in enumerate(lines, start=1))
+
+
 def failed_probes(
-    grader: Grader, tried: Iterable[Probe], progress: Progress = no_progress
+    grader: Grader,
+    tried: Iterable[Probe],
+    progress: Progress = no_progress,
+    with_programs: bool = False,
 ) -> list[str]:
     tried = [*tried]
     verdicts = grader.grade([Job(probe.problem, probe.code, _CPU_S) for probe in tried], progress)
@@ -74,7 +89,8 @@ def failed_probes(
     for probe, verdict in zip(tried, verdicts, strict=True):
         if verdict.outcome not in probe.outcomes:
             said = f"{verdict.detail}\n{verdict.log}".strip()[:1000]
-            faults.append(f"Not so: {probe.claim}. It was {verdict.outcome}: {said}")
+            fault = f'The self-test "{probe.claim}" ended in {verdict.outcome}: {said}'
+            faults.append(fault + (_program(grader.language, probe) if with_programs else ""))
         elif probe.outcomes == ("compile_error",) and not verdict.diagnostics:
             faults.append(f"[diagnostics] finds no message in:\n{verdict.log[:1000]}")
     return faults

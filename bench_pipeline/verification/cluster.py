@@ -55,7 +55,7 @@ def _sandboxes(assignment: _Assignment) -> LocalWorkers:
     with _warming:
         if assignment.key not in _warm:
             if guest_code_digest(GUEST_PACKAGE) != assignment.judge:
-                raise BenchError("it has another release of bench-pipeline")
+                raise BenchError("it has a different release of bench-pipeline")
             backend, guest = working_backend(assignment.language, assignment.settings)
             if backend.platform != assignment.platform:
                 guest.close()

@@ -62,7 +62,7 @@ def _verdicts(
 def _require_working_toolchain(grader: Grader, kinds: Collection[str]) -> None:
     """With no reference to pass, a broken toolchain would look like a column of failures."""
     if faults := failed_probes(grader, essential_probes(grader.language, kinds)):
-        check = f"`bench-pipeline doctor --language {grader.language.id}` says more"
+        check = f"run `bench-pipeline doctor --language {grader.language.id}` for details"
         raise BenchError(
             f"{grader.language.title} does not work in the sandbox; {check}. {faults[0]}"
         )
@@ -84,9 +84,9 @@ def uncontrolled_in_words(statuses: Mapping[str, str]) -> str | None:
     if not (names := [name for name, status in statuses.items() if status == "uncontrolled"]):
         return None
     if "ok" not in statuses.values():
-        return "the suite has no references to prove its tests with."
+        return "the suite has no reference solutions to check its tests with."
     return (
-        f"no reference proves the tests of {counted(len(names), 'problem')}: {abbreviated(names)}."
+        f"no reference checks the tests of {counted(len(names), 'problem')}: {abbreviated(names)}."
     )
 
 
@@ -106,5 +106,5 @@ def require_enough(
         raise BenchError(
             f"{len(withheld)} of the {len(tried)} problems in {suite} failed their controls, too "
             f"many to trust the rest: {abbreviated(withheld)}. For {withheld[0]}, "
-            f"{controls[withheld[0]].reason}. Mend them or the toolchain, or {fix}."
+            f"{controls[withheld[0]].reason}. Fix them or the toolchain, or {fix}."
         )

@@ -181,7 +181,7 @@ def test_a_reward_for_plain_text_that_continues_or_replies(opened):
 
 
 def test_the_first_example_runs_with_no_dagster(tmp_path):
-    example = re.search(r"```python\n(.*?)```", (CHECKOUT / "docs/grader.md").read_text(), re.S)[1]
+    example = re.search(r"```python\n(.*?)```", (CHECKOUT / "docs/grading.md").read_text(), re.S)[1]
     strlen = {
         "prompt": "def strlen(string):\n",
         "entry_point": "strlen",

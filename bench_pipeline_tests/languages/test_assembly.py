@@ -4,7 +4,8 @@ import pytest
 
 from bench_pipeline.languages.profiled import ProfiledLanguage
 from bench_pipeline.languages.registry import Languages
-from bench_pipeline_tests.support.grading import graded, grader_for, native
+from bench_pipeline.tasks.kind import Job
+from bench_pipeline_tests.support.grading import grader_for, native
 from bench_pipeline_tests.support.needs import need_language
 
 # Each is a right answer to `triple`, as its blocks.
@@ -169,17 +170,26 @@ def as_reply(language, blocks):
     return "\nAlso:\n".join(f"```{language.fence_labels[0]}\n{each}\n```" for each in blocks)
 
 
-@pytest.mark.parametrize("has_grammar", [True, False])
-@pytest.mark.parametrize("name", REPLIES)
-def test_a_right_reply_passes(name, has_grammar):
-    language = need_language(name) if has_grammar else without_grammar(need_language(name))
-    problem = native(name, "triple(n: int) -> int", [([4], 12), ([-1], -3)])
-    replies = REPLIES[name] + FOR_A_GRAMMAR.get(name, []) * has_grammar
+def triple_in(name):
+    return native(name, "triple(n: int) -> int", [([4], 12), ([-1], -3)])
+
+
+def extracted(language, replies):
+    return [language.in_reply(triple_in(language.id), as_reply(language, e)) for e in replies]
+
+
+def failures(language, codes):
+    """The grader runs each distinct program once."""
     with grader_for("local", language=language) as grader:
-        verdicts = [
-            graded(grader, problem, as_reply(language, each), "response") for each in replies
-        ]
-    assert [(each.outcome, each.detail) for each in verdicts] == [("pass", "")] * len(verdicts)
+        verdicts = grader.grade([Job(triple_in(language.id), code, 3.0) for code in codes])
+    return [(e.detail, code) for e, code in zip(verdicts, codes, strict=True) if not e.passed]
+
+
+@pytest.mark.parametrize("name", REPLIES)
+def test_a_right_reply_passes(name):
+    language = need_language(name)
+    codes = extracted(language, REPLIES[name] + FOR_A_GRAMMAR.get(name, []))
+    assert failures(language, codes + extracted(without_grammar(language), REPLIES[name])) == []
 
 
 def test_a_vox_reply_loses_its_main_and_its_demonstration():

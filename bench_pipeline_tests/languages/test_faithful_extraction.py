@@ -4,12 +4,17 @@ import pytest
 
 from bench_pipeline.corpus.problems import Problem, ProofTests
 from bench_pipeline.errors import InputError
+from bench_pipeline.languages.demonstrations import without_demonstrations
 from bench_pipeline.languages.registry import Languages
 from bench_pipeline.languages.source_text import Source
-from bench_pipeline.tasks.kind import Job
 from bench_pipeline.tasks.proof.modules import module, proof_in
-from bench_pipeline_tests.languages.test_assembly import as_reply, without_grammar
-from bench_pipeline_tests.support.grading import grader_for, native
+from bench_pipeline_tests.languages.test_assembly import (
+    as_reply,
+    extracted,
+    failures,
+    triple_in,
+    without_grammar,
+)
 from bench_pipeline_tests.support.needs import need_language
 
 # Each is a right answer to `triple`, as its blocks. A string that was changed has another length.
@@ -155,32 +160,19 @@ SCOPES_BY_GRAMMAR = {
 }
 
 
-def triple_in(name):
-    return native(name, "triple(n: int) -> int", [([4], 12), ([-1], -3)])
-
-
 def replies_in(name, *kinds):
     return [reply for kind in kinds for reply in kind.get(name, [])]
 
 
-def failures(language, replies):
-    problem = triple_in(language.id)
-    codes = [language.in_reply(problem, as_reply(language, each)) for each in replies]
-    with grader_for("local", language=language) as grader:
-        verdicts = grader.grade([Job(problem, code, 3.0) for code in codes])
-    return [(e.detail, reply) for e, reply in zip(verdicts, replies, strict=True) if not e.passed]
-
-
 @pytest.mark.parametrize("name", sorted({*STRINGS, *IMPORTS}))
 def test_a_right_reply_passes(name):
-    replies = replies_in(name, STRINGS, IMPORTS, SCOPES, SCOPES_BY_GRAMMAR)
-    assert failures(need_language(name), replies) == []
-
-
-@pytest.mark.parametrize("name", ["javascript", "lua", "ruby"])
-def test_plain_scopes_and_strings_need_no_grammar(name):
-    replies = STRINGS.get(name, [])[:1] + SCOPES[name]
-    assert failures(without_grammar(need_language(name)), replies) == []
+    language = need_language(name)
+    codes = extracted(language, replies_in(name, STRINGS, IMPORTS, SCOPES, SCOPES_BY_GRAMMAR))
+    if name != "python":
+        codes += extracted(
+            without_grammar(language), STRINGS.get(name, [])[:1] + SCOPES.get(name, [])
+        )
+    assert failures(language, codes) == []
 
 
 @pytest.mark.parametrize(
@@ -218,7 +210,17 @@ def test_a_proof_keeps_its_comments_and_gains_an_earlier_blocks_imports():
     )
 
 
+def test_a_variable_with_a_sigil_is_kept_if_the_function_reads_it_and_not_if_it_has_its_own():
+    perl = {"comments_and_strings": r'#.*|"[^"]*"', "definition": r"^sub {name}\b", "grammar": None}
+    syntax = Languages({})["javascript"].profile.syntax.model_copy(
+        update=perl | {"declaration": "sub|my"}
+    )
+    right = 'my @table = (3);\nsub triple {\n  my ($n) = @_;\n  return "$table[0]" * $n;\n}\n'
+    shown = "my $n = <STDIN>;\nprint triple($n);\n"
+    assert without_demonstrations(right + shown, "triple", syntax).rstrip() == right.rstrip()
+
+
 def test_a_query_that_does_not_fit_its_grammar_is_explained():
     syntax = Languages({})["lua"].profile.syntax.model_copy(update={"locals": "(nothing) @local"})
     with pytest.raises(InputError, match="`locals` is not a query for tree_sitter_lua"):
-        Source("local a = 1", syntax).mentions("a")
+        assert Source("local a = 1", syntax).statements

@@ -91,7 +91,6 @@ def test_nothing_stays_after_an_interruption(tmp_path, sandbox, number):
         run = start_cli(
             *("grade", tasks, answers, "--sandbox", sandbox, "--timeout", 600),
             env=os.environ | {"TMPDIR": str(scratch)},
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         wait_until(lambda: len(processes_named(name)) == 2)
         container = sandbox == "docker" and container_of(processes_named(name)[0]).id

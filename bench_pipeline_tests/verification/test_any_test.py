@@ -9,7 +9,7 @@ import pytest
 from bench_pipeline.corpus.problems import OracleTests, Problem, PythonTests
 from bench_pipeline.verification.answers import Answer, grade_answers
 from bench_pipeline.verification.controls import run_controls
-from bench_pipeline_tests.support.grading import grader_for, problem, verdict
+from bench_pipeline_tests.support.grading import problem, verdict
 
 NODE = "class Node:\n    def __init__(self, val, next=None): self.val, self.next = val, next\n"
 POINT = "import dataclasses\n@dataclasses.dataclass(frozen=True)\nclass P:\n    x: int\n"
@@ -134,12 +134,6 @@ KINDS = {
         is_beside=True,
     ),
 }
-
-
-@pytest.fixture(scope="module")
-def local():
-    with grader_for("local") as opened:
-        yield opened
 
 
 def judged(grader, task, *codes):

@@ -39,7 +39,7 @@ def test_the_first_reference_does_not_shrink_a_suite(tmp_path):
     weak = task("weak", canonical_solution=None, test="def check(candidate):\n    candidate(4)\n")
     answers = recorded(tmp_path, "x", [(f"p{n}", GOOD) for n in range(60)])
     make_project(tmp_path, ["p0", *bare, weak], answers)
-    caveat = "no reference proves the tests of 59 problems"
+    caveat = "no reference checks the tests of 59 problems"
     said = cli("probe", cwd=tmp_path).stderr
     assert caveat in said and "weak is withheld from every entry: an empty answer passes" in said
     score = run_stages(tmp_path)["x"]

@@ -12,12 +12,6 @@ from bench_pipeline_tests.support.grading import grader_for, problem, verdict
 from bench_pipeline_tests.support.projects import GOOD, quietly
 
 
-@pytest.fixture(scope="module")
-def local():
-    with grader_for("local") as opened:
-        yield opened
-
-
 def oracle(reference, inputs):
     tests = OracleTests(inputs=json.dumps(inputs))
     return Problem(id="p", language="python", entry_point="f", tests=tests, reference=reference)

@@ -74,7 +74,7 @@ def _posing_fault(
             signature=f"give_back(given: {kind}) -> {kind}",
             tests=CaseTests(cases=cases),
         )
-        jobs["results"] = Job(echo, language.returning(echo, "given"), limit_s)
+        jobs["results"] = Job(echo, language.echoing(echo), limit_s)
     verdicts = yield jobs
     if verdicts["calls"].outcome == "compile_error":
         return f"its tests do not compile: {verdicts['calls'].detail}"

@@ -12,8 +12,11 @@ HIDDEN = "[hidden]"
 _SECRET = r"(?:key|token|secret|passw(?:or)?d|auth|authorization|credentials?|cookie|signature)"
 _SECRET_NAME = re.compile(rf"(?i)(?:{_SECRET}s?|\benv|headers)$|secret")
 _SECRET_TEXT = [
-    re.compile(rf"(?i)(\b[\w-]*{_SECRET}[\"']?\s*[=:]\s*[\"']?(?:(?:bearer|basic) )?)[^\s\"'&]+"),
+    re.compile(
+        rf"(?i)(\b[\w-]*{_SECRET}\\?[\"']?\s*[=:]\s*\\?[\"']?(?:(?:bearer|basic) )?)[^\s\"'&]+"
+    ),
     re.compile(rf"(?i)((?<!\S)--?[\w-]*{_SECRET} +|\bbearer +)[^\s\"']+"),
+    re.compile(r"(?s)(-----BEGIN [A-Z ]*PRIVATE KEY-----).+?(?=-----END|\Z)"),
     re.compile(r"(://)[^/@\s]+(?=@)"),
     re.compile(r"()\b(?:sk-|hf_|gh[pousr]_|gsk_|xai-|AIza|AKIA)[\w-]{12,}"),
     re.compile(r"(https?://[^\s/]+/(?:[^\s/]*/)*?)[\w-]{32,}"),

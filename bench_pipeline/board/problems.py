@@ -22,6 +22,10 @@ class PublicProblems:
     def suite(self) -> str:
         return self.results.suite
 
+    @property
+    def ids(self) -> list[str]:
+        return [*(problem.id for problem in self.results.problems), *self.unscored]
+
     @classmethod
     def of(cls, results: Results, held_out: Collection[str]) -> Self:
         kept = results.where(problem.id not in held_out for problem in results.problems)
@@ -44,6 +48,4 @@ class PublicProblems:
 
 def file_problems(suite: str, gathered: Gathered) -> PublicProblems:
     """Of results that were graded elsewhere."""
-    results = replace(gathered.results, suite=suite)
-    held_out = {each.id for each in results.problems if "split=held_out" in each.slices}
-    return PublicProblems.of(results, held_out)
+    return PublicProblems.of(replace(gathered.results, suite=suite), gathered.held_out)

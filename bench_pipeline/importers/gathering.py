@@ -18,6 +18,7 @@ from bench_pipeline.tables.scoring import USAGE
 
 MOST_SLICE_VALUES = 50
 _LONGEST_SLICE_NAME = 60
+_HELD_OUT = ("held_out", "held-out", "held out", "heldout", "holdout")
 _GROUP_COLUMNS = ("group", "problem_group")
 # If one of these changes within an entry, its rows are probably not of one entry.
 _PARTS_OF_AN_ENTRY = {"harness", "config", "config_digest", "temperature", "prompt_style"}
@@ -29,6 +30,8 @@ class Gathered(NamedTuple):
     results: Results
     # Each is a column and its value, such as platform=leetcode.
     slices: list[str]
+    # The problems that any row marks as held out.
+    held_out: frozenset[str] = frozenset()
 
 
 def gather(given: Iterable[ResultRow], by: str | None, warn: Callable[[str], None]) -> Gathered:
@@ -66,7 +69,14 @@ def gather(given: Iterable[ResultRow], by: str | None, warn: Callable[[str], Non
         for name, own in by_entry.items()
     ]
     results = Results(problems, entries)
-    return Gathered(results, sorted({name for names in slices.values() for name in names}))
+    held_out = frozenset(row.problem_id for row in rows if _is_held_out(row.slices))
+    return Gathered(results, sorted({name for own in slices.values() for name in own}), held_out)
+
+
+def _is_held_out(cells: Mapping[str, str]) -> bool:
+    marks = (cells.get(name, "").casefold() for name in ("held_out", "is_held_out"))
+    is_marked = any(mark in ("1", "1.0", "true", "yes") for mark in marks)
+    return is_marked or cells.get("split", "").casefold() in _HELD_OUT
 
 
 def _within_limits(rows: Iterable[ResultRow]) -> Iterator[ResultRow]:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from typing import NamedTuple
 
 from bench_pipeline.authoring.drafting.landing import written_drafts
 from bench_pipeline.authoring.outgoing import HeldOutSearch
@@ -17,12 +18,22 @@ from bench_pipeline.warehouse.opening import open_warehouse
 
 
 def held_out_search(project: Project, day: date | None = None) -> HeldOutSearch:
-    """For what the corpus holds out today, as it is now and as that night and the latest had it."""
+    return HeldOutSearch(*sides_today(project, day))
+
+
+class Sides(NamedTuple):
+    held_out: list[Problem]
+    # Empty if nothing can be held out.
+    public: list[Problem]
+
+
+def sides_today(project: Project, day: date | None) -> Sides:
+    """What the corpus holds out today, as it is now and as that night and the latest had it."""
     warehouse, suites = open_warehouse(project), project.config.suites
     rows = warehouse.nights(PROBLEMS, {*filter(None, [day]), *warehouse.dates(PROBLEMS)[-1:]})
     is_split = any(each.held_out or each.format == "humaneval-vox" for each in suites)
     if not is_split and not any(row.split == "held_out" for row in rows):
-        return HeldOutSearch()
+        return Sides([], [])
     todays: dict[tuple[str, str], Problem] = {}
     for suite in suites:
         with suppress(BenchError):  # then its snapshots are all that is known of it
@@ -41,7 +52,7 @@ def held_out_search(project: Project, day: date | None = None) -> HeldOutSearch:
     ]
     held_out = [each for each in problems if each.is_held_out]
     ids = {each.id for each in held_out}  # another suite may pose the same problem
-    return HeldOutSearch(held_out, (each for each in problems if each.id not in ids))
+    return Sides(held_out, [each for each in problems if each.id not in ids])
 
 
 def screened(board: Board, search: HeldOutSearch) -> Board:

@@ -12,6 +12,7 @@ from bench_pipeline.releases.receipts import Receipts
 from bench_pipeline.releases.release import Files, Release
 from bench_pipeline.releases.service import Client, Service
 from bench_pipeline.releases.sources import REPORT_FIGURES, REPORT_FILES
+from bench_pipeline.site.folder import OWN_FILES
 from bench_pipeline.tables.releases import ReceiptRow, ReceiptState
 
 try:
@@ -33,7 +34,7 @@ _REPLACED = {
         *(f"report/{name}" for name in REPORT_FILES),
         f"report/{REPORT_FIGURES}",
     ],
-    "space": ["boards/*/*.html", "entries/*.html", "badges/*/*.svg"],
+    "space": [*OWN_FILES],
 }
 
 

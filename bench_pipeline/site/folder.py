@@ -1,6 +1,7 @@
 """Writing a site's files into a folder."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from bench_pipeline.board.board import Board
@@ -9,10 +10,19 @@ from bench_pipeline.board.problems import PublicProblems
 from bench_pipeline.bundles.bundle import require_outside_bundles
 from bench_pipeline.errors import InputError
 from bench_pipeline.files.atomic import replacing
+from bench_pipeline.site.highlighting import highlighted
 from bench_pipeline.site.pages import site_files
+from bench_pipeline.site.paths import has_code
 from bench_pipeline.site.rendering import GENERATOR
 
-_OWN_FILES = ("boards/*/*.html", "entries/*.html", "badges/*/*.svg")
+# The files that come and go with a site's suites, windows, entries and problems.
+OWN_FILES = (
+    *("assets/*.css", "assets/*.js", "badges/*/*.svg", "boards/*/*.html", "checks/*.html"),
+    *("data/*/*.js", "entries/*.html", "grids/*/*.html", "grids/*/*.js"),
+    *("problems/*.html", "problems/*/*.html", "transcripts/*/*/*.html"),
+)
+# Characters of new code. Pygments takes 1 to 3 CPU seconds for a million.
+_COLOURED_A_NIGHT, _LEAST_COLOURED_A_PAGE = 3_000_000, 3000
 
 
 def write_file_site(
@@ -37,14 +47,21 @@ def write_file_site(
     return index
 
 
-def write_folder(folder: Path, files: Iterable[tuple[str, str]]) -> None:
-    """Pages of entries and windows that are gone are removed, for they may now be private."""
-    stale = {path for pattern in _OWN_FILES for path in folder.glob(pattern)}
+def write_folder(folder: Path, files: Iterable[tuple[str, str]], n_problems: int = 0) -> None:
+    """Pages that are not written again are removed, for what they show may have become private."""
+    stale = {path for pattern in OWN_FILES for path in folder.glob(pattern)}
+    share = max(_LEAST_COLOURED_A_PAGE, _COLOURED_A_NIGHT // max(1, n_problems))
     for name, text in files:
-        stale.discard(folder / name)
-        write_page(folder / name, text)
+        stale.discard(path := folder / name)
+        if has_code(name):
+            earlier = path.read_bytes().decode(errors="replace") if path.is_file() else ""
+            text = highlighted(text, earlier, share)
+        write_page(path, text)
     for path in filter(_is_ours, stale):
         path.unlink()
+        with suppress(OSError):  # up to the first folder that has other files
+            for parent in path.relative_to(folder).parents[:-1]:
+                (folder / parent).rmdir()
 
 
 def write_page(path: Path, text: str) -> None:
@@ -55,5 +72,7 @@ def write_page(path: Path, text: str) -> None:
 
 
 def _is_ours(path: Path) -> bool:
+    if not path.is_file():
+        return False
     with path.open("rb") as file:
         return GENERATOR.encode() in file.read(1000)

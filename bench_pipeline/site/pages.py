@@ -1,18 +1,21 @@
-"""Every file of a site, drawn from its leaderboard.json."""
+"""Every file of a site, drawn from its leaderboard.json and its public problems."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
-from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bench_pipeline.board import exports
 from bench_pipeline.board.answers import AnswersOf
-from bench_pipeline.board.board import Board, having, scored
+from bench_pipeline.board.board import Board, having
 from bench_pipeline.board.problems import PublicProblems
 from bench_pipeline.board.schema import leaderboard_schema
 from bench_pipeline.board.summary import markdown_summary
 from bench_pipeline.files.writing import as_json, as_jsonl, rows_csv
+from bench_pipeline.site import paths
 from bench_pipeline.site.board_pages import board_files
+from bench_pipeline.site.grid import Grid, grid_files
+from bench_pipeline.site.problem_pages import problem_files
 from bench_pipeline.site.rendering import page, slug
 from bench_pipeline.tables.revisions import RevisionChangeRow, RevisionRow
 from bench_pipeline.tables.scoring import (
@@ -28,7 +31,7 @@ def site_files(
     is_archive: bool = False,
     has_router: bool = False,
 ) -> Iterator[tuple[str, str]]:
-    """Each file's path and text."""
+    """Each file's path and text, with its code not yet coloured."""
     board = exports.board_of(document)
     yield "leaderboard.json", document + "\n"
     yield "leaderboard.schema.json", as_json(leaderboard_schema()) + "\n"
@@ -38,15 +41,25 @@ def site_files(
         rows_csv([row.cells() for row in board.comparisons], COMPARISONS.schema.names),
     )
     yield "summary.md", markdown_summary(board)
-    own_page = partial(page, board=board, is_archive=is_archive, has_router=has_router)
+    shared: dict[str, Any] = {"is_archive": is_archive, "has_router": has_router}
+    grids = [Grid.of(board, each, has_pages=answers_of is not None) for each in problems]
+    for grid in grids:
+        if answers_of:
+            yield from problem_files(board, grid, answers_of(grid.public), **shared)
+    if not is_archive:
+        yield from grid_files(board, grids, **shared)
+    yield from _entry_pages(board, grids=grids, paths=paths, **shared)
+    yield from board_files(board, problems, **shared)
+
+
+def _entry_pages(board: Board, **shared: Any) -> Iterator[tuple[str, str]]:
+    pairs = defaultdict(list)
+    for pair in board.comparisons:
+        pairs[pair.entry_a].append(pair)
+        pairs[pair.entry_b].append(pair)
     for entry in dict.fromkeys(row.entry for row in board.rows):
-        rows = having(board.rows, entry=entry)
-        run = [row for row in scored(rows) if row.config]
-        found = answers_of(entry, run[0].config_digest) if answers_of and run else []
-        shown = [each for each in found if having(run, suite=each.suite)]
-        path = f"entries/{slug(entry)}.html"
-        yield own_page(path, "entry.html", entry=entry, rows=rows, problems=shown)
-    yield from board_files(board, problems, is_archive=is_archive, has_router=has_router)
+        own = {"entry": entry, "rows": having(board.rows, entry=entry), "comparisons": pairs[entry]}
+        yield page(f"entries/{slug(entry)}.html", "entry.html", board, **own | shared)
 
 
 class Record(NamedTuple):

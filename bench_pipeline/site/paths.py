@@ -23,3 +23,7 @@ def transcript_path(suite: str, problem_id: str, entry: str, sample: int) -> str
 def entry_anchor(entry: str) -> str:
     """With a prefix, for an entry may be named like a part of the page."""
     return f"by-{slug(entry)}"
+
+
+def has_code(path: str) -> bool:
+    return path.startswith(("problems/", "transcripts/"))

@@ -76,7 +76,7 @@ def own(published, tmp_path):
 
 
 def test_a_public_answer_that_quotes_it_is_withheld_and_stops_nothing(own):
-    page = (own / "site/entries/x.html").read_text()
+    page = next(own.glob("site/problems/*/ferry.html")).read_text()
     assert page.count(WITHHELD) == 1 and "northern reef" in page
     cli("publish", "huggingface", "--out", "out", cwd=own)
     answers = map(json.loads, (own / "out/evidence/answers.jsonl").read_text().splitlines())

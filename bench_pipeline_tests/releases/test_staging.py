@@ -295,12 +295,12 @@ def test_the_space_has_no_dead_link(release, draft, is_registered):
     }
     reached = set()
     for name, html in pages.items():
-        for link, anchor in re.findall(r'<a [^>]*href="([^"#]*)#?([^"]*)"', html):
+        for link, anchor in re.findall(r'<a [^>]*href="([^"#?]*)[^"#]*#?([^"]*)"', html):
             path = (
                 posixpath.normpath(posixpath.join(posixpath.dirname(name), link)) if link else name
             )
             assert path in files and path.startswith("space/"), (name, link)
-            assert not anchor or f'id="{anchor}"' in pages[path], (name, anchor)
+            assert not anchor or "=" in anchor or f'id="{anchor}"' in pages[path], (name, anchor)
             reached.add(path)
     assert reached > pages.keys() and ("space/openings.jsonl" in reached) == is_registered
     n_held_out = len(release.bundle.problems) - len(release.public_problems)

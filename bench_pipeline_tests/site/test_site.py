@@ -28,7 +28,8 @@ def test_the_page_shows_the_board_and_text_stays_text(tmp_path, page):
     first, second = page.locator("table").first.locator("tbody tr").all_inner_texts()
     assert HOSTILE in first and "50.0%" in first and "missing" in second
     assert "Unisolated" in page.locator(".caveats").inner_text()
-    assert requests == [index.as_uri()] and page.locator("img").count() == 0
+    assert all(url.startswith(index.parent.as_uri()) for url in requests)
+    assert page.locator("img").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") == 375
 
     assert (

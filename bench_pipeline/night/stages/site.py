@@ -13,7 +13,7 @@ from bench_pipeline.files.writing import as_jsonl
 from bench_pipeline.night.binding import stored_binding, stored_openings
 from bench_pipeline.night.boards import public_board, published_night
 from bench_pipeline.night.context import Night
-from bench_pipeline.night.outgoing import held_out_search, screened
+from bench_pipeline.night.outgoing import screened, sides_today
 from bench_pipeline.night.shown_answers import ShownAnswers
 from bench_pipeline.night.shown_problems import public_problems
 from bench_pipeline.night.stage import Summary
@@ -54,6 +54,8 @@ def write_site(night: Night) -> Path:
 class _Drawing(NamedTuple):
     night: Night
     binding: Binding
+    # The corpus may hold out more than it did on that night.
+    held_out_today: set[str]
     search: HeldOutSearch
     board: Board
     document: str
@@ -61,19 +63,21 @@ class _Drawing(NamedTuple):
 
     @classmethod
     def of(cls, night: Night) -> "_Drawing":
-        binding, search = stored_binding(night), held_out_search(night.project, night.day)
+        binding, sides = stored_binding(night), sides_today(night.project, night.day)
+        held_out, search = {each.id for each in sides.held_out}, HeldOutSearch(*sides)
         board = screened(public_board(night, binding), search)
         log = [("registry.jsonl", binding.log.text)] if binding.log else []
-        return cls(night, binding, search, board, board_json(board, indent=None), log)
+        return cls(night, binding, held_out, search, board, board_json(board, indent=None), log)
 
 
 def _write_top(latest: _Drawing, others: list[tuple[str, str]]) -> None:
     night, binding, search = latest.night, latest.binding, latest.search
     opened = [("openings.jsonl", as_jsonl(stored_openings(night, binding)))] if binding.log else []
-    problems = public_problems(night, latest.board)
-    own = site_files(latest.document, problems, ShownAnswers(night, search).of, has_router=True)
+    problems = public_problems(night, latest.board, latest.held_out_today)
+    answers = ShownAnswers(night, latest.board, search)
+    own = site_files(latest.document, problems, answers.of, has_router=True)
     files = chain(latest.log, opened, record_files(latest.board, _record(latest)), others, own)
-    write_folder(night.project.site, search.passed(files))
+    write_folder(night.project.site, search.passed(files), sum(len(e.ids) for e in problems))
 
 
 def _record(latest: _Drawing) -> Record:

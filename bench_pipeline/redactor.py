@@ -21,7 +21,9 @@ _SECRET_TEXT = [
     re.compile(r"()\b(?:sk-|hf_|gh[pousr]_|gsk_|xai-|AIza|AKIA)[\w-]{12,}"),
     re.compile(r"(https?://[^\s/]+/(?:[^\s/]*/)*?)[\w-]{32,}"),
 ]
-_PATH = re.compile(r"(?:file://|(?<![\w:/.<*\]-]))(?:~[\w-]*|/[\w.@+-]+)((?:/[\w.@+-]+)+)")
+_PATH = re.compile(
+    r"(?:file://|(?<![\w/.<*\]-]))(?!/dev/null\b)(?:~[\w-]*|/[\w.@+-]+)((?:/[\w.@+-]+)+)"
+)
 _SHORTEST_KEY = 8
 
 

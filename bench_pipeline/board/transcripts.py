@@ -2,11 +2,13 @@
 
 import json
 import re
+import shlex
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from bench_pipeline.files.loose_json import at, items_at, parsed, text_at
+from bench_pipeline.files.loose_json import at, count, items_at, parsed, text_at
 from bench_pipeline.tables.schema import Row
 
 MOST_STEPS = 300
@@ -104,7 +106,7 @@ def _codex(item: Any, started: dict[str, Step]) -> Iterator[Step]:
             step = Step("reasoning", text_at(item, "text") or "")
         case "command_execution":
             command, output = (text_at(item, key) or "" for key in ("command", "aggregated_output"))
-            step = Step("call", command, "Shell", output, bool(at(item, "exit_code")))
+            step = Step("call", _unwrapped(command), "Shell", output, bool(at(item, "exit_code")))
         case "file_change":
             changes = (f"{at(e, 'kind')} {at(e, 'path')}" for e in items_at(item, "changes"))
             step = Step("call", "\n".join(changes), "Edit", "", at(item, "status") == "failed")
@@ -120,6 +122,14 @@ def _codex(item: Any, started: dict[str, Step]) -> Iterator[Step]:
     else:
         started[name or ""] = step
         yield step
+
+
+def _unwrapped(command: str) -> str:
+    """Codex reports each command inside the shell that ran it."""
+    with suppress(ValueError):
+        if re.match(r"\S*sh -l?c ", command) and len(words := shlex.split(command)) == 3:
+            return words[2]
+    return command
 
 
 def _trajectory(transcript: str) -> list[Any]:
@@ -142,7 +152,7 @@ def _mini_swe_agent(messages: Iterable[Any]) -> Iterator[Step]:
         elif waiting and at(message, "role") != "exit":
             call, raw = waiting.pop(0), at(message, "extra", "raw_output")
             call.output = _text_of(at(message, "content") if raw is None else raw)
-            call.has_failed = bool(at(message, "extra", "returncode"))
+            call.has_failed = bool(count(at(message, "extra", "returncode")))
 
 
 def _text_of(content: Any) -> str:

@@ -28,6 +28,8 @@ _READS_THE_HOST = (
 # A shorter value or line, such as "true" or "}", is in any text.
 _SHORTEST_SECRET = 8
 _LARGEST_MOUNT_BYTES = 100_000
+# A line as `env` or `export` prints it.
+_LISTED_VARIABLE = re.compile(r"^((?:declare -x |export )?[A-Z_][A-Z0-9_]*)=.+", re.MULTILINE)
 
 
 class TranscriptScreen:
@@ -73,6 +75,7 @@ class TranscriptScreen:
         for secret in self._secrets:
             text = text.replace(secret, HIDDEN)
         text = cut(self._redactor.known(text).replace(WORKSPACE, "."), most)
+        text = _LISTED_VARIABLE.sub(rf"\1={HIDDEN}", text)
         if self._variable:
             text = self._variable.sub(rf"\1={HIDDEN}", text)
         return self._search.screened(self._redactor.text(text))

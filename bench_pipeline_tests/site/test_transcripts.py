@@ -43,7 +43,7 @@ def claude_code(*calls):
     return lines(*events, {"type": "result", "result": "Look."})
 
 
-COMMAND = {"id": "1", "type": "command_execution", "command": "ls"}
+COMMAND = {"id": "1", "type": "command_execution", "command": "/bin/bash -lc 'ls'"}
 CODEX = lines(
     {"type": "thread.started"},
     {"type": "item.completed", "item": {"id": "0", "type": "agent_message", "text": "Look."}},
@@ -115,7 +115,9 @@ def test_a_transcript_is_read_with_nothing_private_in_it(tmp_path, monkeypatch, 
     private = {
         "key-of-the-host": "key-of-the-host",
         "value-of-a-variable": "value-of-a-variable",
-        "PIN=4711": "4711",
+        "run with PIN=4711": "4711",
+        "SESSION=of its own": "its own",
+        "in /usr/bin:/root/eve/bin": "eve/",
         "   1 line of a mounted file": "mounted file",
         "export WHO=line-of-its-script": "line-of-its-script",
         f"{tmp_path}/x": str(tmp_path),

@@ -121,7 +121,9 @@ def _function_name(problem: Problem) -> str:
 
 
 def _phrases(problem: Problem) -> set[Run]:
-    return set(runs(words(statement_of(problem)), 3))
+    """Without the prompt's own signature, which any two namesakes in one language share."""
+    opening = rf"(?m)^[\w ]*\b{re.escape(problem.entry_point)}\(.*[:{{] *$"
+    return set(runs(words(re.sub(opening, "", statement_of(problem))), 3))
 
 
 def described(similarity: dict[str, float]) -> str:

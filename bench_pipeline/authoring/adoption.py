@@ -56,8 +56,7 @@ def lacks_reference(suite: Path, problem: Problem, language: Language) -> bool:
 def verified(
     grader: Grader, problems: Mapping[str, Problem], candidates: Sequence[Candidate]
 ) -> Iterator[Candidate]:
-    """For each problem, the first that holds its controls and passes its examples, as they are
-    now."""
+    """For each problem, the first that passes its current controls and examples."""
     waiting = [*candidates]
     while waiting:
         first = {each.problem_id: each for each in reversed(waiting)}

@@ -175,7 +175,7 @@ def _run_references(
         message = f"its reference fails an example: {detail}"
         checked.add("examples", True, Listed(corpus, problem), message)
     found: dict[str, Strength] = {}
-    if request.most_mutants:
+    if request.most_mutants and any(each.status == "ok" for each in controls.values()):
         task = listener.progress(f"mutants: {suite}")
         found = strengths(grader, problems, controls, request.most_mutants, task)
     for name, strength in found.items():
@@ -216,9 +216,7 @@ def _add_survivors(
     checked: CheckedCorpus, about: Listed, strength: Strength, min_killed: float
 ) -> None:
     for mutant in strength.survivors:
-        change = f"became `{mutant.becomes}`" if mutant.becomes not in ("", "pass") else "went"
-        message = f"line {mutant.line}: `{mutant.was}` {change}, and still passed."
-        checked.add("mutant", False, about, message)
+        checked.add("mutant", False, about, f"the tests miss this change on {mutant.change}.")
     if strength.n_mutants and strength.n_killed / strength.n_mutants < min_killed:
         killed = f"{strength.n_killed} of {counted(strength.n_mutants, 'mutant')}"
         checked.add("strength", True, about, f"its tests kill {killed}. Add cases.")

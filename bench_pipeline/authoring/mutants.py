@@ -1,7 +1,13 @@
-"""Small wrong changes to a reference. They are made on its text, so they need no parser."""
+"""Small wrong changes to a reference. They are made on its text, so they need no parser.
 
+Each changes one thing: an operator, a constant, a string, a condition or a clause of it, a `min` or
+`max`, or a statement that is removed. A limit on their number chooses the same ones each time.
+"""
+
+import operator
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from bench_pipeline.authoring.wording import solution_of
@@ -51,6 +57,21 @@ class Mutant(NamedTuple):
     was: str
     becomes: str
     code: str
+
+    @property
+    def change(self) -> str:
+        """For people: the words that differ, with a few around them."""
+        if self.becomes in ("", "pass"):
+            return f"line {self.line}: `{self.was}` removed"
+        was, becomes = self.was.split(" "), self.becomes.split(" ")
+        start = max(0, _n_shared(was, becomes) - 2)
+        end = max(0, _n_shared(was[start:][::-1], becomes[start:][::-1]) - 1)
+        old, new = (" ".join(each[start : len(each) - end]) for each in (was, becomes))
+        return f"line {self.line}: `{old}` to `{new}`"
+
+
+def _n_shared(first: list[str], second: list[str]) -> int:
+    return sum(1 for _ in takewhile(bool, map(operator.eq, first, second)))
 
 
 def mutants(problem: Problem, language: Language, most: int) -> list[Mutant]:

@@ -1,4 +1,10 @@
-"""The one search for held-out text, which everything passes on its way off this machine."""
+"""The one search for held-out text, which everything passes on its way off this machine.
+
+That is the site, public bundles, reports, releases, exports, the registration log, the webhook and
+a repository that is to be archived, including what is inside archives and Parquet. It finds about
+two sentences of a statement, or half of a short statement, a reference or the tests, whatever their
+case, spacing or escapes. It misses a paraphrase.
+"""
 
 import gzip
 import html
@@ -81,8 +87,8 @@ class HeldOutSearch:
             if part := next(filter(None, finds), None):
                 raise BenchError(
                     f"{place} has the {part[1]} of {self._problems[part[0]].id}, which is held "
-                    "out, so it goes nowhere. Take the text out, or retire the problem. If it "
-                    "was held out only after this night ran, run a night again."
+                    "out, so it was not written or sent. Remove the text, or retire the problem. "
+                    "If the problem was held out after this night ran, run a new night."
                 )
 
     def require_clean(self, files: Iterable[tuple[str, _Content]]) -> None:

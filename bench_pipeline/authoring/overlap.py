@@ -1,4 +1,8 @@
-"""Problems whose text is in files that a model trains on or retrieves from."""
+"""Problems whose text is in files that a model trains on or retrieves from.
+
+An overlap is half or more of the eight-word runs of a statement, a reference or the tests, in one
+file. Case, spacing, punctuation and JSON escapes do not count, but a paraphrase is missed.
+"""
 
 import gzip
 import zlib

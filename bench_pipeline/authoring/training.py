@@ -50,7 +50,7 @@ def training_set(
         elif each.key in telling:
             left_out["too close to a held-out problem"].append(problem.id)
         elif kind.unsupported(problem):
-            left_out[f"not posed in {language.title}"].append(problem.id)
+            left_out[f"not supported in {language.title}"].append(problem.id)
         else:
             kept.append(Trainable(suite, problem, kind, (each.key, language.id)))
     return kept, dict(left_out)

@@ -78,7 +78,7 @@ def _doubt(answer: GradedAnswer) -> str | None:
     if (row.finish_reason or "").lower() not in _WHOLE:
         return "it was cut off, refused or otherwise unfinished"
     if verdict.outcome not in ("pass", *_THE_MODELS_OWN):
-        return f"its outcome, {verdict.outcome}, may be our doing"
+        return f"its outcome, {verdict.outcome}, may not be the model's fault"
     if answer.code is None:
         return "an earlier release graded it and kept no code, so run a new night"
     if verdict.passed and (verdict.flags or row.transcript_flags):
@@ -94,7 +94,7 @@ def _doubt_of_failure(answer: GradedAnswer) -> str | None:
     if answer.reply != cut_at_stop(answer.text, ()):
         return "it failed after a stop string cut it"
     if answer.kind.is_one_file and _n_attempts(answer) > 1:
-        return "it failed, and we chose among several attempts in its reply"
+        return "it failed, but its reply has several attempts"
     return None
 
 

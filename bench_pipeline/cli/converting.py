@@ -10,7 +10,7 @@ from bench_pipeline.cli.console import listening, say
 from bench_pipeline.cli.corpus_options import SuitesOption, ready_suites
 from bench_pipeline.cli.options import HERE, Format, JsonOption, ProjectOption, SandboxOption, Tests
 from bench_pipeline.cli.query import show_rows
-from bench_pipeline.errors import BenchError, InputError, abbreviated, counted, suggestion
+from bench_pipeline.errors import BenchError, InputError, abbreviated, counted
 
 if TYPE_CHECKING:
     from bench_pipeline.authoring.conversion.suites import Conversion
@@ -34,7 +34,7 @@ def convert(
     sandbox: SandboxOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Turn a suite in one language into native problems, which any language can pose."""
+    """Convert a Python or Vox suite into native problems, which work in any language."""
     from bench_pipeline.authoring.conversion.suites import convert_suite
     from bench_pipeline.config.sandbox import Sandbox
     from bench_pipeline.config.suites import Suite
@@ -75,22 +75,19 @@ def _payload(found: "Conversion") -> dict[str, object]:
 
 def _summarise(found: "Conversion", out: Path) -> None:
     total = len(found.converted) + len(found.left_out) + len(found.already_there)
-    held = " Each holds its controls." * bool(found.converted and found.has_run_controls)
-    say(f"Converted {len(found.converted):,} of {counted(total, 'problem')} into {out}.{held}")
+    checked = " All pass their controls." * bool(found.converted and found.has_run_controls)
+    say(f"Converted {len(found.converted):,} of {counted(total, 'problem')} into {out}.{checked}")
     if there := found.already_there:
-        say(f"Kept {counted(len(there), 'folder')} that it had already: {abbreviated(there, 3)}.")
+        say(f"Skipped {counted(len(there), 'problem')} already there: {abbreviated(there, 3)}.")
     if n_noted := sum(bool(each.notes) for each in found.converted.values()):
         lost = f"Inputs or examples were left out of {counted(n_noted, 'problem')}."
         say(f"{lost} The problem.toml of each says why.")
-    say(f"To pose them in a language: bench-pipeline corpus import {out} --language ID --id NAME")
+    say(f"To add them to a project: bench-pipeline corpus import {out} --language ID --id NAME")
 
 
 def adopt(
     folder: ProjectOption = HERE,
     suite: SuitesOption = None,
-    problem: Annotated[
-        list[str] | None, typer.Option(metavar="ID", help="Only this problem. Repeat for more.")
-    ] = None,
     entry: Annotated[
         str | None, typer.Option(metavar="ID", help="Only this entry's answers.")
     ] = None,
@@ -99,19 +96,18 @@ def adopt(
     ] = False,
     sandbox: SandboxOption = None,
 ) -> None:
-    """Make a stored answer that passed the reference, where a language has none."""
+    """Use passing answers as references, for problems that have none in a suite's language."""
     from bench_pipeline.night.commands.adopting import adopt_references
     from bench_pipeline.project import Project
 
     project = Project.load(folder, sandbox)
     if not (suites := [each for each in ready_suites(project, suite) if each.format == "native"]):
-        raise InputError("only a native suite takes references. `corpus convert` makes one.")
-    known = {each.id for own in suites for each in project.problems(own)} if problem else set()
-    if unknown := [name for name in problem or () if name not in known]:
-        raise InputError(f"there is no problem {unknown[0]!r}. {suggestion(unknown[0], known)}")
+        raise InputError(
+            "only a native suite can adopt references. Make one with `corpus convert`."
+        )
     if entry:
         project.entry(entry)
-    found = {e.id: adopt_references(project, e, problem or (), entry, dry_run) for e in suites}
+    found = {e.id: adopt_references(project, e, entry, dry_run) for e in suites}
     rows = [
         [each.suite, each.problem_id, each.entry, each.run_date, each.sample]
         for own in found.values()
@@ -126,4 +122,6 @@ def adopt(
     if not rows and not any(own.lacking for own in found.values()):
         say("No problem lacks a reference.")
     else:
-        say(f"{'Would adopt' if dry_run else 'Adopted'} {counted(len(rows), 'reference')}.")
+        verb = "Would adopt" if dry_run else "Adopted"
+        then = " The next run uses them as controls." * bool(rows and not dry_run)
+        say(f"{verb} {counted(len(rows), 'reference')}.{then}")

@@ -10,7 +10,7 @@ from bench_pipeline.cli.health import health
 from bench_pipeline.cli.importing import import_corpus
 from bench_pipeline.cli.mining import mine
 
-app = typer.Typer(help="Write, check, split, rotate and import suites.", no_args_is_help=True)
+app = typer.Typer(help="Write, import, check, improve and hold out problems.", no_args_is_help=True)
 app.command("import")(import_corpus)
 app.command("list")(corpus_listing.list_problems)
 for command in (

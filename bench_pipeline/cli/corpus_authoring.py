@@ -32,7 +32,7 @@ def add(
         bool, typer.Option("--stdio", help="A program that reads standard input.")
     ] = False,
     group: Annotated[
-        str | None, typer.Option(metavar="NAME", help="A group, or a problem's id, to split with.")
+        str | None, typer.Option(metavar="NAME", help="A group, or a similar problem's id.")
     ] = None,
     difficulty: Annotated[str | None, typer.Option(metavar="TIER", help="Such as easy.")] = None,
     provenance: Annotated[
@@ -51,7 +51,7 @@ def add(
     chosen = one_suite(project, suite)
     if chosen.format != "native":
         raise InputError(
-            f"{chosen.id} is in the {chosen.format} format, and only a native suite takes drafts. "
+            f"{chosen.id} is in the {chosen.format} format, but `add` needs a native suite. "
             "Add a [[suite]] whose path is a folder of your own, and name it with --suite."
         )
     if stdio == bool(signature):
@@ -91,18 +91,24 @@ def check(
         typer.Option(metavar="PATH", help="Training or retrieval text to search for the problems."),
     ] = None,
     mutants: Annotated[
-        int, typer.Option(metavar="N", min=0, help="The most mutants a problem; 0 for none.")
+        int, typer.Option(metavar="N", min=0, help="Mutants per problem, at most; 0 for none.")
     ] = 20,
     min_killed: Annotated[
         float,
         typer.Option(
-            metavar="SHARE", min=0, max=1, help="Fail a problem whose tests kill a smaller share."
+            metavar="SHARE",
+            min=0,
+            max=1,
+            help="The share of mutants that a problem's tests must kill.",
         ),
     ] = 0.0,
     sandbox: SandboxOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Run the controls, find duplicates and leaks, and measure the tests with mutants."""
+    """Run the controls, find duplicates and leaks, and measure the tests with mutants.
+
+    Exits with 1 if it finds a fault. Notes do not count.
+    """
     from bench_pipeline.authoring.corpus_check import Request, check_corpus
     from bench_pipeline.project import Project
 

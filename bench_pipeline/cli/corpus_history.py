@@ -54,7 +54,7 @@ def freeze(
     suite: SuiteOption = None,
     folder: ProjectOption = HERE,
 ) -> None:
-    """Name today's problems as a split that never changes, while the suite grows."""
+    """Save the current problems as a named set that stays fixed while the suite grows."""
     from bench_pipeline.corpus.splits import curation
 
     with _editing(folder) as project:
@@ -73,13 +73,13 @@ def rotate(
         bool, typer.Option("--include-frozen", help="Retire problems of frozen splits too.")
     ] = False,
     force: Annotated[
-        bool, typer.Option("--force", help="Retire old problems that nothing replaces, too.")
+        bool, typer.Option("--force", help="Retire old problems without replacements.")
     ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would retire.")] = False,
     suite: SuitesOption = None,
     folder: ProjectOption = HERE,
 ) -> None:
-    """Retire an old held-out problem for each new one, which makes it training-eligible.
+    """Move an old held-out problem to the training split for each new one that was added.
 
     The age is the suite's retire_after_days. Also warns if the monthly addition is overdue.
     """
@@ -119,7 +119,10 @@ def mark(
     problems: Annotated[list[str], typer.Argument(metavar="ID...", help="The problems.")],
     regression: Annotated[
         bool,
-        typer.Option("--regression", help="Their errors were inspected, so they back no claim."),
+        typer.Option(
+            "--regression",
+            help="You have studied their failures, so take them out of held-out scores.",
+        ),
     ] = False,
     reason: Annotated[
         str, typer.Option(metavar="TEXT", help="Why they are regression data.")
@@ -155,7 +158,7 @@ def erratum(
     suite: SuiteOption = None,
     folder: ProjectOption = HERE,
 ) -> None:
-    """Give a problem a new version: after correcting its files, or to dispute it."""
+    """Record that you corrected a problem, or that you dispute it."""
     from bench_pipeline.corpus.splits import curation
 
     with _editing(folder) as project:
@@ -164,4 +167,4 @@ def erratum(
     version = len(corpus.problems[problem].errata) + 2
     state = "disputed, and will not be scored" if disputed else "corrected"
     say(f"Version {version} of {problem} is {state}. Recorded in {corpus.history}.")
-    say("Published nights stay as they were; a run of a later date shows the effect beside them.")
+    say("Published nights are unchanged. A later night shows the effect on their scores.")

@@ -114,7 +114,7 @@ def export(
     ] = None,
     night: NightOption = None,
     is_for_base_model: Annotated[
-        bool, typer.Option("--base-model", help="Write source to continue, and not a chat.")
+        bool, typer.Option("--base-model", help="Write plain completions, not chat messages.")
     ] = False,
 ) -> None:
     """Write training-eligible problems, or a night's answers to them, as JSON lines.
@@ -141,7 +141,7 @@ def export(
         require_outside_bundles(out)
     problems, left_out = training_set(project, [each.id for each in ready_suites(project, suite)])
     for cause, ids in left_out.items():
-        complain("warning", f"left out, as {cause}: {abbreviated([*dict.fromkeys(ids)])}.")
+        complain("warning", f"left out as {cause}: {abbreviated([*dict.fromkeys(ids)])}.")
     if what == Export.PROBLEMS:
         records = [*problem_records(problems)]
         _write(records, held_out_search(project), out)
@@ -154,7 +154,7 @@ def export(
     )
     for cause, ids in left_out.items():
         named = abbreviated([*dict.fromkeys(ids)], 3)
-        complain("warning", f"{counted(len(ids), 'answer')} left out, each as {cause}: {named}.")
+        complain("warning", f"{counted(len(ids), 'answer')} left out ({cause}): {named}.")
     if not records:
         raise BenchError(f"{day} gives nothing to export. {_NEEDS[what]}")
     _write(records, search, out)

@@ -21,7 +21,8 @@ class Side(StrEnum):
 
 
 SideOption = Annotated[
-    Side | None, typer.Option("--split", case_sensitive=False, help="Only this side's problems.")
+    Side | None,
+    typer.Option("--split", case_sensitive=False, help="Only the problems of this split."),
 ]
 SuitesOption = Annotated[
     str | None, typer.Option("--suite", metavar="ID", help="Only this suite.", show_default="all")

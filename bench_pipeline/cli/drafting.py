@@ -27,7 +27,7 @@ def draft(
     count: Annotated[
         int,
         typer.Option(
-            metavar="N", min=1, max=10_000, help="How many to ask for on a topic, over all runs."
+            metavar="N", min=1, max=10_000, help="Problems per topic, counting earlier runs."
         ),
     ] = 10,
     solver: Annotated[
@@ -42,7 +42,10 @@ def draft(
     min_killed: Annotated[
         float,
         typer.Option(
-            metavar="SHARE", min=0, max=1, help="Refuse a draft whose tests kill a smaller share."
+            metavar="SHARE",
+            min=0,
+            max=1,
+            help="The share of mutants that a draft's tests must kill.",
         ),
     ] = 0.8,
     suite: SuiteOption = None,
@@ -50,7 +53,7 @@ def draft(
     sandbox: SandboxOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Have an entry write new problems, and keep the sound ones as held-out drafts."""
+    """Have a model write problems, and keep those that pass every check as held-out drafts."""
     from bench_pipeline.authoring.drafting import landing
     from bench_pipeline.authoring.drafting.commissions import commissions
     from bench_pipeline.corpus.formats import native

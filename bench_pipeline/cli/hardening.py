@@ -31,7 +31,7 @@ def fill(
     folder: ProjectOption = HERE,
     sandbox: SandboxOption = None,
 ) -> None:
-    """Work out expected values from the reference, for cases that have only their inputs."""
+    """Compute expected values from the reference, for cases that have only inputs."""
     from bench_pipeline.authoring.filling import filled_cases
     from bench_pipeline.night.commands.hardening import write_filled
     from bench_pipeline.project import Project
@@ -62,10 +62,10 @@ def harden(
     ] = None,
     write: Annotated[bool, typer.Option("--write", help="Add the cases to cases.jsonl.")] = False,
     inputs: Annotated[
-        int, typer.Option(metavar="N", min=1, max=100_000, help="The inputs to try on a problem.")
+        int, typer.Option(metavar="N", min=1, max=100_000, help="Inputs to try per problem.")
     ] = 2000,
     mutants: Annotated[
-        int, typer.Option(metavar="N", min=0, help="The most mutants a problem; 0 for none.")
+        int, typer.Option(metavar="N", min=0, help="Mutants per problem, at most; 0 for none.")
     ] = 100,
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed tries other inputs.")] = 0,
     suite: SuiteOption = None,
@@ -73,7 +73,7 @@ def harden(
     sandbox: SandboxOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Find the fewest new cases that fail the mutants and wrong answers that pass today."""
+    """Find new test cases that catch the wrong answers and mutants that pass today."""
     from bench_pipeline.authoring.hardening.proposals import Effort
     from bench_pipeline.files.writing import as_json as json_text
     from bench_pipeline.night.commands.hardening import propose, write_proposals
@@ -136,14 +136,14 @@ def _warn(proposals: "Sequence[Proposal]") -> None:
             tried = counted(each.n_inputs, "input")
             complain("warning", f"{each.problem_id}: the search ran out of time, after {tried}.")
         for reason in each.held_back:
-            complain("warning", f"{each.problem_id}: a case is held back, since {reason}")
+            complain("warning", f"{each.problem_id}: a case was dropped, because {reason}")
         if doubt := each.disagreement:
             complain(
                 "warning",
                 f"{each.problem_id}: the reference may be wrong. On {_shown(doubt.args)} it gives "
                 f"{_shown(doubt.reference_gives)}, but {doubt.n_answers} different answers of "
                 f"{counted(len(doubt.models), 'model')} give {_shown(doubt.answers_give)}. No such "
-                "input is proposed. Mend the reference, or settle it with a case or rules.py.",
+                "input is proposed. Fix the reference, add the case, or exclude it in rules.py.",
             )
 
 
@@ -160,8 +160,8 @@ def _sum_up(searched: "Sequence[Proposal]", suite: "Suite", is_written: bool) ->
     )
     if guessed := [each.problem_id for each in searched if each.cases and not each.has_rules]:
         say(
-            f"With no rules.py, what is allowed was guessed for {abbreviated(guessed)}. "
-            "Check that the new inputs keep to the statement."
+            f"There is no rules.py for {abbreviated(guessed)}, so the valid inputs were guessed. "
+            "Check the new ones against the statement."
         )
     if cases and not is_written and suite.format == "native":
         say("Run it again with --write to add them.")
@@ -169,4 +169,4 @@ def _sum_up(searched: "Sequence[Proposal]", suite: "Suite", is_written: bool) ->
 
 def _tell_of(errata: Sequence[str]) -> None:
     if errata:
-        say(f"Recorded an erratum for what was already published: {abbreviated(errata)}.")
+        say(f"Recorded an erratum for each published problem: {abbreviated(errata)}.")

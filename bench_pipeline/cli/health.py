@@ -10,7 +10,7 @@ from bench_pipeline.errors import InputError, suggestion
 def health(
     folder: ProjectOption = HERE, suite: SuitesOption = None, as_json: JsonOption = False
 ) -> None:
-    """Find the problems that tell entries nothing, and whether to add problems or samples."""
+    """Find problems that do not separate entries, and say whether to add problems or samples."""
     from bench_pipeline.files.writing import as_json as json_of
     from bench_pipeline.night.boards import published_night
     from bench_pipeline.terminal.health import print_health

@@ -28,10 +28,10 @@ def import_corpus(
     language: LanguageOption = None,
     mirror: Annotated[
         str | None,
-        typer.Option(metavar="URL", help="Download a known set from this folder instead."),
+        typer.Option(metavar="URL", help="Download a public data set from here instead."),
     ] = None,
 ) -> None:
-    """Add a corpus to bench.toml as a suite, in whatever format it has."""
+    """Add a file, a folder or a public data set to bench.toml as a suite."""
     from bench_pipeline.authoring import importing
     from bench_pipeline.config.file import CONFIG_FILE
     from bench_pipeline.config.suites import Suite
@@ -77,4 +77,6 @@ def import_corpus(
         if value:
             say(f"problem_set_hash, {name}: {value}")
     if n_bare := sum(not problem.reference for problem in problems):
-        say(f"With no reference for {counted(n_bare, 'problem')}, it is marked as uncontrolled.")
+        bare = f"There is no reference for {counted(n_bare, 'problem')}"
+        fix = " After a run, `corpus adopt` can supply them." * (suite.format == "native")
+        say(f"{bare}, so scores will be labelled as uncontrolled.{fix}")

@@ -28,23 +28,26 @@ def init(
     ] = False,
     language: Annotated[
         str | None,
-        typer.Option(metavar="ID", help="Add a profile for a new language. DIR may be a project."),
+        typer.Option(
+            metavar="ID", help="Write only a profile for a new language, in DIR/languages."
+        ),
     ] = None,
     like: Annotated[
-        str, typer.Option(metavar="ID", help="The shipped profile that it starts as.")
+        str, typer.Option(metavar="ID", help="The shipped profile that --language copies.")
     ] = "lua",
 ) -> None:
-    """Write a starter project that runs at once."""
+    """Create a project with sample problems and answers, ready to run."""
     from bench_pipeline.scaffold import write_starter, write_workflow
 
-    if not ((github_actions or language) and (folder / "bench.toml").is_file()):
+    needs_project = github_actions and not (folder / "bench.toml").is_file()
+    if needs_project or not (github_actions or language):
         write_starter(folder)
         steps = f"  cd {shlex.quote(str(folder))}\n  bench-pipeline run"
         say(f"Wrote a starter project. Next:\n\n{steps}")
     if language:
         from bench_pipeline.languages.registry import write_profile
 
-        check = f"Change it, and try it with `bench-pipeline doctor --language {language}`."
+        check = f"Edit it, then test it with `bench-pipeline doctor --language {language}`."
         say(f"Wrote {write_profile(folder, language, like)}, as a copy of {like}'s. {check}")
     if github_actions:
         from bench_pipeline.project import Project
@@ -57,9 +60,9 @@ def ui(
     folder: ProjectOption = HERE,
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port on 127.0.0.1.")] = 3000,
 ) -> None:
-    """Open Dagster, with the same history as `run`.
+    """Start Dagster's web UI and its nightly schedule.
 
-    The nightly schedule runs for as long as this does. A night that was due before is not started.
+    It shows the runs of `run` too. Nights that were due while it was stopped are not started.
     """
     from bench_pipeline.orchestration.build import build_definitions
     from bench_pipeline.orchestration.home import open_instance

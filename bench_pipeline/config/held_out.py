@@ -16,7 +16,7 @@ def _checked_host(text: str) -> str:
 
 
 class HeldOutSettings(Table):
-    """Where [held-out problems](rolling-corpus.md#who-may-see-them) may go."""
+    """Where [held-out problems](held-out.md) may go."""
 
     send_to: tuple[Annotated[str, AfterValidator(_checked_host)], ...] = ()
-    """The providers outside this machine that may be sent them, each by its host."""
+    """The hosts outside this machine that may be sent them, such as `api.openai.com`."""

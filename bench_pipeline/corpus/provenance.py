@@ -1,4 +1,8 @@
-"""The provenance of a problem that a model wrote, in words that the board can read back."""
+"""The provenance of a problem that a model wrote, in words that the board can read back.
+
+Names match without regard to case, a prefix such as `openai/`, or a snapshot's date. A model that
+was tuned from the writer under another name is not recognised.
+"""
 
 import re
 from typing import NamedTuple

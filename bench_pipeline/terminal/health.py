@@ -1,4 +1,13 @@
-"""A suite's health in words. Every figure is a column of `suite_health` or `problem_health`."""
+"""A suite's health in words. Every figure is a column of `suite_health` or `problem_health`.
+
+A gap between two entries is uncertain for two reasons: other samples would give other scores, and
+other problems would suit each entry differently. More samples shrink only the first part. If s is
+its share, twice the samples on n problems are worth about n s / (2 - s) new problems, and fewer on
+a small suite, where the paired test is cautious. The share is that of the median pair of entries,
+with a group as one draw. The advice takes new problems to be like the present ones, and answers to
+be paid for once; with `refresh`, problems are the better buy more often than it says.
+`benchmarks/health_advice.py` checks it on entries whose true rates are known.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -54,20 +63,20 @@ def _print_inverted(suite: ViewRow, inverted: list[ViewRow]) -> None:
 
 def _advice(suite: ViewRow) -> Iterator[str]:
     if suite["n_entries"] < 2:
-        yield "Power is about telling entries apart, so it takes two ranked entries to measure."
+        yield "Advice on problems and samples needs at least two ranked entries."
         return
     gap, share, cost = suite["detectable_gap"], suite["sampling_share"], suite["answers_usd"]
     yield (
-        f"The board detects a gap of {gap * 100:.1f} points four times in five."
+        f"A true gap of {gap * 100:.1f} points would be detected 80% of the time."
         if gap and gap < 1
-        else "The board cannot be relied on to detect a gap of any size."
+        else "The suite is too small to detect a gap of any size reliably."
     )
     if share is None:
         yield _why_unknown(suite)
-        yield "For as many more answers, new problems never add less power than samples do."
+        yield "For the same number of answers, new problems help at least as much as samples."
         return
     if suite["n_resampled"] < suite["n_entries"]:
-        yield f"What follows rests on the {suite['n_resampled']} entries with several samples."
+        yield f"This advice uses the {suite['n_resampled']} entries that have several samples."
     yield f"Sampling makes {share:.0%} of a gap's variance, and the choice of problems the rest."
     if suite["break_even_ratio"] is None:
         yield "An entry's samples always agree, so more would add nothing. Add problems."

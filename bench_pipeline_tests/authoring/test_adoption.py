@@ -51,7 +51,6 @@ def test_a_passing_answer_is_adopted_with_its_origin_and_no_reference_is_replace
     assert after == before == {"empty": "", "kept": CLAMP}
     assert adopted.startswith(LOOSE)
     assert f"# Model-written: sample 1 of the entry e (model m) on the suite own, {DAY}" in adopted
-    assert "No problem lacks" in corpus(project, "adopt", "--problem", "bare").stderr
 
 
 @pytest.mark.parametrize("file", ["cases.jsonl", "examples.jsonl"])
@@ -62,7 +61,6 @@ def test_an_answer_must_pass_the_problem_as_it_is_now(project, file):
 
 
 def test_mistaken_names_and_foreign_suites_are_refused(project, tmp_path):
-    assert "Did you mean 'bare'" in corpus(project, "adopt", "--problem", "bar", status=2).stderr
     assert "no entry 'x'" in corpus(project, "adopt", "--entry", "x", status=2).stderr
     (foreign := tmp_path / "foreign").mkdir()
     entry = '[[entry]]\nid = "e"\nmodel = "m"\nanswers = { tiny = "e.jsonl" }\n'

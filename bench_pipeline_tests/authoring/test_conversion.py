@@ -290,11 +290,11 @@ def test_humaneval_vox_keeps_its_split_and_dates_and_then_grows(tmp_path, monkey
 def test_a_real_vox_runs_the_controls_of_those_that_it_can_pose(tmp_path):
     need_language("vox")
     source = vox_corpus(tmp_path / "vox", {"001": True, "002": True})
-    assert "Each holds its controls" in convert(source, tmp_path / "own").stderr
+    assert "All pass their controls" in convert(source, tmp_path / "own").stderr
     spec = source / "002.toml"
     spec.write_text(spec.read_text().replace("to int", "to Option[int]"))
     shown = convert(source, tmp_path / "other").stderr
-    assert "Converted 2 of 2" in shown and "with no controls" in shown and "Each holds" not in shown
+    assert "Converted 2 of 2" in shown and "has no controls" in shown and "All pass" not in shown
 
 
 def test_a_problems_rules_draw_no_warning_and_leave_its_digest_alone(tmp_path):

@@ -60,6 +60,12 @@ def test_mutants_change_logic_and_leave_comments_and_the_prompt():
     assert changes("    Vec::<i64>::new() // 1\n}", rust, "fn f() -> Vec<i64> {\n") == set()
 
 
+def test_a_mutant_is_described_by_the_words_that_changed():
+    code = "def f(n):\n    n.sort()\n    return n - 10 if n > 100 else n\n"
+    said = {each.change for each in mutants(problem(reference=code), PYTHON, 99)}
+    assert {"line 3: `if n > 100` to `if n >= 100`", "line 2: `n.sort()` removed"} <= said
+
+
 def test_a_limit_chooses_the_same_mutants_each_time():
     clamp = problem(reference=CLAMP)
     few, every = mutants(clamp, PYTHON, 3), mutants(clamp, PYTHON, 99)

@@ -1,4 +1,4 @@
-"""Converting a whole suite, and keeping the problems that hold their controls."""
+"""Converting a whole suite, and keeping the problems that pass their controls."""
 
 import json
 import os
@@ -81,9 +81,7 @@ def convert_suite(
     for name, each in found.converted.items():
         if reason := language.unsupported(each.problem):
             found.has_run_controls = False
-            listener.warn(
-                f"{name} can be posed only in other languages, with no controls: {reason}."
-            )
+            listener.warn(f"{name} works only in other languages, and has no controls: {reason}.")
     origin = _origin(suite)
     found.converted = {
         each.id: _placed(found.converted[each.id], origin)

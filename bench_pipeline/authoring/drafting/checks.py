@@ -1,4 +1,9 @@
-"""What a drafted problem must pass. A judge decides each check, and no model's opinion does."""
+"""What a drafted problem must pass. A judge decides each check, and no model's opinion does.
+
+The free checks come first, so that a second solution is paid for only if they pass. That solution
+is written without the examples, cases or reference, so a vague statement tends to fail. The model
+writes the expected values itself, so a kept case has three sources that agree.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -28,7 +28,7 @@ def landing_suite(project: Project, choices: list[Suite]) -> Suite:
     if not able:
         which = f"{choices[0].id!r} is not one" if len(choices) == 1 else "the project has none"
         raise InputError(
-            f"drafts land in a native suite that holds problems out, and {which}. Set `held_out` "
+            f"drafts need a native suite with held-out problems, and {which}. Set `held_out` "
             f"in a suite of your own, or add this to {CONFIG_FILE}:\n\n{_OWN_SUITE}"
         )
     if len(set(map(home_of, able))) > 1:

@@ -116,10 +116,7 @@ class Hardener:
     def _survivors(self, problem: Problem, control: Control) -> list[Suspect]:
         most = self._effort.most_mutants
         found = strengths(self._grader, [problem], {problem.id: control}, most, no_progress)
-        return [
-            Suspect(each.code, f"line {each.line}: `{each.was}` to `{each.becomes}`")
-            for each in found[problem.id].survivors
-        ]
+        return [Suspect(each.code, each.change) for each in found[problem.id].survivors]
 
     def _confirmed(
         self, oracle: Oracle, control: Control, found: Found, held_back: list[str]

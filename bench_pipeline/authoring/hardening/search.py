@@ -1,4 +1,20 @@
-"""The search on one problem: many inputs, the suspects that fail them, and the fewest that do."""
+"""The search on one problem: many inputs, the suspects that fail them, and the fewest that do.
+
+1. Hypothesis draws inputs with the shape of the existing ones. More come from crossing those with
+   existing inputs, taking one part to an extreme, and making numbers very large.
+2. An input is dropped if the rules refuse it, the reference fails on it, or the reference needs
+   many more steps than it does for the existing cases.
+3. Each different program runs on all the inputs that are left, in a sandbox of its own.
+4. Inputs are picked one by one, each exposing the most programs that are still unexposed. Each is
+   then shrunk for as long as it exposes the same ones.
+
+An input that most models fail is left out, if they are three or more. Without rules, once three
+models have passed, an input may also break one of the known inputs' traits. It is proposed only if
+the statement has no English word that may forbid it, at least three models agree with the reference
+on it, and twice as many as do not, and it exposes an answer that no ordinary input does.
+
+The same seed gives the same cases, unless a program is close to a time limit.
+"""
 
 import json
 from collections import defaultdict

@@ -1,4 +1,9 @@
-"""What a problem's inputs have in common. It stands in for the rules, where none are written."""
+"""What a problem's inputs have in common. It stands in for the rules, where none are written.
+
+New inputs keep whatever all the known ones share: signs, being non-empty, order, lack of repeats,
+equal lengths, one number being at most another, alphabets and fixed choices, balanced brackets, and
+a first line that counts the rest. They also keep to a bound such as `n <= 1000` in the statement.
+"""
 
 import re
 import string

@@ -1,4 +1,9 @@
-"""Keeping a corpus fresh: old held-out problems retire, and new ones are due every month."""
+"""Keeping a corpus fresh: old held-out problems retire, and new ones are due every month.
+
+Groups retire oldest first. A replacement is a held-out problem that is younger than
+`retire_after_days`, and is neither disputed nor regression data. Each replaces one problem, once,
+so a group of three waits for three.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence

@@ -25,16 +25,18 @@ class Adoption:
 
 
 def adopt_references(
-    project: Project, suite: Suite, only: Collection[str], entry: str | None, is_dry_run: bool
+    project: Project, suite: Suite, entry: str | None, is_dry_run: bool
 ) -> Adoption:
-    """From the latest published night that has a fit answer. The suite is native."""
+    """From the latest published night that has a usable answer. The suite is native."""
     language = project.languages[suite.language or "python"]
     problems = {
         each.id: each
         for each in project.problems(suite)
-        if (not only or each.id in only) and adoption.lacks_reference(suite.path, each, language)
+        if adoption.lacks_reference(suite.path, each, language)
     }
-    found = Adoption(lacking=dict.fromkeys(problems, "no stored answer passed without a flag"))
+    found = Adoption(
+        lacking=dict.fromkeys(problems, "no stored answer passed, or each has an integrity flag")
+    )
     for name in (name for name, each in problems.items() if each.is_disputed):
         found.lacking[name] = "an erratum disputes it"
     wanted = {name for name, each in problems.items() if not each.is_disputed}
@@ -46,7 +48,9 @@ def adopt_references(
             if not (candidates := _candidates(warehouse, day, suite.id, wanted, entry, seen)):
                 continue
             for each in candidates:
-                found.lacking[each.problem_id] = "no stored answer holds its controls as it is now"
+                found.lacking[each.problem_id] = (
+                    "no stored answer passes the current tests and controls"
+                )
             with project_grader(project, language.id, suite.id) as grader:
                 for each in adoption.verified(grader, problems, candidates):
                     wanted.remove(each.problem_id)

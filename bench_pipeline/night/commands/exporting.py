@@ -56,7 +56,7 @@ def training_data(
             prompt = training_records.Prompt(system and hidden(system), hidden(text))
             examples.append(replace(example, prompt=prompt))
         else:
-            leave_out(f"it {'is no reply' if is_chat else 'continues no source'}", answer)
+            leave_out(f"it is not a {'chat reply' if is_chat else 'completion'}", answer)
     records_of = training_records.pair_records if as_pairs else training_records.answer_records
     return TrainingData([*records_of(examples, is_chat)], dict(left_out))
 

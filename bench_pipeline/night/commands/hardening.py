@@ -169,8 +169,10 @@ def _note_errata(
     try:
         corpus = project.corpus(suite, [e for e in native.drafts(suite.path) if e in names])
     except InputError as error:
-        fix = f"Mend that, and run `corpus erratum ID --reason TEXT` for {', '.join(names)}."
-        raise InputError(f"the cases are written, but no erratum is. {error} {fix}") from None
+        fix = f"Fix that, then run `corpus erratum ID --reason TEXT` for {', '.join(names)}."
+        raise InputError(
+            f"the cases were written, but no erratum could be recorded. {error} {fix}"
+        ) from None
     # A correction would end a dispute, which is for a person to do.
     names = [name for name in names if not corpus.problems[name].is_disputed]
     events = [

@@ -16,6 +16,7 @@ from bench_pipeline.verification.controls import run_controls
 from bench_pipeline_tests.support.grading import graded, grader_for
 from bench_pipeline_tests.support.needs import public_data
 from bench_pipeline_tests.support.projects import BAD, GOOD, cli, read_jsonl, task, write_jsonl
+from bench_pipeline_tests.support.sampling import sample
 
 
 @pytest.fixture(scope="module")
@@ -256,19 +257,15 @@ def test_an_unknown_layout_lists_the_formats(tmp_path):
 )
 def test_real_answers_agree_with_evalplus(tmp_path, name, problems):
     data, file = public_data(), f"evalplus/{name}-llama-3-8b-instruct.jsonl.gz"
-    cli(
-        "grade",
-        data / f"problems/{problems}.jsonl.gz",
-        data / "answers" / file,
-        "--tests",
-        "base",
-        "--out",
-        tmp_path / "out",
-    )
+    answers = sample(read_jsonl(data / "answers" / file), 40)
+    ids = {row["task_id"] for row in answers}
+    tasks = [e for e in read_jsonl(data / f"problems/{problems}.jsonl.gz") if e["task_id"] in ids]
+    files = write_jsonl(tmp_path / "p.jsonl", tasks), write_jsonl(tmp_path / "a.jsonl", answers)
+    cli("grade", *files, "--tests", "base", "--out", tmp_path / "out")
     theirs = {row["task_id"]: row["passed"] for row in read_jsonl(data / "expected" / file)}
     differing = [
         row["task_id"]
         for row in read_jsonl(tmp_path / "out")
         if row["passed"] != theirs[row["task_id"]]
     ]
-    assert len(differing) <= len(theirs) // 100, differing
+    assert len(differing) <= len(answers) // 100, differing

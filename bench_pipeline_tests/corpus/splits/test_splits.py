@@ -272,7 +272,7 @@ def test_export_has_only_what_is_safe_to_train_on(tmp_path):
         (["freeze", "../Spring"], "cannot be an id"),
         (["freeze", "v1", "--split", "held_out"], "no held_out problem"),
         (["rotate", "--problem", "T/1"], "only held-out problems retire"),
-        (["add", "new", "--stdio"], "only a native suite"),
+        (["add", "new", "--stdio"], "needs a native suite"),
     ],
 )
 def test_bad_input_is_named_and_records_nothing(tmp_path, arguments, message):

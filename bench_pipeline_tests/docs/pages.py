@@ -3,9 +3,8 @@
 import os
 import re
 import subprocess
-import sys
-from pathlib import Path
 
+from bench_pipeline_tests.support.forks import path_with_command
 from bench_pipeline_tests.support.needs import CHECKOUT
 
 
@@ -19,11 +18,10 @@ def blocks(text, kind="sh"):
 
 def shell(folder, *scripts):
     """Returns what the commands print to standard output. Any that fails, fails the test."""
-    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
     done = subprocess.run(
         ["bash", "-euo", "pipefail", "-c", "\n".join(scripts).replace(" && ", "\n")],
         cwd=folder,
-        env=os.environ | {"PATH": path},
+        env=os.environ | {"PATH": path_with_command()},
         capture_output=True,
         text=True,
     )
@@ -31,8 +29,9 @@ def shell(folder, *scripts):
     return done.stdout
 
 
-def save_cpp_profile(folder):
-    named = r"^`(languages/cpp/\S+)`.*?^```\w+\n(.*?)^```"
-    for name, text in re.findall(named, page("adding-a-language.md"), re.DOTALL | re.MULTILINE):
+def save_files(folder, text):
+    """Each block that follows a paragraph which starts with a file's name."""
+    named = r"^`([\w/]+\.(?:toml|j2))` (?:.+\n)+\n```\w+\n((?s:.*?))^```"
+    for name, content in re.findall(named, text, re.MULTILINE):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
+        (folder / name).write_text(content)

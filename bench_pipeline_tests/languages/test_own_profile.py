@@ -1,15 +1,13 @@
-"""A language from outside the package, by following its page in the docs."""
+"""A compiled language from outside the package."""
 
-import re
-import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 
 from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.languages.registry import Languages
 from bench_pipeline.project import Project
-from bench_pipeline_tests.docs.pages import page, save_cpp_profile
 from bench_pipeline_tests.support.needs import need_program
 from bench_pipeline_tests.support.projects import (
     HEADER,
@@ -20,13 +18,13 @@ from bench_pipeline_tests.support.projects import (
     write_jsonl,
 )
 
-PAGE = page("adding-a-language.md")
+PROFILE = Path(__file__).with_name("cpp_profile")
 RIGHT = "long long triple(long long n) { return 3 * n; }\n"
 
 
 @pytest.fixture
 def project(tmp_path):
-    save_cpp_profile(tmp_path)
+    shutil.copytree(PROFILE, tmp_path / "languages/cpp")
     (problem := tmp_path / "suite/a").mkdir(parents=True)
     (problem / "problem.toml").write_text(
         'signature = "triple(n: int) -> int"\nadded_at = 2026-01-01\nprovenance = "model-written"'
@@ -53,8 +51,7 @@ def edit(path, old, new):
 
 def test_doctor_proves_the_profile_and_a_night_uses_it(project):
     need_program("g++")
-    (command,) = re.findall(r"^```sh\nbench-pipeline (.*)", PAGE, re.MULTILINE)
-    assert "15 of 15 self-tests pass" in cli(*shlex.split(command), cwd=project).stdout
+    assert "15 of 15 self-tests pass" in cli("doctor", "--language", "cpp", cwd=project).stdout
     score = run_stages(project)["x"]
     assert (score["language"], score["n_passed"], score["n_samples"]) == ("cpp", 1, 3)
     query = "SELECT failure_class, line FROM diagnostics JOIN failure_classes USING (entry, failure_class)"
@@ -81,7 +78,8 @@ def test_the_profile_grades_multipl_e(project):
 def test_a_toolchain_that_cannot_work_is_not_a_column_of_failures(project):
     need_program("g++")
     edit(project / "languages/cpp/profile.toml", "echo /usr/include", "")
-    assert "Not so: int goes in" in cli("doctor", "--language", "cpp", cwd=project, status=1).stdout
+    said = cli("doctor", "--language", "cpp", cwd=project, status=1).stdout
+    assert "int goes in" in said and said.count("long long give_back(long long given) {") == 1
     (project / "suite/a/reference.cpp").unlink()
     with pytest.raises(BenchError, match=r"C\+\+ does not work in the sandbox"):
         run_stages(project)
@@ -131,9 +129,11 @@ def test_doctor_names_the_setting_that_a_runtime_needs_to_start(tmp_path):
     assert "Set reserved_mb = 4096" in said
 
 
-def test_init_starts_a_profile_from_a_shipped_one(project):
+def test_init_starts_a_profile_from_a_shipped_one(tmp_path):
+    project = tmp_path / "new"
     need_program("lua")
     cli("init", project, "--language", "luau")
+    assert [each.name for each in project.iterdir()] == ["languages"]
     assert cli("doctor", "--language", "luau", cwd=project).stdout.startswith("ok")
     assert "already there" in cli("init", project, "--language", "luau", status=2).stderr
     assert "built in" in cli("init", project, "--language", "python", status=2).stderr
@@ -141,3 +141,12 @@ def test_init_starts_a_profile_from_a_shipped_one(project):
         "Did you mean 'rust'"
         in cli("init", project, "--language", "a", "--like", "rst", status=2).stderr
     )
+
+
+def test_a_profile_spells_calls_and_parameters_its_own_way(project):
+    own = """[syntax]\nparameter = "${{ name }}"\ncall = "[{{ name }} {{ args | join(' ') }}]"\n"""
+    edit(project / "languages/cpp/profile.toml", "[syntax]\n", own)
+    opened = Project.load(project)
+    language, (problem,) = opened.languages["cpp"], opened.problems(opened.config.suites[0])
+    assert language.example(problem, problem.tests.cases[0]) == "[triple 4LL] == 12LL"
+    assert "return [same $given];" in language.echoing(problem, through="same")

@@ -57,7 +57,7 @@ def test_answers_of_unknown_or_no_cost_still_get_advice(one_sample, capsys, cost
 
 
 def test_the_sql_of_the_page_runs(one_sample):
-    assert all(sql(one_sample[0], each) for each in blocks(page("health.md"), "sql"))
+    assert all(sql(one_sample[0], each) for each in blocks(page("improving-problems.md"), "sql"))
 
 
 def test_a_suite_or_a_night_that_is_not_there_is_named(one_sample, tmp_path):

@@ -15,7 +15,7 @@ from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.digests import text_digest
 from bench_pipeline.languages.language import Language
 from bench_pipeline.languages.profile import Profile
-from bench_pipeline.languages.source_text import blanked, closing, open_brackets
+from bench_pipeline.languages.source_text import closing, open_brackets
 
 _PYTHON_ASIDES = r"""\#.*|(?s:\"\"\".*?\"\"\"|'''.*?''')|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 # Imports, type arguments (whose brackets compare nothing), a loop's `in`, and zip's own check.
@@ -89,6 +89,10 @@ def mutants(problem: Problem, language: Language, most: int) -> list[Mutant]:
     return [mutant for code, mutant in found.items() if code in chosen]
 
 
+def _blanked(found: re.Match[str]) -> str:
+    return re.sub(".", " ", found[0])
+
+
 def _edits(source: str, language: Language) -> Iterator[tuple[int, int, str]]:
     profile = language.profile
     is_python = not isinstance(profile, Profile)
@@ -96,7 +100,7 @@ def _edits(source: str, language: Language) -> Iterator[tuple[int, int, str]]:
     for found in re.finditer(asides, source):
         if re.fullmatch(r"""(["'])[^"'\n]*\1""", found[0]):
             yield found.start() + 1, found.end() - 1, "y" if found[0][1:-1] == "x" else "x"
-    bare = _NOT_LOGIC.sub(blanked, re.sub(asides, blanked, source))
+    bare = _NOT_LOGIC.sub(_blanked, re.sub(asides, _blanked, source))
     swaps = _PYTHON_SWAPS if is_python else _SWAPS
     for found in _TOKEN.finditer(bare):
         # A variable that is called `floor` or `max` would give a mutant that any test kills.

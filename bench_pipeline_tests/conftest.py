@@ -2,13 +2,15 @@ import gc
 import os
 import sys
 from contextlib import closing
+from functools import cache as once
 
 import pytest
+import typer.main
 from hypothesis import HealthCheck, settings
 
 from bench_pipeline.sandbox.processes import LocalBackend
 from bench_pipeline.verification import cache
-from bench_pipeline_tests.support import needs, sampling
+from bench_pipeline_tests.support import memos, needs, sampling
 from bench_pipeline_tests.support.browser import browser_page
 from bench_pipeline_tests.support.grading import grader_for
 from bench_pipeline_tests.support.needs import ISOLATED
@@ -28,6 +30,10 @@ settings.load_profile("seeded")
 # Without bytecode, each process that a test starts would compile Dagster and pandas again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
+
+memos.remember()
+# Typer would read every command's signature again for each call of `cli`.
+typer.main.get_command = once(typer.main.get_command)
 
 # These start, break and count sandboxes, so each must be new.
 _OWN_SANDBOXES = {"languages", "sandbox", "tasks", "verification"}

@@ -4,14 +4,22 @@ import os
 import signal
 import socket
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import dagster as dg
 
+from bench_pipeline_tests.support.needs import CHECKOUT
 from bench_pipeline_tests.support.projects import (
     start_cli,
     wait_until,
 )
 from bench_pipeline_tests.support.servers import free_port
+
+
+def with_quick_runs():
+    """The variables with which Dagster's services load dagster_site/sitecustomize.py."""
+    folders = Path(__file__).with_name("dagster_site"), CHECKOUT
+    return os.environ | {"PYTHONPATH": ":".join(map(str, folders))}
 
 
 @contextmanager
@@ -23,7 +31,11 @@ def dagster_ui(folder, schedule):
     port = free_port()
     with (folder / "ui.log").open("w") as log:
         process = start_cli(
-            "ui", "--project", folder, "--port", port, stdout=log, stderr=log, process_group=0
+            *("ui", "--project", folder, "--port", port),
+            stdout=log,
+            stderr=log,
+            process_group=0,
+            env=with_quick_runs(),
         )
     try:
         with socket.socket() as probe:

@@ -5,7 +5,6 @@ Its standard input is the listening socket.
 
 import ctypes
 import fcntl
-import gc
 import json
 import os
 import select
@@ -18,17 +17,6 @@ from importlib import import_module
 
 from bench_pipeline.cli.main import main
 
-PRELOADED = [
-    "bench_pipeline.orchestration.in_process",
-    "bench_pipeline.generation.providers.clients",
-    "dagster._core.storage.sqlite_storage",
-    "genai_prices.data",
-    "openai.resources.chat",
-    "pandas",
-    "pyarrow.dataset",
-    "pydantic_ai.models.openai",
-    "upath.core",
-]
 _PR_SET_PDEATHSIG = 1
 
 
@@ -89,10 +77,6 @@ def _take_on(arguments, variables, folder):
 
 if __name__ == "__main__":
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    gc.disable()
-    for name in PRELOADED:
-        import_module(name)
-    gc.freeze()
-    gc.enable()
+    import_module("bench_pipeline_tests.support.preloaded")
     serve(socket.socket(fileno=0))
     sys.exit(main())

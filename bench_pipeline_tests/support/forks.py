@@ -31,7 +31,10 @@ def forked_command():
         listener.bind(address := str(folder / "socket"))
         listener.listen()
         server = subprocess.Popen(
-            [sys.executable, "-P", _HERE / "fork_server.py"], stdin=listener, env=_AT_START
+            [sys.executable, "-m", f"{__package__}.fork_server"],
+            stdin=listener,
+            cwd=_HERE.parents[1],
+            env=_AT_START,
         )
     atexit.register(lambda: (server.kill(), server.wait()))
     script = folder / "bench-pipeline"

@@ -1,13 +1,17 @@
 """Small projects, and the command line as a user runs it."""
 
+import atexit
 import gzip
 import json
+import shutil
 import subprocess
 import sys
+import tempfile
 import time
-from contextlib import chdir
+from contextlib import chdir, suppress
 from dataclasses import replace
 from datetime import date
+from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
@@ -173,7 +177,24 @@ def start_cli(*arguments, **options):
     return subprocess.Popen([*COMMAND, *arguments], **options)
 
 
+@cache
+def _empty_warehouse():
+    atexit.register(shutil.rmtree, folder := Path(tempfile.mkdtemp(prefix="empty-")))
+    cli("sql", "SELECT 1", "--project", make_project(folder, "a", recorded(folder, "x", [])))
+    return folder / "warehouse"
+
+
+def _start_from_an_empty_database(warehouse):
+    """As if someone had run `sql` before the first night. Declaring the tables is half of a build."""
+    if (warehouse / "revisions").exists() and not any(warehouse.glob("bench.duckdb*")):
+        with suppress(OSError):
+            (warehouse / ".cache").mkdir(exist_ok=True)
+            for name in ("bench.duckdb", ".cache/database.json"):
+                (warehouse / name).hardlink_to(_empty_warehouse() / name)
+
+
 def sql(folder, query):
+    _start_from_an_empty_database(Path(folder, "warehouse"))
     return json.loads(cli("sql", query, "--project", folder, "--format", "json").stdout)
 
 

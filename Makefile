@@ -25,9 +25,9 @@ test-whole: .venv/installed-dev
 test-fast: .venv/installed-dev
 	$(PYTEST) --numprocesses 2 --fast -rfE
 
-# Runs every test, and lists those that test-fast should leave out.
+# As `test`. It also prints each file's seconds, and lists the tests that test-fast should leave out.
 slow: .venv/installed-dev
-	$(PYTEST) --numprocesses 2 --measure
+	$(PYTEST) --numprocesses 3 --measure
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

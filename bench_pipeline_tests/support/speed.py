@@ -7,6 +7,7 @@ measured and not judged: `make slow` writes it, and a fast run names the tests t
 import re
 import time
 from collections import Counter, defaultdict
+from itertools import accumulate
 from pathlib import Path
 from statistics import mean
 
@@ -15,7 +16,9 @@ import pytest
 LIST = Path(__file__).parents[1] / "slow.txt"
 HEADING = "# Written by `make slow`: each slow test, and the seconds that all its cases take.\n"
 # For one case, with its share of the fixtures that it uses.
-SLOW_S = 0.3
+SLOW_S = 0.4
+# For all the tests of a fast run, as three workers measure them. Two then take about a minute.
+FAST_RUN_S = 110
 # Far above that, so that neither a busy machine nor a first import sets it off.
 OVERDUE_S = 5
 
@@ -35,6 +38,7 @@ class Speed:
         self._setup_s = {}
         self._shared_s = 0
         self._seconds = defaultdict(list)
+        self._file_s = Counter()
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, config, items):
@@ -70,6 +74,7 @@ class Speed:
         return report
 
     def pytest_runtest_logreport(self, report):
+        self._file_s[report.fspath] += report.duration
         if hasattr(report, "measured"):
             self._seconds[report.measured[0]].append(report.measured[1])
 
@@ -79,13 +84,27 @@ class Speed:
             source = "".join(path.read_text() for path in LIST.parent.rglob("test_*.py"))
             not_run = set(re.findall(r"def (test_\w+)", source)) - self._seconds.keys()
             kept = {name: seconds for name, seconds in listed().items() if name in not_run}
-            kept |= {name: sum(s) for name, s in self._seconds.items() if mean(s) > SLOW_S}
+            kept |= _slow(self._seconds)
             LIST.write_text(HEADING + "".join(f"{n} {kept[n]:.0f}\n" for n in sorted(kept)))
+            terminalreporter.section(f"seconds for each file, {self._file_s.total():.0f} in all")
+            for path, seconds in self._file_s.most_common():
+                terminalreporter.line(f"{seconds:6.1f} {path}")
         elif self._is_fast:
             for name, seconds in self._seconds.items():
                 if sum(seconds) > OVERDUE_S:
                     fix = "Make it quicker, or run `make slow`."
                     terminalreporter.line(f"{name} took {sum(seconds):.0f} s. {fix}", yellow=True)
+
+
+def _slow(seconds):
+    """The quickest tests fill a fast run, and these are the rest."""
+    quickest_first = sorted(seconds, key=lambda name: mean(seconds[name]))
+    totals = accumulate(sum(seconds[name]) for name in quickest_first)
+    return {
+        name: sum(seconds[name])
+        for name, total in zip(quickest_first, totals, strict=True)
+        if total > FAST_RUN_S or mean(seconds[name]) > SLOW_S
+    }
 
 
 def _fixtures(item):

@@ -46,6 +46,9 @@ def probe(
     It runs the controls, checks keys, settings, prices and toolchains, and lists every error. It
     exits with 2 for bad input and 1 for a failed check. `run` makes the same checks before it
     spends anything.
+
+    "Eligible" problems have a reference in the suite's language, if any problem does. Those that
+    "reached the judge" passed their controls, and will be scored.
     """
     from bench_pipeline.night.commands.probe import probe_night
     from bench_pipeline.project import Project

@@ -72,6 +72,13 @@ def test_what_fails_the_probe_stops_the_run_for_every_entry(
     assert server.requests == []
 
 
+def test_it_says_how_to_learn_what_an_agent_with_no_cap_costs(tmp_path):
+    agent = {"command": ["true", "{{max_cost_usd}}"], "max_cost_usd": 1}
+    entries = entry("capped", agent=agent), entry("open", agent={"command": ["true"]})
+    (warning,) = probe(make_project(tmp_path, "a", *entries)).warnings
+    assert warning.endswith("try --entry open --limit 1")
+
+
 def test_the_probe_names_every_fault_at_once(tmp_path, server):
     agent = entry("y", harness="command", agent={"command": ["no-such-agent"]})
     make_project(

@@ -2,13 +2,15 @@
 
 import pytest
 
-from bench_pipeline.corpus.problems import Problem, ProofTests
+from bench_pipeline.corpus.problems import Problem, ProjectTests, ProofTests
 from bench_pipeline.files.diffs import diff_of
+from bench_pipeline.languages.registry import Languages
 from bench_pipeline.tasks.project.declarations import declared_in
 from bench_pipeline.tasks.project.paths import tests_among as among
 from bench_pipeline.tasks.project.replies import diff_in
 from bench_pipeline.tasks.project.trees import Tree
 from bench_pipeline.tasks.proof.modules import continued
+from bench_pipeline.tasks.registry import Tasks
 
 OLD = "def one():\n    return 0\n\n\ndef two():\n    return 2\n\n\ndef three():\n    return 3\n"
 NEW = OLD.replace("0", "1")
@@ -47,6 +49,26 @@ def test_paths_and_parts_of_files():
     )
     assert "only a part" in meant("In src/a/b.py:\n```python\ndef one():\n    return 1\n```").reason
     assert "no such file" in meant(f"lib/b.py\n{EDIT}").reason
+
+
+def test_a_model_is_shown_the_source_that_matches_and_no_test_or_fix(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    files = {f"src/a/{n}.py": f"other_{n} = 0\n" for n in range(12)}
+    files |= {"src/a/z.py": "def cents(): ...\n", "tests/test_z.py": "old_test = cents\n"}
+    hidden = diff_of({}, {"tests/test_new.py": "hidden_test = cents\n"})
+    problem = Problem(
+        id="a",
+        language="python",
+        entry_point="",
+        statement="cents is wrong.",
+        tests=ProjectTests(files=files, hidden=hidden, profile=None),
+        reference=diff_of(files, {"src/a/z.py": "the_fix = 1\n"}),
+    )
+    task, (*shown, request) = (
+        Tasks(Languages({})["python"]).kind_of(problem).posed(problem, "whole")
+    )
+    assert len(shown) == 10 and "def cents" in shown[0] and "SEARCH" in request
+    assert not any(each in str([task, shown]) for each in ("old_test", "hidden_test", "the_fix"))
 
 
 def test_a_folder_is_of_tests_if_it_holds_some():

@@ -240,7 +240,7 @@ SERVER = {"provider": "ollama"}
         (SERVER | {"harness": "command"}, "names no program"),
         ({"answers": {"tiny": "a.jsonl"}, "refresh": "nightly"}, "does nothing for recorded"),
         ({"agent": AGENT, "harness": "repair"}, 'Use harness = "command"'),
-        ({"agent": AGENT, "base_url": "http://127.0.0.1:1"}, "only through a `preset`"),
+        ({"agent": AGENT, "base_url": "http://127.0.0.1:1"}, "an agent that has a `preset`"),
         ({"agent": {"preset": "codecs"}}, "Did you mean 'codex'"),
         ({"agent": {"preset": "aider"}}, "provider of 'm' is unknown"),
         ({"agent": {"preset": "codex", "command": ["-c", "a=b"]}}, "starts with its program"),

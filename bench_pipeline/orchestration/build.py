@@ -27,9 +27,14 @@ def definitions(
 ) -> dg.Definitions:
     """A project's assets, checks, jobs, schedules and sensors, to merge with your own.
 
+    They set no executor, logger or IO manager for your project, and their sensors and pruning act
+    only on their own runs. `bench-pipeline run` keeps its history in the project's .dagster/, so to
+    do the same work in your instance, launch the job `night`.
+
     Args:
         project: The folder that holds bench.toml.
-        key_prefix: Goes before each asset's key, and before every other name.
+        key_prefix: Goes before each asset's key, and before every other name. Give each
+            project its own to merge several.
     """
     return build_definitions(Project.load(Path(project)), Names.under(key_prefix))
 

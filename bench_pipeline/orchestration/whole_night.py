@@ -47,6 +47,8 @@ def night_job(
 
     def launched(context: dg.OpExecutionContext, options: RunOptions) -> list[EntryFault]:
         with working_on(context, names) as project:
+            if not context.has_partition_key:
+                raise BenchError("this job needs a date. Choose one as its partition.")
             reason = None if options.revise is None else checked_reason(options.revise)
             day = date_of(context.partition_key)
             night = Night(project.load(options.sandbox), day, run_log(), reason)

@@ -27,7 +27,7 @@ from bench_pipeline.tables.schema import Table
 from bench_pipeline.warehouse import derived, layout
 from bench_pipeline.warehouse.parquet import read_file
 from bench_pipeline.warehouse.revisions import revision_rows
-from bench_pipeline.warehouse.scripts import Connection, quoted, scripts_digest
+from bench_pipeline.warehouse.scripts import Connection, column_comment, quoted, scripts_digest
 from bench_pipeline.warehouse.store import Warehouse
 
 # Opens in older clients too. Below this, a stale write-ahead log is replayed into the new file.
@@ -186,9 +186,10 @@ def _create(table: Table[Any], connection: Connection) -> None:
     connection.register("source", table.schema.empty_table())
     connection.execute(f"CREATE OR REPLACE TABLE {table.name} AS FROM source")
     connection.unregister("source")
-    connection.execute(f"COMMENT ON TABLE {table.name} IS {quoted(table.comment)}")
-    for name, _, comment in table.columns:
-        connection.execute(f'COMMENT ON COLUMN {table.name}."{name}" IS {quoted(comment)}')
+    comments = (column_comment(table.name, name, comment) for name, _, comment in table.columns)
+    connection.execute(
+        f"COMMENT ON TABLE {table.name} IS {quoted(table.comment)}; {'; '.join(comments)}"
+    )
 
 
 def query(warehouse: Warehouse, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:

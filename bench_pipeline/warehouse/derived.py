@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from bench_pipeline.digests import digest
 from bench_pipeline.tables.catalog import TABLES
-from bench_pipeline.warehouse.scripts import Connection, quoted, run_scripts
+from bench_pipeline.warehouse.scripts import Connection, column_comment, run_scripts
 
 # The nightly tables that they are worked out from.
 _SOURCES = ("problems", "controls", "generations", "verdicts", "problem_scores", "scoreboard")
@@ -98,5 +98,4 @@ def _inherit_comments(connection: Connection) -> None:
         SELECT table_name, column_name FROM duckdb_columns()
         WHERE database_name = current_database() AND comment IS NULL AND table_name[1] <> '_'
     """).fetchall()
-    for name, column in bare:
-        connection.execute(f'COMMENT ON COLUMN {name}."{column}" IS {quoted(comments[column])}')
+    connection.execute("; ".join(column_comment(name, each, comments[each]) for name, each in bare))

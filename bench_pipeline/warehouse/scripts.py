@@ -25,5 +25,9 @@ def run_scripts(connection: Connection, *names: str) -> None:
         connection.execute(_scripts()[f"{name}.sql"])
 
 
+def column_comment(table: str, column: str, comment: str) -> str:
+    return f'COMMENT ON COLUMN {table}."{column}" IS {quoted(comment)}'
+
+
 def quoted(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"

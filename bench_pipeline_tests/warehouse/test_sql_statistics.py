@@ -26,6 +26,7 @@ from bench_pipeline.warehouse.opening import open_warehouse
 from bench_pipeline.warehouse.scripts import run_scripts
 from bench_pipeline_tests.support.boards import DAY, made_up_project, write_night
 from bench_pipeline_tests.support.projects import row_of
+from bench_pipeline_tests.support.sampling import sample
 
 
 def close_to(*figures):
@@ -90,7 +91,7 @@ def test_the_sign_flip_test_agrees_in_each_of_its_forms(macros):
     ]
 
 
-@pytest.fixture(scope="module", params=range(5))
+@pytest.fixture(scope="module", params=sample(range(5), 0, also={2, 3, 4}.__contains__))
 def history(request, tmp_path_factory):
     """Nights in no order, some of them revised, with the database brought up to date after each."""
     chance, folder = random.Random(request.param), tmp_path_factory.mktemp("history")

@@ -64,6 +64,8 @@ class Benchmark(Method):
 
     name: str
     """The title of the site and of releases."""
+    description: str | None = None
+    """What the benchmark measures, in a sentence or two. The site opens with it."""
     start_date: Day
     """The first date that can be run."""
     k: tuple[Annotated[int, Field(ge=1, le=100_000, strict=True)], ...] = (1,)

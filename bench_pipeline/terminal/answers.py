@@ -25,7 +25,8 @@ def print_tried(answers: Sequence[TriedAnswer]) -> None:
         ending = "" if each.finish_reason in (None, "stop") else f" (ended: {each.finish_reason})"
         _section(console, "Problem" if each.is_recorded else "Prompt", each.prompt)
         _section(console, f"Reply{ending}", each.reply)
-        _section(console, "Code", each.code)
+        if (each.code or "").strip() != (each.reply or "").strip():  # an agent's reply is its diff
+            _section(console, "Code", each.code)
         _section(console, "Output", each.log or None)
         console.print(plain_text(f"-- Verdict: {each.outcome}", _colour(each.outcome)))
         if each.detail:

@@ -55,7 +55,9 @@ def replay_night(
         raise InputError(
             f"there are no verdicts {f'for {day}' if day else 'yet'}. Run the night first."
         )
-    night = Night(project, day or nights[-1], listener)
+    # With that night's entries and limits, so that only the platform can make a difference.
+    night = Night(project, day or nights[-1], listener).under_plan()
+    project = night.project
     suites = {
         name: suite for name, suite in night.suites.items() if language in (None, suite.language)
     }

@@ -10,7 +10,7 @@ from bench_pipeline.board.board import having
 from bench_pipeline.bundles.rows import SampleKey
 from bench_pipeline.errors import counted
 from bench_pipeline.manuscript.document import Column, Document, sentence
-from bench_pipeline.manuscript.source import Source, provenances
+from bench_pipeline.manuscript.source import Source, is_grouped, provenances
 from bench_pipeline.registry.amendments import amendment_in_words
 
 _LONGEST_SETTING = 120
@@ -167,19 +167,23 @@ def _grading(document: Document, source: Source) -> None:
 
 def _statistics(document: Document, source: Source) -> None:
     window = source.board.windows[0]
-    seed = f"Bootstraps use the seed {window.seed}."
+    grouped = [name for name in source.suites if is_grouped(source.whole(name))]
     document.say(
-        "The unit is the problem, and every problem weighs the same. pass@k is the unbiased "
-        "estimate of the chance that at least one of k samples passes. The 95% interval of a rate "
-        f"is {_INTERVALS[window.interval_method]}.",
-        seed,
+        "Every problem weighs the same. pass@k is the unbiased estimate of the chance that at "
+        "least one of k samples passes. The 95% interval of a rate is "
+        f"{_INTERVALS[window.interval_method]}.",
+        f"Related problems of {', '.join(grouped)} are grouped, and a group counts as one "
+        "observation: variances are cluster-robust, and tests and bootstraps take whole groups."
+        if grouped
+        else "The unit of every interval and test is the problem.",
+        f"Bootstraps use the seed {window.seed}.",
     )
     document.say(
         "Two entries are compared on the problems that they share, by a two-sided sign-flip test "
-        "of the differences; with repeats, the larger p-value of that and a t-test is taken. "
-        "Holm's correction covers every pair of ranked entries in a window. A rank is an interval, "
-        "from one plus the number of entries that beat this one to the number ranked less those "
-        "that it beats. An entry is ranked only if "
+        "of the differences; with repeats or groups, the larger p-value of that and a t-test "
+        "is taken. Holm's correction covers every pair of ranked entries in a window. A rank is an "
+        "interval, from one plus the number of entries that beat this one to the number ranked "
+        "less those that it beats. An entry is ranked only if "
         f"{figures.percent(window.min_coverage)} of its planned answers have a verdict."
     )
 

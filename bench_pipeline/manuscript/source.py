@@ -25,6 +25,10 @@ def provenances(problems: Iterable[BundledProblem]) -> Counter[str]:
     return Counter(filter(None, stated))
 
 
+def is_grouped(window: WindowRow) -> bool:
+    return window.n_groups not in (None, window.n_problems)
+
+
 class Source:
     def __init__(self, bundle: Bundle) -> None:
         self.bundle, self.board, self.day = bundle, bundle.board, bundle.manifest.run_date

@@ -15,7 +15,7 @@ from bench_pipeline.bundles.audit import LIMITS
 from bench_pipeline.bundles.contents import DRAFT
 from bench_pipeline.errors import abbreviated, counted
 from bench_pipeline.files.writing import markdown_text
-from bench_pipeline.manuscript.source import provenances
+from bench_pipeline.manuscript.source import is_grouped, provenances
 from bench_pipeline.releases.release import Files, Release, encoded, one_line
 from bench_pipeline.scoring.windows import ALL
 
@@ -47,7 +47,7 @@ def methods(release: Release) -> Iterator[str]:
         (window,) = having(release.board.windows, suite=suite.suite, window_id=ALL)
         yield (
             f"{suite.suite} was graded with {suite.graded_with}. Its 95% intervals are "
-            f"{window.interval_method}, over problems."
+            f"{window.interval_method}, over {'groups of ' * is_grouped(window)}problems."
         )
     yield "A rank is an interval, from paired tests of every pair with Holm's correction."
     if (registration := release.board.registration) and registration.status == "registered":
@@ -85,13 +85,13 @@ def _suite_limitations(release: Release, name: str) -> Iterator[str]:
         )
     if is_held_out[True]:
         yield (
-            f"Of {counted(is_held_out[True], 'held-out problem')} there are outcomes and no text, "
+            f"For {counted(is_held_out[True], 'held-out problem')} it has outcomes but no text, "
             "so nobody else can grade those again."
         )
     controls = having(release.bundle.controls, suite=name, is_scored=True)
     if n_weak := len(having(controls, assurance="same_program")):
         yield (
-            f"The tests of {counted(n_weak, 'problem')} are compiled together with the answer, "
+            f"The tests of {counted(n_weak, 'problem')} run in the same process as the answer, "
             "which gives weaker assurance."
         )
 

@@ -9,12 +9,17 @@ from matplotlib.figure import Figure
 
 from bench_pipeline.bundles.audit import audited_bundle
 from bench_pipeline.manuscript import plots
+from bench_pipeline.manuscript.document import Document
 from bench_pipeline.manuscript.manuscript import _abstract
+from bench_pipeline.manuscript.markdown import as_markdown
+from bench_pipeline.manuscript.methods import write_methods
 from bench_pipeline.manuscript.source import Source
 from bench_pipeline.manuscript.tex_text import unprintable
 from bench_pipeline.night.commands.bundling import night_bundles
 from bench_pipeline.night.commands.registering import register
 from bench_pipeline.project import Project
+from bench_pipeline.releases import about
+from bench_pipeline.releases.sources import release_of
 from bench_pipeline.tables.scoring import LEADERBOARD
 from bench_pipeline_tests.manuscript.writers import configure, fill, report
 from bench_pipeline_tests.support import reports
@@ -156,3 +161,16 @@ def test_text_stays_text(folder, tmp_path):
     assert "no font for" in made.warnings[0]
     assert made.record["arxiv"]["authors"] == 'Zo\\"e Иванова'
     assert made.record["arxiv"]["broken_rules"] == ["The form's fields are ASCII"]
+
+
+@pytest.mark.parametrize("group", [None, "twins"])
+def test_the_methods_name_the_unit_that_was_used(tmp_path, group):
+    project = made_up_project(tmp_path, {"x": ""})
+    write_night(project, {"x": "1 0 1"}, problems={n: {"problem_group": group} for n in (0, 1)})
+    bundle = night_bundles(project, None, None).public
+    write_methods(document := Document("", [], "", "", []), Source(bundle))
+    text = as_markdown(document)
+    assert ("a group counts as one observation" in text) == bool(group)
+    assert ("The unit of every interval and test is the problem" in text) != bool(group)
+    released = next(about.methods(release_of(bundle, None, None)))
+    assert released.endswith("over groups of problems." if group else "over problems.")

@@ -403,6 +403,7 @@ def test_with_no_known_cost_a_night_runs_no_check_and_a_cascade_is_trained_when_
     found = refresh_night(night, shown("cheap", "dear"))
     assert "no frontier" in router_page(operator_board(night.warehouse, DAY), found)[1]
     assert rows(tmp_path, "visible_checks") == []
+    assert "unknown cost" in stage.run(night).facts["left out for Vox"]
     exported = json.loads((tmp_path / "warehouse/router/model_scoreboard.json").read_text())
     assert exported == []
     assert rows(tmp_path, "model_scoreboard")[0].cumulative_cost_usd is None

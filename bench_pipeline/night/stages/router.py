@@ -26,11 +26,12 @@ TABLES = (ROUTER_POLICIES.name, MODEL_SCOREBOARD.name)
 
 
 def run(night: Night) -> Summary:
-    """The night's routing policies, if bench.toml has a router, and the rows for Vox."""
+    """Trains and evaluates routing policies, if bench.toml has a router. Also exports scores."""
     published_night(night.warehouse, night.day)
+    exported = {"left out for Vox": words} if (words := _export(night)) else {}
     if not night.project.config.has_router:
-        _export(night)
-        return Summary({"not trained": "bench.toml has no [router], and no router as an entry"})
+        reason = "bench.toml has no [router], and no router as an entry"
+        return Summary({"not trained": reason, **exported})
     shown = public_entries(night)
     found = refresh_night(night, shown)
     page = _write_page(night, shown, found)
@@ -40,14 +41,14 @@ def run(night: Night) -> Summary:
             "Policy": row.name,
             "pass@1": figures.percent(row.pass_at_1),
             "95% interval": figures.interval(row),
-            "One pass": figures.dollars(row.cost_usd),
+            "Total cost": figures.dollars(row.cost_usd),
             "Result": verdict_on(row) if row.baseline else "",
         }
         for each in found.values()
         for row in each.policies
         if row.kind != "mix"
     ]
-    return Summary({"policies": policies, "page": page} if page else {"policies": policies})
+    return Summary({"policies": policies, **exported, **({"page": page} if page else {})})
 
 
 def public_entries(night: Night) -> set[tuple[str, str]]:
@@ -59,7 +60,6 @@ def public_entries(night: Night) -> set[tuple[str, str]]:
 
 def refresh_night(night: Night, shown: Collection[tuple[str, str]]) -> dict[str, Evaluation]:
     """Trains on every entry, and evaluates each suite's (suite, entry) pairs in `shown`."""
-    _export(night)
     found = {}
     for suite in night.project.config.suites:
         try:
@@ -92,8 +92,11 @@ def _refresh(night: Night, suite: Suite, shown: Collection[str]) -> Evaluation:
     return evaluation
 
 
-def _export(night: Night) -> None:
-    rows = [*model_scoreboard(night.rows(SCOREBOARD), night.day)]
+def _export(night: Night) -> str:
+    """Returns what the file for Vox leaves out. Only a project that may use it gets a warning."""
+    scores = night.rows(SCOREBOARD)
+    rows = [*model_scoreboard(scores, night.day)]
+    is_used = night.project.config.has_router or any(row.language == "vox" for row in scores)
     with night.project.lock("router"):
         night.warehouse.write(MODEL_SCOREBOARD, rows, night.day)
         if night.day == night.warehouse.dates(MODEL_SCOREBOARD)[-1]:
@@ -104,8 +107,10 @@ def _export(night: Night) -> None:
             if not words:
                 note.unlink(missing_ok=True)
             elif not note.exists() or note.read_bytes() != words:  # said once, and not every night
-                night.listener.warn(words.decode())
+                if is_used:
+                    night.listener.warn(words.decode())
                 note.write_bytes(words)
+    return omissions(rows)
 
 
 def _write_page(

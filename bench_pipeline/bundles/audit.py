@@ -68,7 +68,7 @@ def require_sound(bundle: Bundle) -> Bundle:
         day = bundle.manifest.run_date
         raise BenchError(
             f"the figures of {day} do not follow from its rows, as happens when only part of a "
-            f"night was run again. Mend it with `bench-pipeline run --date {day}`.\n"
+            f"night was run again. Fix it with `bench-pipeline run --date {day}`.\n"
             f"  {faults[0]}"
         )
     return bundle
@@ -97,11 +97,11 @@ def _pairing_faults(public: Bundle, private: Bundle) -> Iterator[str]:
     if faults := faults_of(private):
         yield from (f"the private bundle's {fault}" for fault in faults)
     elif public.manifest.private_digest != private.digest:
-        yield "manifest.json: it does not bind that private bundle"
+        yield "manifest.json: it names a different private bundle"
     else:
         for name in sorted(public.manifest.files.keys() - {"README.md", *_DISCLOSING}):
             if public.files[name] != private.files[name]:
-                yield f"{name}: the private bundle has another"
+                yield f"{name}: it differs in the private bundle"
         for name in _DISCLOSING:
             if not _is_part(public.json(name), private.json(name)):
                 yield f"{name}: the private bundle has other rows"

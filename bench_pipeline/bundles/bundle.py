@@ -1,4 +1,4 @@
-"""A bundle in memory: its files, sealed by a manifest, and their way to a folder."""
+"""A bundle in memory: its files, their manifest, and writing them to a folder."""
 
 import json
 import shutil
@@ -46,7 +46,7 @@ class Bundle:
     def sealed(cls, texts: dict[str, str], label: Label) -> Self:
         files = {name: text.encode("utf-8", "replace") for name, text in sorted(texts.items())}
         if (size := sum(map(len, files.values()))) > MAX_BYTES:
-            raise BenchError(f"the bundle has {size:,} bytes, and {MAX_BYTES:,} is the most.")
+            raise BenchError(f"the bundle has {size:,} bytes, and the limit is {MAX_BYTES:,}.")
         listed = {name: bytes_digest(data) for name, data in files.items()}
         document = label.cells() | {"format_version": FORMAT_VERSION, "files": listed}
         manifest = f"{canonical(document)}\n"

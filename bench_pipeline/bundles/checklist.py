@@ -6,6 +6,7 @@ from bench_pipeline.board.board import Board, having
 from bench_pipeline.bundles.rows import ReleaseCheck
 from bench_pipeline.errors import BenchError, abbreviated
 from bench_pipeline.registry.binding import Binding
+from bench_pipeline.scoring.rates import is_covered
 from bench_pipeline.verification.controlled_suites import ControlledSuite
 
 
@@ -16,18 +17,18 @@ def release_checklist(
     failed = [row.problem_id for row in having(controls, status="withheld")]
     unproved = sorted({row.suite for row in having(controls, status="uncontrolled")})
     bare = [name for name, suite in suites.items() if not suite.platform.is_isolated]
-    least = (board.windows[0].min_coverage or 1) - 1e-12
+    least = board.windows[0].min_coverage or 1
     lacking = [
         row.entry
         for row in board.scores
-        if not (row.coverage and row.coverage >= least)
+        if not is_covered(row.coverage, least)
         and not having(board.registrations, suite=row.suite, entry=row.entry, status="withdrawn")
     ]
     unregistered = "no entry of the night is registered; see `bench-pipeline register`"
     faults = {
         "registered": binding.departures if binding.log else [unregistered],
         "controlled": [
-            *_said(failed, "controls failed on {}; mend or dispute each"),
+            *_said(failed, "controls failed on {}; fix or dispute each"),
             *_said(unproved, "{} has problems with no reference"),
         ],
         "isolated": _said(bare, "{} was graded with no sandbox"),
@@ -43,13 +44,12 @@ def require_passed(checklist: Sequence[ReleaseCheck], binding: Binding) -> None:
     if not (lines := [f"  {each.check}: {each.reason}" for each in checklist if not each.passed]):
         return
     again = f"`bench-pipeline run --date {binding.day}`"
+    again += " (with --revise REASON, unless it is the latest night)"
     if binding.n_later_records:
-        lines += [f"The log has grown since the night was scored. {again} takes that in."]
+        lines += [f"The log has newer records than this night. To apply them, run {again}."]
     elif binding.departures:
-        lines += [
-            f"If the change is meant, record it with `bench-pipeline register`, then {again}."
-        ]
-    fix = "Mend that, or add --draft for a bundle that is marked as one."
+        lines += [f"If the change is intended, run `bench-pipeline register`, then {again}."]
+    fix = "Fix that, or add --draft to write a bundle that is marked as a draft."
     raise BenchError("\n".join([f"{binding.day} cannot be released.", *lines, fix]))
 
 

@@ -96,16 +96,19 @@ def _configuration(row: ScoredRow) -> Configuration:
 
 def _readme(board: Board, kind: str, is_draft: bool) -> str:
     scope = {
-        "public": "Of a held-out problem it has the id, the date and each sample's outcome, and no "
-        "text, answer, diagnostic or log. The manifest binds the private bundle by its digest.",
+        "public": "For a held-out problem it has the id, the date and each sample's outcome, but "
+        "no text, answer, diagnostic or log. The manifest has the digest of the private bundle, "
+        "which is needed to check that those outcomes are true.",
         "private": "**It holds held-out problems, their answers and salts. Keep it private.**",
     }
     blocks = [
         f"# Evidence for {markdown_text(board.name)}",
-        f"**{DRAFT}** checklist.json says what it has passed." if is_draft else "",
+        f"**{DRAFT}** checklist.json lists the checks that it passed and failed."
+        if is_draft
+        else "",
         f"This is the {kind} bundle of one night. {scope[kind]}",
         "```sh\npython -I recompute.py\n```",
-        "That checks every digest and signature, and recomputes leaderboard.json from "
+        "That checks every digest and signature, and recomputes the results from "
         "observations.jsonl. The script came with the bundle, so read it first, or use "
         "`bench-pipeline audit`, whose `--replay` also grades the answers again.",
         LIMITS,

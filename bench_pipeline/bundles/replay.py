@@ -37,7 +37,11 @@ def replay(
     listener: Listener,
     sources: Callable[[str], Sources],
 ) -> Replay:
-    """No language's profile comes from the bundle, for one names commands that run on the host."""
+    """It fails if a control fails, if an answer passes on one side only, or if there is no answer.
+
+    Redacted answers are skipped. No language profile comes from the bundle, because a profile names
+    commands that run on the host.
+    """
     result = Replay()
     contents: dict[str, dict[str, str]] = defaultdict(dict)
     limits = {(r.suite, r.problem_id): r.cpu_limit_s for r in bundle.controls if r.is_scored}
@@ -94,7 +98,7 @@ def replay(
             elif now.outcome != then.outcome:
                 result.n_other_failure += 1
     if not result.n_answers and not result.faults:
-        result.faults.append("answers.jsonl: it discloses no answer to replay. Give --private")
+        result.faults.append("answers.jsonl: it has no answer to replay. Pass --private")
     return result
 
 
@@ -111,7 +115,7 @@ def _limited(settings: Sandbox, limits: dict[str, float], listener: Listener) ->
     try:
         wanted = Sandbox.model_validate(settings.model_dump() | limits)
     except ValueError:
-        raise BenchError("platform.jsonl: these are not limits that a night can have.") from None
+        raise BenchError("platform.jsonl: its limits are not valid.") from None
     for name, usual in _MOST.items():
         if getattr(wanted, name) > (most := max(usual, getattr(settings, name))):
             fix = "To allow more, set it under [sandbox] in a project, and give --project."

@@ -1,4 +1,13 @@
-"""Admission: a threshold on confidence, chosen on one partition and tried on another."""
+"""A threshold on confidence, chosen on the gate partition and tested on the other.
+
+An answer is admitted if it did not abstain and its confidence reaches the threshold. The threshold
+is the lowest that admits enough answers at the required precision. Two more are reported, to show
+how near it came: the most precise that admits enough, and the largest that admits no wrong answer.
+Their figures come from the rows that chose them, so only the test partition's are unbiased.
+
+The Brier score and the calibration error use the test rows that have a confidence, abstentions
+included, or the gate rows if there are no test rows.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

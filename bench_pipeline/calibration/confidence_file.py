@@ -1,4 +1,8 @@
-"""A results file with confidences, as each entry's cases."""
+"""A results file with confidences, as each entry's cases.
+
+Besides the required columns, it may have `entry`, `problem_id`, `group`, `abstained`, `slice`, and
+`pair`, which is the same on two cases that differ in one detail.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -103,12 +107,12 @@ def _caveats(cases: Sequence[Case]) -> Iterator[str]:
     if n_unstated := sum(case.confidence is None for case in cases):
         yield (
             f"no confidence is given in {counted(n_unstated, 'row')}. Such a row counts for "
-            "accuracy and is never admitted."
+            "accuracy and is never accepted."
         )
     for noun, column in (("problem", "problem_id"), ("pair", "pair"), ("group", "group")):
         first, second = ({getattr(case, column) for case in side} for side in (gate, test))
         if both := sorted(first & second - {None}):
             yield (
                 f"both partitions hold {counted(len(both), noun)}: {abbreviated(both, 5)}. That "
-                f"flatters the test. Keep each {noun} on one side."
+                f"makes the test too optimistic. Keep each {noun} on one side."
             )

@@ -23,14 +23,15 @@ def calibrate(
         ),
     ],
     precision: Annotated[
-        str, typer.Option(metavar="P", help="The share of admitted answers that must be right.")
+        str, typer.Option(metavar="P", help="The share of accepted answers that must be right.")
     ] = "0.98",
     min_accepted: Annotated[
-        int, typer.Option(metavar="N", min=1, help="The fewest that a threshold must admit.")
+        int,
+        typer.Option(metavar="N", min=1, help="The fewest answers that must be accepted."),
     ] = 30,
     as_json: JsonOption = False,
 ) -> None:
-    """Say how far an entry's confidence can be trusted, and from what threshold."""
+    """Check a model's stated confidence, and find a threshold for accepting its answers."""
     from bench_pipeline.calibration.admission import HEADLINE, Requirement, diagnose
     from bench_pipeline.calibration.confidence_file import read_cases
     from bench_pipeline.files import writing

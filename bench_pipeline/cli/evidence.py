@@ -34,14 +34,14 @@ def bundle(
     night: NightOption = None,
     draft: Annotated[
         bool,
-        typer.Option("--draft", help="Write it whatever the checklist says, marked as a draft."),
+        typer.Option("--draft", help="Mark it as a draft, and write it even if checks fail."),
     ] = False,
     private: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Also write the private one, with held-out problems."),
+        typer.Option(metavar="DIR", help="Also write the private bundle, with held-out text."),
     ] = None,
 ) -> None:
-    """Write a night's evidence, for anyone to recompute, and print its digest."""
+    """Write a folder from which anyone can recompute a night's results, and print its digest."""
     from bench_pipeline.bundles.audit import require_sound
     from bench_pipeline.bundles.bundle import require_outside_bundles
     from bench_pipeline.files import resolved
@@ -71,13 +71,13 @@ def bundle(
 
 @app.command()
 def audit(
-    path: Annotated[Path, typer.Argument(metavar="DIR", help="A bundle.")],
+    path: Annotated[Path, typer.Argument(metavar="DIR", help="A folder that `bundle` wrote.")],
     replay: Annotated[
-        bool, typer.Option("--replay", help="Grade the disclosed answers again, in a sandbox.")
+        bool, typer.Option("--replay", help="Also regrade the bundle's answers in a sandbox.")
     ] = False,
     private: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Check its private bundle too, and replay from that."),
+        typer.Option(metavar="DIR", help="Also check its private bundle, and replay from that."),
     ] = None,
     repos: ReposOption = None,
     folder: ProjectOption = HERE,
@@ -106,7 +106,7 @@ def audit(
         lines = [f"  {fault}" for fault in faults[:_MOST_FAULTS]]
         raise BenchError("\n".join([f"{path} fails {counted(len(faults), 'check')}:", *lines]))
     if given.files["recompute.py"] != script().encode():
-        complain("warning", "its recompute.py is not this release's. Read it before you run it.")
+        complain("warning", "its recompute.py differs from this release's. Read it before running.")
     say(LIMITS)
 
 
@@ -118,11 +118,9 @@ def _replay(given: "Bundle", folder: Path, sandbox: str | None, repos: Path | No
     from bench_pipeline.tasks.registry import sources_in
 
     project = project_at(folder)
-    # A stranger's answers run with no sandbox only if this very command says so.
-    backend = sandbox or (project.config.sandbox.backend if project else "auto").replace(
-        "none", "auto"
-    )
     settings = project.config.sandbox if project else Sandbox()
+    # A stranger's answers run with no sandbox only if this very command says so.
+    backend = sandbox or ("auto" if settings.backend == "none" else settings.backend)
 
     def sources(suite: str) -> Sources:
         own = sources_in(project, suite) if project else Sources()
@@ -149,8 +147,8 @@ def _show(given: "Bundle", report: "Audit", replayed: "Replay | None") -> None:
         for key, own in by_entry.items()
     ]
     if rows:
-        terminal.print_rows(("Suite", "Entry", "Wrong", "How", "On"), rows)
-        terminal.print_line("--json lists every one.\n")
+        terminal.print_rows(("Suite", "Entry", "Failed", "Outcomes", "Problems"), rows)
+        terminal.print_line("--json lists every failed answer.\n")
     kind = f"{'DRAFT ' if manifest.is_draft else ''}{manifest.kind} bundle"
     lines = [
         f"Passed: the {kind} of {manifest.name}, {manifest.run_date}.",

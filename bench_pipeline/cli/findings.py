@@ -16,16 +16,17 @@ app = typer.Typer()
 def findings(
     folder: ProjectOption = HERE,
     night: NightOption = None,
-    everything: Annotated[bool, typer.Option("--all", help="Those of every night.")] = False,
+    everything: Annotated[bool, typer.Option("--all", help="List every night's findings.")] = False,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Also write each as Vox's finding-candidate.v1."),
+        typer.Option(metavar="DIR", help="Also export each, in Vox's finding-candidate.v1."),
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """List what is new, and what each finding lacks before it can be published.
+    """List a night's new findings, and what each needs before it can be published.
 
-    A finding is an entry that changed or pulled apart from another, or something that broke.
+    A finding is a significant change in a score, a significant gap between two entries, or
+    something that broke.
     """
     from bench_pipeline.bundles.bundle import require_outside_bundles
     from bench_pipeline.files import writing
@@ -59,7 +60,7 @@ def findings(
     else:
         print_findings(rows)
     n_others = len(stored_findings(warehouse)) - len(rows)
-    others = f" --all also lists {n_others:,} of other nights." if n_others else ""
+    others = f" --all also lists {n_others:,} from other nights." if n_others else ""
     say(f"{counted(len(rows), 'finding')} {f'new on {day}' if day else 'in all'}.{others}")
     if out and rows:
         exported = writing.as_json([each.payload() for each in rows])

@@ -46,7 +46,8 @@ def publish(
     folder: ProjectOption = HERE,
     night: NightOption = None,
     bundle: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Release this public bundle, not a night.")
+        Path | None,
+        typer.Option(metavar="DIR", help="Release this public bundle, not a night."),
     ] = None,
     report: Annotated[
         Path | None,
@@ -56,18 +57,18 @@ def publish(
         bool, typer.Option("--upload", help="Send it. Without this, nothing leaves the machine.")
     ] = False,
     eval_results: Annotated[
-        bool, typer.Option("--eval-results", help="huggingface: stage a file for each model too.")
+        bool, typer.Option("--eval-results", help="huggingface: also stage .eval_results files.")
     ] = False,
     production: Annotated[
-        bool, typer.Option("--production", help="zenodo: use zenodo.org, and not its sandbox.")
+        bool, typer.Option("--production", help="zenodo: use zenodo.org, instead of its sandbox.")
     ] = False,
     final: Annotated[
         bool, typer.Option("--final", help="zenodo: publish the deposit. It cannot be undone.")
     ] = False,
 ) -> None:
-    """Stage a release of a night's audited public bundle, and upload it if asked.
+    """Stage a night's results for Hugging Face or an archive, and optionally upload them.
 
-    With no --date, --upload sends the night that is staged in --out, until that is published.
+    With no --date, --upload sends the night that is staged in --out, or else the latest night.
     """
     for flag, is_given, targets in (
         ("--report", report, ("huggingface", "zenodo")),
@@ -80,7 +81,7 @@ def publish(
     if (production or final) and not upload:
         raise InputError(f"{'--final' if final else '--production'} needs --upload as well.")
     if bundle and night:
-        raise InputError("a bundle is of one night. Give --bundle or --date, and not both.")
+        raise InputError("give either --bundle or --date, not both.")
 
     from bench_pipeline.bundles.bundle import require_outside_bundles
     from bench_pipeline.night.commands.releasing import (

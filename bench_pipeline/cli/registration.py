@@ -21,19 +21,21 @@ def register(
     folder: ProjectOption = HERE,
     withdraw: Annotated[
         str | None,
-        typer.Option(metavar="ID", help="Withdraw this entry. It stays on the board, marked."),
+        typer.Option(metavar="ID", help="Withdraw this entry. It stays listed as withdrawn."),
     ] = None,
     reason: Annotated[str | None, typer.Option(metavar="TEXT", help="Why it is withdrawn.")] = None,
     key: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE", help="An Ed25519 key in PEM.", show_default="registry/private/key.pem"
+            metavar="FILE",
+            help="An Ed25519 signing key, in PEM.",
+            show_default="registry/private/key.pem",
         ),
     ] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show it, and write nothing.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would be signed.")] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Sign the entries, problems and plan into the log, before any result exists.
+    """Record the entries, problems and method in a signed log, before you run them.
 
     A record cannot be taken back. Register again after changing an entry, a suite or the method.
     """
@@ -70,27 +72,26 @@ def register(
     if new_key:
         say(f"\nMade a signing key. Back up {new_key.parent}: git ignores it.")
     if not is_new:
-        say("\nThe log says all this already, so nothing was added.")
+        say("\nNothing has changed since the last record, so nothing was added.")
     elif not isinstance(record, Registration):
         say("\nThis is what `register` would sign. Nothing was written.")
     else:
         n_problems = counted(len(record.problems()), "problem")
         say(f"\nSigned record {record.id[:16]}, which commits to {n_problems}.")
-        say(f"Publish {LOG_FILE} before you run, so that others can vouch for its date.")
+        say(f"Publish {LOG_FILE} before you run, as evidence that it came before the results.")
         _settle(project)
     if record.nights:
         say(f"The nights that count: {nights_in_words(record.nights)}.")
     if is_new and (late := sorted({e.entry for e in record.entries if e.is_late})):
-        complain(
-            "warning", f"results exist already for {abbreviated(late)}; the board will say so."
-        )
+        fault = f"results exist already for {abbreviated(late)}"
+        complain("warning", f"{fault}, so the leaderboard will mark the registration as late.")
 
 
 def _settle(project: "Project") -> None:
     from bench_pipeline.night.commands.settling import settle_latest_night
 
     if day := settle_latest_night(project):
-        say(f"The night of {day} is now as registered, and its site says so.")
+        say(f"The night of {day} is now as registered, so it was published again as a revision.")
 
 
 def _timing(is_late: bool) -> str:

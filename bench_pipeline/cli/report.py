@@ -26,8 +26,8 @@ def report(
 ) -> None:
     """Write a night's manuscript and arXiv package.
 
-    It says whether they are fit to publish. Write the introduction and the discussion in
-    manuscript.md, and run it again.
+    It lists what is missing before they can be published. Write the introduction and the
+    discussion in manuscript.md, and run it again.
     """
     from bench_pipeline.files import writing
     from bench_pipeline.night.commands.reporting import report_night
@@ -37,7 +37,7 @@ def report(
     made = report_night(Project.load(folder), day, out, online)
     for warning in made.warnings:
         complain("warning", warning)
-    say(f"The worthiness gate says: {made.decision.decision.replace('_', ' ')}.")
+    say(f"Decision of the publication checks: {made.decision.decision.replace('_', ' ')}.")
     for reason in made.decision.reasons:
         say(f"  {reason}")
     say(f"Wrote the report of {made.day}. Its checklist.md says what is left.")

@@ -11,7 +11,7 @@ from bench_pipeline.cli.console import complain, listening, say
 from bench_pipeline.cli.options import HERE, JsonOption, NightOption, ProjectOption, SandboxOption
 from bench_pipeline.errors import BenchError, counted
 
-app = typer.Typer(help="Train, evaluate and ask the router.", no_args_is_help=True)
+app = typer.Typer(help="Choose which model to call.", no_args_is_help=True)
 
 _MOST_REQUEST_BYTES = 1_000_000
 
@@ -33,7 +33,8 @@ def _number(metavar: str, text: str) -> Any:
 
 
 SuiteOption = Annotated[
-    str | None, typer.Option(metavar="ID", help="The suite to go by.", show_default="the first")
+    str | None,
+    typer.Option(metavar="ID", help="The suite whose results to use.", show_default="the first"),
 ]
 LocalOnly = Annotated[
     bool | None, typer.Option("--local-only/--no-local-only", help="Only local entries.")
@@ -41,12 +42,12 @@ LocalOnly = Annotated[
 FreeOnly = Annotated[
     bool | None, typer.Option("--free-only/--no-free-only", help="Only entries that cost nothing.")
 ]
-MaxCost = Annotated[float | None, _number("USD", "A ceiling on the mean cost of a request.")]
-MaxLatency = Annotated[float | None, _number("SECONDS", "A ceiling on its mean latency.")]
-MinQuality = Annotated[float | None, _number("RATE", "A floor on pass@1, from 0 to 1.")]
+MaxCost = Annotated[float | None, _number("USD", "The highest mean cost of a request.")]
+MaxLatency = Annotated[float | None, _number("SECONDS", "The highest mean latency of a request.")]
+MinQuality = Annotated[float | None, _number("RATE", "The lowest pass@1, from 0 to 1.")]
 QualityWeight = Annotated[float | None, _number("N", "The weight of pass@1.")]
-CostWeight = Annotated[float | None, _number("N", "The weight of the dearest entry's cost.")]
-LatencyWeight = Annotated[float | None, _number("N", "The weight of the slowest one's latency.")]
+CostWeight = Annotated[float | None, _number("N", "The weight of relative cost.")]
+LatencyWeight = Annotated[float | None, _number("N", "The weight of relative latency.")]
 
 
 @app.command()
@@ -56,7 +57,7 @@ def train(
     suite: Annotated[str | None, typer.Option(metavar="ID", help="Train only this suite.")] = None,
     sandbox: SandboxOption = None,
 ) -> None:
-    """Train every policy on a night's results, and print where each suite's are kept."""
+    """Train every policy on a night's results, and print the files that hold them."""
     from bench_pipeline.night import router_training as training
     from bench_pipeline.progress import Listener
     from bench_pipeline.project import Project
@@ -91,7 +92,7 @@ def evaluate(
     sandbox: SandboxOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Judge each policy on stored answers, cross-validated, with no model call.
+    """Cross-validate each routing policy on stored answers, with no model call.
 
     Constraints and weights replace those of [router] in bench.toml.
     """
@@ -125,7 +126,7 @@ def pick(
     night: NightOption = None,
     suite: SuiteOption = None,
     policy: Annotated[
-        Policy | None, typer.Option(case_sensitive=False, help="How to choose.")
+        Policy | None, typer.Option(case_sensitive=False, help="The routing policy.")
     ] = None,
     local_only: LocalOnly = None,
     free_only: FreeOnly = None,
@@ -162,12 +163,14 @@ def report(
     entry: Annotated[str, typer.Argument(metavar="ENTRY", help="The entry that was called.")],
     outcome: Annotated[
         Outcome,
-        typer.Argument(metavar="pass|fail", case_sensitive=False, help="How its answer did."),
+        typer.Argument(
+            metavar="pass|fail", case_sensitive=False, help="Whether its answer was right."
+        ),
     ],
     folder: ProjectOption = HERE,
     suite: SuiteOption = None,
 ) -> None:
-    """Say whether an entry's answer was right. The bandit reads it."""
+    """Tell the bandit policy whether an entry's answer was right."""
     from bench_pipeline.project import Project
     from bench_pipeline.routing.candidates import suite_of
     from bench_pipeline.routing.reports import Reports

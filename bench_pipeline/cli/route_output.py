@@ -27,7 +27,7 @@ def print_evaluation(evaluation: Evaluation, is_json: bool) -> None:
     print_line(f"{evaluation.suite}: {problems}, {evaluation.run_date}; {folds}\n")
     rates = {row.name: row.pass_at_1 for row in rows}
     print_rows(
-        ["", "pass@1", "95% interval", "One pass", "95% interval", "Baseline", "Result"],
+        ["", "pass@1", "95% interval", "Total cost", "95% interval", "Baseline", "Result"],
         [_cells(row, rates) for row in rows if row.kind != "mix"],
     )
     print()
@@ -35,7 +35,8 @@ def print_evaluation(evaluation: Evaluation, is_json: bool) -> None:
         if row.baseline:
             print_line(f"{row.name}: {row.plan}")
     print_line(
-        "\nThe baseline is the best random mix of entries at the same cost. 'At 25%' is a budget, "
+        "\nThe total cost is for one answer to each problem. The baseline is the best random mix "
+        "of entries at that cost, or the best entry if the cost is unknown. 'At 25%' is a budget, "
         "as a share of the best entry's cost. 'a x2 > b' tries a twice and then b, and 'in part' "
         "offers the last entry to only a share of the requests."
     )

@@ -1,10 +1,10 @@
-"""[findings]: who is told the news."""
+"""[findings]: where findings are announced."""
 
 from bench_pipeline.config.values import Table, VariableName
 
 
 class FindingSettings(Table):
-    """Who is told of [findings](findings.md) and failed nights."""
+    """Where [findings](findings.md), and failed or missed nights, are announced."""
 
     webhook_url_env: VariableName | None = None
-    """The name of the variable that holds a webhook's URL, which is a secret."""
+    """The environment variable that holds a Slack or Mattermost webhook's URL."""

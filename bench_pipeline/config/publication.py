@@ -25,22 +25,22 @@ class Author(Table):
     """An author of reports and releases."""
 
     name: Annotated[str, AfterValidator(not_blank)]
-    """A person as `Family, Given`. A name with no comma is an organisation's."""
+    """Write a person as `Family, Given`. A name with no comma is taken as an organisation."""
     orcid: Annotated[str, AfterValidator(_checked_orcid)] | None = None
-    """The iD's sixteen digits, with hyphens, or its address."""
+    """An ORCID iD, or its URL."""
     affiliation: str | None = None
-    """As it should be printed."""
+    """The author's institution, as it should be printed."""
 
 
 class Publication(Table):
-    """Who stands behind a [report](report.md) or a [release](releases.md), and on what terms."""
+    """The authors and the licence of [reports and releases](releases.md)."""
 
     authors: tuple[Author, ...] = Field((), alias="author")
     license: str | None = None
-    """An SPDX id, for the results. Problems keep their own terms."""
+    """The SPDX id of the licence of the results. Problems keep their own licences."""
     url: Url | None = None
-    """Where the site is published."""
+    """The URL of the published site."""
     repository: Url | None = None
     """The public git repository of the benchmark."""
     ai_disclosure: str | None = None
-    """What AI was used for."""
+    """How AI was used in the work, or that it was not."""

@@ -12,12 +12,12 @@ _MOST_NIGHTS = 1000
 
 
 class NamedNights(Table):
-    """A range of [nights that will count](registration.md#naming-the-nights)."""
+    """A range of [nights that will count](audits.md#registering)."""
 
     from_date: Day = Field(alias="from")
-    """The first."""
+    """The first date."""
     to_date: Day = Field(alias="to")
-    """The last."""
+    """The last date."""
 
     @model_validator(mode="before")
     @classmethod
@@ -34,14 +34,14 @@ class NamedNights(Table):
 
 
 class RegistrationSettings(Table):
-    """What [`register`](registration.md) declares, beside the entries, suites and method."""
+    """What [`register`](audits.md) records, besides the entries, suites and method."""
 
     hypothesis: str | None = None
-    """In a sentence."""
+    """What you expect the results to show, in a sentence."""
     comparisons: tuple[tuple[Id, Id], ...] = ()
-    """The pairs of entries that are planned."""
+    """The pairs of entries that you plan to compare. They get no easier test than the others."""
     exploratory: tuple[Id, ...] = ()
-    """Entries that are run and counted, and never registered."""
+    """Entries to run without registering them. Once there is a log, only their number is public."""
     nights: tuple[NamedNights, ...] = Field((), max_length=_MOST_NIGHTS)
     """The nights that will count, each a date or a range; every night by default."""
 

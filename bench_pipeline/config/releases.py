@@ -47,42 +47,42 @@ HubId = Annotated[str, AfterValidator(_checked_hub_id)]
 
 
 class SuiteCredit(Table):
-    """Who made a suite's problems, and on what terms they are passed on. NAME is its id."""
+    """The authors and the licence of a suite's problems. NAME is the suite's id."""
 
     credit: Annotated[str, AfterValidator(_checked_credit)]
-    """Their makers."""
+    """Who made the problems."""
     license: Annotated[str, AfterValidator(spdx_id)]
-    """An SPDX id, or `LicenseRef-NAME` for terms of their own."""
+    """An SPDX id, or `LicenseRef-NAME` for other terms, whose text goes in `notice`."""
     url: Url | None = None
-    """Where they come from."""
+    """Where the problems come from."""
     notice: str | None = None
-    """What the licence asks to be kept with every copy, such as MIT's copyright line and text."""
+    """Text that must go with every copy, such as the MIT licence. It goes in NOTICE.txt."""
 
 
 class ModelFacts(Table):
-    """A model as the rest of the world knows it, under the name that entries give as `model`."""
+    """What Every Eval Ever needs to know about a model. NAME is an entry's `model`."""
 
     id: HubId | None = None
-    """`DEVELOPER/NAME`."""
+    """Its public id, `DEVELOPER/NAME`. Not needed if `model` has that form."""
     relationship: (
         Annotated[Relationship, BeforeValidator(one_of("relationship", get_args(Relationship)))]
         | None
     ) = None
-    """Yours to the model: `first-party`, `third-party`, `collaborative` or `other`."""
+    """Your relationship to it: `first-party`, `third-party`, `collaborative` or `other`."""
     weights: (
         Annotated[Weights, BeforeValidator(one_of("kind of weights", get_args(Weights)))] | None
     ) = None
-    """`open` or `closed`."""
+    """Whether its weights are `open` or `closed`."""
 
 
 class PublishSettings(Table):
-    """Where releases go."""
+    """Where [releases](releases.md) are uploaded."""
 
     dataset: HubId | None = None
     """The dataset on Hugging Face, as `OWNER/NAME`."""
     space: HubId | None = None
-    """The Space, if its id is not the dataset's."""
+    """The Space on Hugging Face. By default it has the dataset's id."""
     zenodo_record: int | None = Field(None, ge=1)
-    """Any published version on zenodo.org, of a record that the receipts do not know of."""
+    """The number of a published version on zenodo.org, to add versions to from a new warehouse."""
     suites: dict[str, SuiteCredit] = Field({}, alias="problems")
     models: dict[str, ModelFacts] = Field({}, alias="model")

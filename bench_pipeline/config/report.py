@@ -1,4 +1,4 @@
-"""[report]: the manuscript, and what the worthiness gate is told by a person."""
+"""[report]: the manuscript, and what a person tells the publication checks."""
 
 import re
 from datetime import date
@@ -35,37 +35,36 @@ def _subject(value: object) -> str:
 
 
 def _red_line(value: object) -> str:
-    return one_of("red line", [name.replace("_", "-") for name in RED_LINES])(value).replace(
-        "-", "_"
-    )
+    chosen = one_of("red line", [name.replace("_", "-") for name in RED_LINES])(value)
+    return chosen.replace("-", "_")
 
 
 class Judgement(Table):
-    """What only a person can tell [the gate](report.md#the-gate), of one report or finding."""
+    """A person's review of a report or finding; see [checks](releases.md#publication-checks)."""
 
     of: Annotated[str, BeforeValidator(_subject)]
     """A report's date, or a finding's id in quotes."""
     by: Annotated[str, AfterValidator(not_blank)]
     """Who judged it."""
     novel: bool | None = None
-    """Whether it is new."""
+    """Whether the result is new."""
     meaningful_advance: bool | None = None
     """Whether it is a meaningful advance."""
     claims_supported: bool | None = None
-    """Whether the evidence supports every claim. False is a red line."""
+    """Whether the evidence supports every claim. False gives `abstain`."""
     red_lines: tuple[Annotated[str, BeforeValidator(_red_line)], ...] = ()
-    """Those that this person sees crossed, such as `undisclosed_ai_substantive_content`."""
+    """Grounds to refuse publication, such as `undisclosed_ai_substantive_content`."""
 
 
 class ReportSettings(Table):
-    """The [manuscript](report.md), and the bars of the worthiness gate."""
+    """The [manuscript](releases.md), and the thresholds of the publication checks."""
 
     title: Annotated[str, Field(max_length=240), AfterValidator(not_blank)] | None = None
-    """By default it is made from the benchmark's name."""
+    """The manuscript's title. By default it is made from the benchmark's name."""
     bibliography: FilePath | None = None
     """A BibTeX or BibLaTeX file. By default `references.bib`, if it exists."""
     category: str | None = Field(None, pattern=r"^[a-z-]+(\.[A-Za-z-]+)?$")
-    """arXiv's, such as `cs.SE`, for the checklist."""
+    """The arXiv category, such as `cs.SE`, for checklist.md."""
     max_detectable_gap: float = Field(0.1, gt=0, lt=1)
     """The gap in pass@1, as a fraction, that each suite must be able to detect."""
     min_unseen_problems: int = Field(30, ge=1)

@@ -1,4 +1,9 @@
-"""[submissions]: entries that outside parties send as files, and the policy that they must meet."""
+"""[submissions]: entries that outside parties send as files, and the policy that they must meet.
+
+A submission has the keys of `Submission`. Its model is pinned by a date or a commit, and its
+training cutoff is declared. It cannot name a command, a variable, an address or a template, and its
+answers are plain files that are named after it. `registry.submissions` has the rest of the policy.
+"""
 
 import re
 from collections.abc import Collection, Sequence
@@ -30,16 +35,16 @@ _Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, ma
 
 
 class SubmissionPolicy(Table):
-    """With this table, each file in submissions/ is an [entry](registration.md#submissions)."""
+    """With this table, each file in submissions/ is an [entry](audits.md#outside-submissions)."""
 
     max_variants: int = Field(3, ge=1)
-    """Of one model, or from one submitter, on a suite."""
+    """The most variants of one model, or from one submitter, on a suite. Withdrawn ones count."""
     max_samples: int = Field(10, ge=1, le=1000)
-    """For a problem."""
+    """The most samples for each problem."""
     providers: tuple[ProviderName, ...] = ()
-    """Those that you will call for a submitter."""
+    """The providers that you will call for a submitter, at your own cost."""
     budget_usd: float | None = Field(None, ge=0)
-    """The most that each such entry may spend on a night."""
+    """The most that each submitted entry may spend on a night."""
 
 
 class Submission(Table):

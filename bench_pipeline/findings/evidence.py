@@ -23,7 +23,10 @@ def set_links(entry: str, sets: Iterable[AnswerSet]) -> list[EvidenceLink]:
 
 
 def rows_digest(rows: Sequence[Row]) -> str:
-    """Null cells are left out, so that a column added later changes no digest."""
+    """SHA-256 of the rows as sorted, canonical JSON; for `answer_sets`, the row's own digest.
+
+    Null cells are left out, so that a column added later changes no digest.
+    """
     if rows and isinstance(rows[0], AnswerSetRow):
         return rows[0].set_digest
     filled = [{name: cell for name, cell in r.cells().items() if cell is not None} for r in rows]

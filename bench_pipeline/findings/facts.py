@@ -54,7 +54,7 @@ def unpublished(finding: FindingRow, board: Board) -> list[str]:
 def _proof(finding: FindingRow, found: Bundled) -> Proof:
     blockers = dict(found.proof.blockers)
     if others := unpublished(finding, found.board):
-        blockers["registered"] = f"the public board lacks {abbreviated(others)}"
+        blockers["registered"] = f"the public leaderboard lacks {abbreviated(others)}"
     if finding.kind == "broken_control":  # that is the news, and no fault in it
         del blockers["controlled"]
     elif blockers["controlled"]:  # the bundle's own reason may name held-out problems
@@ -80,8 +80,8 @@ def _claim(finding: FindingRow, found: Bundled | None) -> Claim:
 def _own_checks(
     finding: FindingRow, changed: Sequence[EvidenceLink], known: Sequence[FindingRow]
 ) -> Iterator[Check]:
-    places = dict.fromkeys(f"{link.table} of {link.run_date}" for link in changed)
-    gone = f"its rows have changed or gone: {abbreviated([*places])}"
+    nights = abbreviated(sorted({str(link.run_date) for link in changed}))
+    gone = f"its evidence from {nights} was revised or lost"
     yield Check("intact", gone if changed else None, "missing_reproducibility_essentials")
     # An entry may fall and then rise, but a claim of order stands only until it is reversed.
     if finding.kind.endswith("separation"):

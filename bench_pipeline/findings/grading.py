@@ -28,7 +28,7 @@ def broken_controls(before: SuiteNight, night: SuiteNight) -> Iterator[FindingRo
     if broken:
         summary = (
             f"The controls of {counted(len(broken), 'problem')} in {night.suite} "
-            f"({night.named(broken)}) held on {before.day}, and now fail."
+            f"({night.named(broken)}) passed on {before.day}, and now fail."
         )
         links = [link(CONTROLS, each.day, None, each.controls.values()) for each in (before, night)]
         state = night.subject("problems", (), broken)

@@ -11,6 +11,7 @@ from bench_pipeline.errors import counted
 from bench_pipeline.findings.evidence import set_links
 from bench_pipeline.findings.series import WINDOW, Series, earliest, latest
 from bench_pipeline.findings.suite_night import Significance, SuiteNight, n_looks
+from bench_pipeline.scoring.rates import is_covered
 from bench_pipeline.stats.looks import change, from_start_threshold, watch_threshold
 from bench_pipeline.stats.paired import Difference, compare
 from bench_pipeline.tables.findings import FindingRow, Kind
@@ -36,7 +37,7 @@ def about_models(
         if not following and (row := _change(night, entry, series, start, n_series)):
             yield row
             series = _series(night, entry, night.day)
-        if night.scoreboard[entry].coverage >= min_coverage - 1e-12:
+        if is_covered(night.scoreboard[entry].coverage, min_coverage):
             current[entry] = series
     yield from _separations(night, current, n_pairs, bases)
 
@@ -57,7 +58,8 @@ def _series(night: SuiteNight, entry: str, start: date) -> Series:
 def _change(
     night: SuiteNight, entry: str, series: Series, start: date, n_tests: int
 ) -> FindingRow | None:
-    """Each problem's latest observations against its first."""
+    """Each problem's latest WINDOW observations against its first, or its later half against its
+    earlier half. The latest may include some from before the change, which understates it."""
     observed = series.is_observed
     sizes = np.minimum(observed.sum(axis=0) // 2, WINDOW)
     problems = np.flatnonzero(sizes)

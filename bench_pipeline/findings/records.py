@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from bench_pipeline.digests import digest
+from bench_pipeline.errors import counted
 from bench_pipeline.files.atomic import replacing
 from bench_pipeline.files.writing import as_json
 from bench_pipeline.findings.worthiness import Decision
@@ -50,14 +51,17 @@ def significance(finding: FindingRow) -> str | None:
     if finding.p_value is None:
         return None
     return (
-        f"p = {finding.p_value:.2g}, under the {finding.p_threshold:.2g} needed at look "
-        f"{finding.look:,} with {finding.n_tests:,} such "
-        f"test{'' if finding.n_tests == 1 else 's'}."
+        f"p = {finding.p_value:.2g}, below the threshold of {finding.p_threshold:.2g}, which "
+        f"allows for {counted(finding.n_tests or 0, 'test')} a night and "
+        f"{counted(finding.look or 0, 'night')} of testing."
     )
 
 
 def _candidate(finding: FindingRow, decision: Decision) -> dict[str, object]:
-    """It has no `confidence`: a p-value is not one, and novelty is for a person to judge."""
+    """One signal for the claim, one for each piece of evidence, and one for the decision.
+
+    It has no `confidence`: a p-value is not one, and novelty is for a person to judge.
+    """
     kind, (category, family) = finding.kind, _IN_VOX[finding.kind]
     # Only a gain over its own base says that a method worked; the rest say nothing of why.
     if finding.base_entry and finding.base_entry != finding.entries[0]:

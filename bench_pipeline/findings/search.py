@@ -1,4 +1,8 @@
-"""The search of a night for findings of every kind."""
+"""The search of a night for findings of every kind.
+
+Changes, separations, cliffs and failure classes each have one error rate to spend. It is divided by
+the number of tests on a night, and then over the nights that have new data, by `stats.looks`.
+"""
 
 import math
 from collections import Counter

@@ -117,11 +117,8 @@ def _rise_p(before: int, after: int, size_before: int, size_after: int, together
     """The exact one-sided test of two counts' rates, given their total. As many problems as may
     fail `together` count as one."""
     before, after = math.ceil(before / together), math.floor(after / together)
-    return (
-        float(bdtr(before, before + after, size_before / (size_before + size_after)))
-        if after
-        else 1.0
-    )
+    share = size_before / (size_before + size_after)
+    return float(bdtr(before, before + after, share)) if after else 1.0
 
 
 def _affected(night: SuiteNight, diagnostics: Sequence[DiagnosticRow], name: str) -> set[str]:

@@ -1,4 +1,8 @@
-"""The worthiness gate: publish, ask for evidence or abstain, for a report or a finding."""
+"""The publication checks, which decide on a report or a finding: publish, ask for more, or abstain.
+
+A failed check that is a red line gives `abstain`, and any other gives `ask_for_evidence`. The red
+lines have the names of Vox's publication-worthiness contract. Unlike Vox, this weighs no scores.
+"""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -159,14 +163,14 @@ def _claims(claims: Sequence[Claim], settings: ReportSettings) -> Iterator[Check
         if (gap := claim.detectable_gap) is None:
             return f"{claim.suite} has too few problems or ranked entries to detect any gap"
         subject = f"this comparison on {claim.suite}" if claim.is_one_comparison else claim.suite
-        said = f"{subject} detects a gap of {gap * 100:.1f} points"
-        return f"{said}, and {most * 100:g} is wanted; add problems" if gap > most else None
+        said = f"{subject} only detects a gap of {gap * 100:.1f} points"
+        return f"{said}, and must detect {most * 100:g}; add problems" if gap > most else None
 
     def enough(suite: str, count: int | None, which: str) -> str | None:
         if count is None:
             return f"an entry on {suite} has no `training_cutoff`"
         said = f"{suite} has {counted(count, 'problem')} {which}"
-        return f"{said}, of the {least:,} wanted" if count < least else None
+        return f"{said}, and needs {least:,}" if count < least else None
 
     held_out = [enough(each.suite, each.n_held_out, "held out") for each in claims]
     newer = [enough(each.suite, each.n_post_cutoff, "newer than every cutoff") for each in claims]

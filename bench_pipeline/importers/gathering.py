@@ -48,7 +48,7 @@ def gather(given: Iterable[ResultRow], by: str | None, warn: Callable[[str], Non
             if len({row.slices.get(column) for row in own}) > 1
         ]
         if mixed:
-            warn(f"{column} varies within {abbreviated(mixed)}, and is pooled. Name each apart.")
+            warn(f"{column} varies within {abbreviated(mixed)}, and is pooled. Use distinct names.")
     slices = _slices(rows, by, warn)
     group_of = _groups(rows, warn)
     problems = [
@@ -197,7 +197,7 @@ def _groups(rows: Sequence[ResultRow], warn: Callable[[str], None]) -> dict[str,
         if (n_groups := len(set(groups.values()))) < len(groups):
             warn(
                 f"{column} puts {len(groups):,} problems in {counted(n_groups, 'group')}, and a "
-                "group counts as one draw. If it only describes them, give it another name."
+                "group counts as one observation. If it is only a label, rename the column."
             )
         return groups
     return {}

@@ -137,18 +137,18 @@ def result_rows(path: Path, records: Records, warn: Callable[[str], None]) -> It
         row[name] for _, row in rows for name in (entry, problem) if is_total(row.get(name, ""))
     }
     if totals:
-        warn(f"{path}: the rows of {abbreviated(sorted(totals))} sum others up, so are left out.")
+        warn(f"{path}: the rows of {abbreviated(sorted(totals))} are totals, so are left out.")
         rows = [(n, row) for n, row in rows if totals.isdisjoint(map(row.get, (entry, problem)))]
     slices = [name for name in columns if name not in {entry, problem, credit, *_KNOWN}]
     used = [name for name in USAGE if name in columns]
     mark = cells.decimal_mark(row.get(name, "") for _, row in rows for name in (credit, *used))
     day_first = cells.is_day_first(row.get(name, "") for _, row in rows for name in _DATES)
     read_credit = cache(cells.fraction if credit == "score" else cells.truth)
-    read_amount, read_day = (
-        partial(cells.amount, mark=mark),
-        partial(cells.day, day_first=day_first),
-    )
-    read_count = partial(cells.count, mark=mark)
+    read_day = partial(cells.day, day_first=day_first)
+    usage_readers = {
+        name: partial(cells.count if name.endswith("tokens") else cells.amount, mark=mark)
+        for name in used
+    }
     for line, row in rows:
         if empty := [name for name in (entry, problem) if not row.get(name)]:
             raise InputError.at(path, line, f"{empty[0]} is empty. Fill it in, or remove the row.")
@@ -159,12 +159,7 @@ def result_rows(path: Path, records: Records, warn: Callable[[str], None]) -> It
             row[problem],
             cell(path, line, row, credit, read_credit),
             credit == "score",
-            {
-                name: cell(
-                    path, line, row, name, read_count if name.endswith("tokens") else read_amount
-                )
-                for name in used
-            },
+            {name: cell(path, line, row, name, read) for name, read in usage_readers.items()},
             {name: row.get(name, "") for name in slices},
             *(cell(path, line, row, name, read_day) for name in _DATES),
         )

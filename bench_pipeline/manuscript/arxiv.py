@@ -17,6 +17,7 @@ from bench_pipeline.manuscript.document import Document, spoken_name
 
 ANCILLARY = "anc/"
 MAX_ABSTRACT_CHARACTERS = 1920
+# arXiv's documents do not confirm this limit.
 MAX_PACKAGE_BYTES = 50_000_000
 _MAX_PIXELS = 34_000_000
 _BUILD_PRODUCTS = (".aux", ".log", ".out", ".toc", ".lof", ".lot", ".blg", ".dvi", ".fls", ".gz")

@@ -31,7 +31,7 @@ def checklist(
     ]
     blocks = [
         "# Before you submit",
-        f"## The worthiness gate: {decision.decision.replace('_', ' ')}",
+        f"## Publication checks: {decision.decision.replace('_', ' ')}",
         _boxes(decision.checks),
         "## arXiv's rules",
         _boxes(rules),

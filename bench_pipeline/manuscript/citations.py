@@ -1,4 +1,9 @@
-"""Whether each cited work is what the bibliography says that it is."""
+"""Whether each cited work is what the bibliography says that it is. Only titles are compared.
+
+`resolved`: every identifier gives its title, apart from case, punctuation, markup and a subtitle.
+`unchecked`: it was not looked up, or the service did not answer. `unresolved`: the key, title or
+identifier is missing, or the title differs slightly. `mismatch`: an identifier gives another title.
+"""
 
 import html
 import re

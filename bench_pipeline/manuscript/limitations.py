@@ -15,7 +15,7 @@ from bench_pipeline.tables.scoring import WindowRow
 _CAUSES = {
     "missing": "Missing",
     "ungraded": "Ungraded",
-    "infra_error": "Our fault",
+    "infra_error": "Sandbox fault",
     "no_answer": "No code",
     "compile_error": "Compile",
     "wrong_answer": "Wrong",

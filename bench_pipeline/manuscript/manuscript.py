@@ -33,7 +33,7 @@ def manuscript(
     if news:
         document.heading(2, "Findings of the quarter")
         document.say(
-            "The nightly watch recorded these. Their evidence may span nights that are not in "
+            "The nightly runs recorded these. Their evidence may span nights that are not in "
             "this report's bundle, so they are listed without figures."
         )
         document.items(news)
@@ -90,8 +90,8 @@ def _statements(document: Document, source: Source, config: Config) -> None:
     document.say(
         "Every table and figure is drawn from one bundle of evidence, which accompanies the source "
         "of this paper as ancillary files. It has each sample's outcome, and its script "
-        "recompute.py checks the digests and recomputes the results. Of a held-out problem it has "
-        "the id, the date and the outcomes, and no text.",
+        "recompute.py checks the digests and recomputes the results. For a held-out problem it has "
+        "the id, the date and the outcomes, but no text.",
         "The bundle is a draft." if manifest.is_draft else None,
         "It fails its audit." if source.proof.audit_faults else None,
     )

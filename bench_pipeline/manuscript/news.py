@@ -13,7 +13,7 @@ _OPENINGS = {
     "change": "pass@1 {state} for",
     "separation": "{first} was ahead of",
     "base_separation": "{first} was ahead of",
-    "broken_control": "controls that had held began to fail",
+    "broken_control": "controls that had passed began to fail",
     "build_disagreement": "two builds of the toolchain disagreed on answers of",
     "contamination_cliff": "pass@1 fell at the training cutoff for",
     "new_failure_class": "another class took the lead in the compile errors of",

@@ -198,7 +198,7 @@ def _contamination(document: Document, suite: str, checks: Sequence[Contaminatio
     document.heading(3, "Contamination")
     document.say(
         "Each entry's fall from the problems added before its training cutoff to those added "
-        "after is set against the other entries' fall on the same problems "
+        "after is compared with the other entries' fall on the same problems "
         f"(Table {document.next_table})."
     )
 
@@ -225,7 +225,7 @@ def _languages(document: Document, rows: Sequence[LanguageComparisonRow]) -> Non
     document.heading(2, "Across languages")
     document.say(
         f"Table {document.next_table} compares each entry with itself, on the problems that two "
-        "suites both pose."
+        "suites share."
     )
     document.table(
         "pass@1 on the first suite less that on the second, in points.",

@@ -1,4 +1,8 @@
-"""The parts of manuscript.md that a person writes, and the citations in them."""
+"""The parts of manuscript.md that a person writes, and the citations in them.
+
+A citation is `[@key]`, `[see @one, p. 3; @two]` or a LaTeX cite command. A bare `@key` counts if
+the bibliography has it.
+"""
 
 import re
 from collections.abc import Collection

@@ -90,7 +90,7 @@ def write_report(
     outgoing = {names.MARKDOWN: files[names.MARKDOWN], names.RECORD: as_json(record).encode()}
     search.require_clean((outgoing | files).items())
     kept = [
-        f"a file had been changed outside the slots, and was written anew. Yours is now {path}."
+        f"you had edited generated text, which has been replaced. Your version is kept as {path}."
         for path in folder.write(files, record)
     ]
     return WrittenReport(folder.path, source.day, decision, record, [*notes, *kept])
@@ -141,9 +141,9 @@ def _own_checks(written: Mapping[str, str], rules: Sequence[Check]) -> Iterator[
 def _notes(folder: ReportFolder, bundle: Bundle, latex: str) -> Iterator[str]:
     texts = [*filter(slots.is_written, folder.written.values())]
     if texts and folder.earlier and folder.earlier.bundle_digest not in (None, bundle.digest):
-        yield "The evidence has changed since the slots were written. Read them against it."
+        yield "The evidence has changed. Check the introduction and the discussion against it."
     if any(node.type == "image" for text in texts for node in slots.parsed(text, ()).walk()):
-        yield "The LaTeX has only the description of an image in a slot, and not the image."
+        yield "The LaTeX has only the description of an image that you added, not the image."
     if lacking := unprintable(latex):
         yield (
             f"pdflatex has no font for {abbreviated(lacking)}, so the PDF shows their code points."

@@ -1,4 +1,4 @@
-"""Holding a submitted entry against the policy, with the variants that are logged or graded."""
+"""Checking a submitted entry against the policy, with the variants that are logged or graded."""
 
 from pathlib import Path
 
@@ -18,20 +18,17 @@ from bench_pipeline.warehouse.opening import open_warehouse
 def check_submission(project: Project, path: Path) -> Entry:
     policy = project.config.submissions or SubmissionPolicy()
     entry = read_submission(project, path, policy)
-    graded = graded_variants(open_warehouse(project))
-    require_policy(without_unreadable(project), entry, policy, stored_log(project), graded)
+    _require_policy(project, entry, policy)
     return entry
 
 
 def require_admitted(project: Project, entry: Entry) -> None:
     """Before an entry is run, or a merged file could be a way to try variants past the limit."""
-    if entry.submitted_by and (policy := project.config.submissions):
-        log = stored_log(project)
-        if not is_registered(project, entry, log):
-            require_policy(
-                without_unreadable(project),
-                entry,
-                policy,
-                log,
-                graded_variants(open_warehouse(project)),
-            )
+    policy = project.config.submissions
+    if entry.submitted_by and policy and not is_registered(project, entry, stored_log(project)):
+        _require_policy(project, entry, policy)
+
+
+def _require_policy(project: Project, entry: Entry, policy: SubmissionPolicy) -> None:
+    graded = graded_variants(open_warehouse(project))
+    require_policy(without_unreadable(project), entry, policy, stored_log(project), graded)

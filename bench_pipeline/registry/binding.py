@@ -1,4 +1,4 @@
-"""A night held against the log: who is on its public board, and what departs from the plan.
+"""A night checked against the log: who is on its public board, and what departs from the plan.
 
 A night is bound to the log as it was when the night was scored, so later records do not change it.
 """

@@ -1,4 +1,9 @@
-"""The registration log: signed records, each of which holds the digest of the one before."""
+"""The registration log: signed records, each of which holds the digest of the one before.
+
+A record is a line of JSON. Its `id` is the SHA-256 of the record without `id` and `signature`, with
+sorted keys, no spaces and ASCII escapes. `signature` is Ed25519 over the same bytes, by the key of
+the first record, and `previous` is the id before it.
+"""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -77,7 +82,7 @@ class Log:
     def up_to(self, head: str | None) -> "Log":
         heads = [None, *(record.id for record in self.records)]
         if head not in heads:
-            fault = f"{LOG_FILE} has lost the record {head!s:.16}, which a night is bound to."
+            fault = f"{LOG_FILE} has lost the record {head!s:.16}, which a night refers to."
             raise BenchError(f"{fault} {_RESTORE}")
         n = heads.index(head)
         return Log(self.records[:n], self.lines[:n])
@@ -124,7 +129,7 @@ def append(
     public_key = key.public_key().public_bytes_raw().hex()
     if log and log.records[0].signing_key != public_key:
         first = log.records[0].signing_key[:16]
-        raise InputError(f"the log was begun with the key {first}, and takes no other. Give --key.")
+        raise InputError(f"the log is signed with the key {first}. Pass that key with --key.")
     signed = {
         **asdict(terms),
         **asdict(results),

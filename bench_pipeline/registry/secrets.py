@@ -23,7 +23,7 @@ def signing_key(
     if given or path.exists():
         return _read_key(path), None
     if not may_create:
-        raise InputError(f"{path} is not here. Give the key that began the log with --key FILE.")
+        raise InputError(f"{path} is missing. Pass the log's signing key with --key FILE.")
     create_key(path)
     return _read_key(path), path
 

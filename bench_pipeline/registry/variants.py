@@ -1,4 +1,8 @@
-"""The variants that a warehouse has graded."""
+"""The variants that a warehouse has graded, even on a night that was revised since.
+
+A variant is a configuration, or a file of recorded answers. A file that only gains answers as the
+suite grows stays one variant. Variants are counted by model name, without its date or revision.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,4 +1,8 @@
-"""A release's CITATION.cff, in version 1.2.0 of the format."""
+"""A release's CITATION.cff, in version 1.2.0 of the format.
+
+It has no DOI, because it is written before there is one. The format's list of licences, like
+Zenodo's, lacks some of SPDX's newer ids.
+"""
 
 from collections.abc import Mapping
 

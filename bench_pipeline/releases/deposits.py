@@ -1,4 +1,8 @@
-"""Uploading through Zenodo's documented deposit API, to one deposit however it is cut off."""
+"""Uploading through Zenodo's documented deposit API, to one deposit however it is cut off.
+
+A project has one draft at a time, and a later upload replaces its metadata and our files in it. If
+a lost deposit takes longer than _INDEXED_S to be listed, it is left behind as an empty draft.
+"""
 
 import hashlib
 import json

@@ -40,16 +40,14 @@ def stage(release: Release) -> Staged:
         )
     missing = [*release.missing_authors()]
     for name in dict.fromkeys(row.model for row in ranked):
-        facts, table = (
-            release.model(name),
-            f"[publish.model.{json.dumps(name, ensure_ascii=False)}]",
-        )
+        facts = release.model(name)
+        table = f"[publish.model.{json.dumps(name, ensure_ascii=False)}]"
         if not facts.id:
             missing.append(f"{table} id: the model as DEVELOPER/NAME")
         if not facts.relationship:
             missing.append(f"{table} relationship: first-party if it is yours, or third-party")
     if not ranked:
-        missing.append("[[entry]]: one that is ranked, for the night has none")
+        missing.append("[[entry]]: one that is ranked, because the night has none")
     return Staged(encoded(records), missing)
 
 

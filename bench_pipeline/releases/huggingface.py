@@ -114,7 +114,11 @@ def _space_card(release: Release) -> str:
 
 
 def _eval_results(release: Release) -> Files:
-    """A file for each model's own repository. Only `notes` can hold an interval or a harness."""
+    """A file for each model's own repository. Only `notes` can hold an interval or a harness.
+
+    The Hub shows them only for a dataset that it has accepted as a benchmark, with an eval.yaml
+    that names a framework on its list. Bench Pipeline is not on it, so no eval.yaml is written.
+    """
     if not (name := release.settings.dataset):
         raise InputError(
             '--eval-results names the dataset in each file. Add dataset = "OWNER/NAME" to '

@@ -94,7 +94,7 @@ class Release:
         failed = [each for each in self.bundle.checklist if not each.passed]
         found = [f"not {each.check}: {each.reason}" for each in failed]
         if self.report_objection:
-            found.append(f"the gate's decision on the report is: {self.report_objection}")
+            found.append(f"the report has not passed its checks: {self.report_objection}")
         return found
 
     def model(self, name: str) -> ModelFacts:
@@ -106,7 +106,7 @@ class Release:
 
     def missing_authors(self) -> Iterator[str]:
         if not self.publication.authors:
-            yield "[[publication.author]] name: who stands behind the release"
+            yield "[[publication.author]] name: a person or an organisation"
 
     def missing_terms(self) -> Iterator[str]:
         yield from self.missing_authors()

@@ -18,7 +18,7 @@ from bench_pipeline.version import __version__
 # The Hub's window is five minutes, and Zenodo's is one. An hour is not waited for.
 MOST_WAIT_S = 310
 ATTEMPTS = 4
-RESUME = "Run the same command again, and it goes on from here."
+RESUME = "Run the same command again to resume."
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
 _REPEATABLE = ("GET", "PUT", "DELETE")
 _tls = cache(httpx2.create_ssl_context)

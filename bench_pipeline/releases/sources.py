@@ -67,6 +67,6 @@ def _report(folder: Path, bundle: Bundle, project: Project | None) -> tuple[File
         changed.append("[publication] or [report] in bench.toml")
     if changed:
         raise InputError(
-            f"{abbreviated(changed)} changed after the gate saw the report in {folder}. {again}"
+            f"{abbreviated(changed)} changed after the report in {folder} was checked. {again}"
         )
     return files, None if record.decision == PUBLISH else record.decision

@@ -1,4 +1,4 @@
-"""What a policy is held against. Each is chosen with hindsight, which favours the baseline."""
+"""What a policy is compared with. Each is chosen with hindsight, which favours the baseline."""
 
 from itertools import product
 

@@ -2,6 +2,10 @@
 
 Every cascade of up to three entries is measured exactly, from the stored samples. Calls to
 different entries are independent, and a second call to one entry gives another of its samples.
+
+The entries come from a shortlist, in order of cost. Each gets up to three tries if it has that many
+samples, and a threshold if it states a confidence. To fit a ceiling, the last entry may be offered
+to only a share of the requests.
 """
 
 from collections.abc import Sequence
@@ -135,10 +139,8 @@ class Cascades:
         as_last, on_the_way, rejected = map(np.array, zip(*effects, strict=True))
         may_follow, n = np.less.outer(places, places), rejected.shape[1]
         paths, reached = np.arange(len(stages))[:, None], rejected
-        spent, alone = (
-            on_the_way,
-            _summary(as_last.mean(axis=2), (as_last[:, 1] ** 2).mean(axis=1), n),
-        )
+        spent = on_the_way
+        alone = _summary(as_last.mean(axis=2), (as_last[:, 1] ** 2).mean(axis=1), n)
         # One call is held to its measured cost, as it is under any other policy.
         is_one_call = [stage.tries == 1 for stage in stages]
         alone[is_one_call, 3] = alone[is_one_call, 1]

@@ -2,6 +2,7 @@
 
 The problems are split into folds by family, and each fold is routed by a policy that was trained
 on the others. So every problem is answered, and none by a policy that has seen its verdicts.
+Its cost, tokens and latency are the totals of its calls, and its answers are graded like any other.
 """
 
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,10 @@
-"""Policies beside their baselines, with intervals over problems and paired tests."""
+"""Policies beside their baselines, with intervals over problems and paired tests.
+
+A problem counts once, however many samples it has. Rates have Clopper-Pearson intervals and costs
+have Student's; neither includes the variation from training on other problems. A policy beats its
+baseline if it is ahead in the leaderboard's paired test, by the median p of the repeats, after
+Holm's correction over the policies.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -66,7 +72,7 @@ def evaluate(
     measured, names = offered.shared(method.min_coverage), [*offered.samples]
     notes = []
     if absent := [name for name in names if name not in measured.samples]:
-        notes.append(f"Left out, for answering too few problems: {abbreviated(absent)}.")
+        notes.append(f"Left out because too few problems were answered: {abbreviated(absent)}.")
     if measured.n_families < 2:
         notes.append("There are too few answered problems to train on some and test on others.")
         return Evaluation(offered.run_date, offered.suite, names, notes=notes)
@@ -82,9 +88,11 @@ def evaluate(
         plan = f"the best {noun} for each problem"
         rows.append(_row(measured, f"hindsight {noun}", "oracle", plan, best_of(options)[None]))
     if unpriced := [name for name, each in singles.items() if np.isnan(each[1]).any()]:
-        notes.append(f"Of unknown cost, so in no mix and no budget: {abbreviated(unpriced)}.")
+        notes.append(
+            f"Left out of mixes and budgets, because the cost is unknown: {abbreviated(unpriced)}."
+        )
     if unmet := [kind for kind in kinds if f"{kind} policy" not in replayed]:
-        notes.append(f"Left out, for meeting the constraints in too few folds: {', '.join(unmet)}.")
+        notes.append(f"Left out, as some folds fail the constraints: {', '.join(unmet)}.")
     if (n_problems := len(measured.problems)) < len(offered.problems):
         notes.append(f"These are the {counted(n_problems, 'problem')} that every entry answered.")
     n_folds = min(FOLDS, measured.n_families)

@@ -23,8 +23,8 @@ from bench_pipeline.routing.selector import (
 from bench_pipeline.stats.intervals import clopper_pearson
 
 _BELIEFS = {
-    "best": "its measured quality, less a margin for doubt",
-    "bandit": "a draw from the benchmark's and callers' outcomes",
+    "best": "its measured pass rate minus one standard deviation",
+    "bandit": "a Thompson draw from the benchmark's and the reported outcomes",
     "learned": "the prediction for this request",
 }
 

@@ -122,9 +122,8 @@ def cross_validate(
                     if choice not in cascades:
                         cascades[choice] = choice.outcomes(measured.samples)
                     own.outcomes[repeat][:, test] = cascades[choice][:, test]
-                    own.plans[str(Plan(choice.stages)) + " in part" * (choice.share < 1)] += len(
-                        test
-                    )
+                    label = str(Plan(choice.stages)) + " in part" * (choice.share < 1)
+                    own.plans[label] += len(test)
                 else:
                     shares = choice.T[:, None]
                     # An entry that is never called adds nothing, even if its cost is unknown.

@@ -1,4 +1,4 @@
-"""An entry's calibration and threshold of admission, for a terminal."""
+"""An entry's calibration and threshold for accepting answers, for a terminal."""
 
 from collections.abc import Sequence
 
@@ -30,7 +30,7 @@ def print_diagnoses(diagnoses: Sequence[Diagnosis], required: Requirement) -> No
             _print_test(found, console)
         if found.calibration:
             _print_calibration(found.calibration, console)
-    console.print(plain_text("\nIn brackets are 95% intervals.", "dim"))
+    console.print(plain_text("\nThe ranges in brackets are 95% intervals.", "dim"))
 
 
 def _heading(console: Console, title: str, scope: str) -> None:
@@ -58,19 +58,19 @@ def _rate(rate: Proportion) -> Text:
 
 def _print_threshold(found: Diagnosis, required: Requirement, console: Console) -> None:
     wanted = (
-        f"{required.precision * 100:.10g}% precision on {required.min_accepted:,} or more admitted"
+        f"{required.precision * 100:.10g}% precision on {required.min_accepted:,} or more accepted"
     )
     _heading(console, "Gate", f"{wanted}, from {counted(found.gate_cases, 'case')}")
     if found.threshold is not None:
-        console.print(plain_text(f"Admit at a confidence of {found.threshold} or more.", "green"))
+        console.print(plain_text(f"Accept at a confidence of {found.threshold} or more.", "green"))
     else:
-        few = f" Only {found.gate_candidates:,} could be admitted at any threshold."
+        few = f" Only {found.gate_candidates:,} could be accepted at any threshold."
         why = few if found.gate_cases and not found.best_sized_gate else ""
-        console.print(plain_text(f"No threshold qualifies, so nothing is admitted.{why}", "yellow"))
+        console.print(plain_text(f"No threshold qualifies, so nothing is accepted.{why}", "yellow"))
     table = _columns("", "Threshold", "Right", "Precision")
     for label, point in (
         ("Chosen", found.chosen_gate),
-        ("Best of that size", found.best_sized_gate),
+        ("Most precise of that size", found.best_sized_gate),
         ("Largest without error", found.largest_error_free_gate),
     ):
         if point:
@@ -89,7 +89,7 @@ def _print_test(found: Diagnosis, console: Console) -> None:
     if pairs := found.pairs:
         groups.append((plain_text("Contrast pairs", "bold"), pairs))
     accuracy = _columns("", "Right", "Accuracy")
-    admission = _columns("", "Admitted", "Coverage", "Wrong", "Precision")
+    admission = _columns("", "Accepted", "Coverage", "Wrong", "Precision")
     for label, row in groups:
         accuracy.add_row(label, _count(row.accuracy), _rate(row.accuracy))
         if row is found or found.threshold is not None:
@@ -102,7 +102,7 @@ def _print_test(found: Diagnosis, console: Console) -> None:
     if pairs and pairs.failed:
         console.print(plain_text(f"\nPairs with a wrong half: {abbreviated(pairs.failed, 3)}."))
     if pairs and (halves := pairs.incomplete):
-        console.print(plain_text(f"\nLeft out, for lack of a half: {abbreviated(halves, 3)}."))
+        console.print(plain_text(f"\nIncomplete pairs, left out: {abbreviated(halves, 3)}."))
 
 
 def _print_calibration(calibration: Calibration, console: Console) -> None:

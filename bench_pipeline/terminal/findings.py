@@ -20,6 +20,9 @@ def print_findings(findings: Sequence[Decided]) -> None:
         kind = finding.kind.replace("_", " ").capitalize()
         place = f"  {finding.run_date}  {short_id(finding)}"
         console.print(Text.assemble((kind, f"bold {colour}"), (place, "dim")))
+        if any(check.name == "intact" for check in decision.lacking):
+            warning = Text("Out of date: a night that it is based on has changed.", "bold red")
+            console.print(Padding.indent(warning, 2))
         for line in (
             plain_text(finding.summary),
             *(plain_text(each, "dim") for each in _notes(finding)),
@@ -39,6 +42,6 @@ def _notes(finding: FindingRow) -> Iterator[str]:
     if finding.n_post_cutoff is not None:
         parts.append(f"{finding.n_post_cutoff:,} after every cutoff")
     elif finding.entries:
-        parts.append("a cutoff is unknown")
+        parts.append("a training cutoff is unknown")
     nights, problems = counted(len(finding.nights), "night"), finding.n_problems
-    yield f"It rests on {nights} and {counted(problems, 'problem')} ({', '.join(parts)})."
+    yield f"It is based on {nights} and {counted(problems, 'problem')} ({', '.join(parts)})."

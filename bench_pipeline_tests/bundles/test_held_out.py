@@ -99,7 +99,10 @@ def test_the_marker_is_in_the_private_bundle_alone(tmp_path):
     )
     assert (audit["digest"], audit["n_replayed"]) == (digest, 9)
     bundle_of(tmp_path, is_draft=True).write(tmp_path / "b")
-    assert "does not bind" in cli("audit", "b", "--private", "p", cwd=tmp_path, status=1).stderr
+    assert (
+        "a different private bundle"
+        in cli("audit", "b", "--private", "p", cwd=tmp_path, status=1).stderr
+    )
     with pytest.raises(InputError, match="has other files"):
         bound.write(tmp_path / "open")
 

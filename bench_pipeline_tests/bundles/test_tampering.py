@@ -193,7 +193,7 @@ def test_audit_never_runs_the_bundles_script_and_replay_finds_a_false_verdict(so
     passed = cli("audit", "b", "--json", cwd=tmp_path)
     report = json.loads(passed.stdout)
     assert report["passed"] and len(report["errors"]) == 1 + 8 + 4
-    assert "not this release's" in passed.stderr and "verdicts are true" in passed.stderr
+    assert "differs from this release's" in passed.stderr and "verdicts are true" in passed.stderr
     failed = cli("audit", "b", "--replay", cwd=tmp_path, status=1)
     assert f"x / {name} / 0: it says pass, and here it is wrong_answer" in failed.stderr
     assert not (tmp_path / "ran").exists()

@@ -20,6 +20,7 @@ from bench_pipeline_tests.support.projects import (
     BAD,
     DAY,
     GOOD,
+    cli,
     make_project,
     recorded,
     run_stages,
@@ -71,7 +72,9 @@ def test_from_a_night_to_publish(tmp_path):
     rows = json.loads(listed("--json", "--out", str(tmp_path / "out")))
     decided = {row["entries"][1]: row["worthiness"] for row in rows}
     assert decided["y"]["decision"] == "publish"
-    assert decided["skunkworks"]["reasons"] == ["registered: the public board lacks skunkworks"]
+    assert decided["skunkworks"]["reasons"] == [
+        "registered: the public leaderboard lacks skunkworks"
+    ]
     exported = [json.loads(path.read_text()) for path in (tmp_path / "out").iterdir()]
     refs = sorted(each["worthiness_decision_ref"].split(":")[1] for each in exported)
     assert refs == ["ask_for_evidence", "publish"]
@@ -90,7 +93,7 @@ def test_evidence_that_has_changed_is_a_red_line(tmp_path):
     assert not any([*change.values(), *control.values()])
     assert quarters_news(found, board_of(tmp_path, on(1)), on(1)) == [
         "On tiny, pass@1 fell for a.",
-        "On tiny, controls that had held began to fail.",
+        "On tiny, controls that had passed began to fail.",
     ]
     assert quarters_news(found, board_of(tmp_path, on(1)), on(90)) == []
     write(project, 1, {"a": STRONG})
@@ -98,6 +101,7 @@ def test_evidence_that_has_changed_is_a_red_line(tmp_path):
     assert [lacking(each)["intact"] for each in decisions(project, found)] == [
         "missing_reproducibility_essentials"
     ] * 2
+    assert cli("findings", "--all", cwd=tmp_path).stdout.count("Out of date") == 2
 
 
 def test_an_order_that_was_reversed_is_a_red_line(tmp_path):

@@ -85,7 +85,7 @@ def test_the_log_cannot_be_changed_cut_short_or_signed_by_another(tmp_path):
     register(project)
     withdraw(project, "y", "It lost.")
     secrets.create_key(other := tmp_path / "other/key.pem")
-    with pytest.raises(InputError, match="takes no other"):
+    with pytest.raises(InputError, match="Pass that key"):
         withdraw(project, "x", "Why not?", other)
     log = tmp_path / LOG_FILE
     first, second = log.read_text().splitlines(keepends=True)
@@ -149,7 +149,7 @@ def test_failed_removed_and_replaced_entries_stay_on_the_board(tmp_path, server)
     with pytest.raises(BenchError, match="covered: answers are missing for down"):
         bundle_of(tmp_path)
     withdraw(Project.load(tmp_path), "down", "Its provider retired it.")
-    with pytest.raises(BenchError, match="The log has grown"):
+    with pytest.raises(BenchError, match="The log has newer records"):
         bundle_of(tmp_path)
     assert settle_latest_night(Project.load(tmp_path)) == DAY
     first = bundle_of(tmp_path)
@@ -291,7 +291,7 @@ def test_a_changed_problem_a_failed_control_and_no_sandbox_each_block(tmp_path):
     with pytest.raises(BenchError) as refusal:
         bundle_of(tmp_path)
     assert "1 problem not registered and 1 problem registered and gone" in str(refusal.value)
-    assert "record it with `bench-pipeline register`" in str(refusal.value)
+    assert "run `bench-pipeline register`" in str(refusal.value)
     assert "controls failed on h" in str(refusal.value) and "no sandbox" in str(refusal.value)
     checklist = bundle_of(tmp_path, is_draft=True).checklist
     assert [check.passed for check in checklist] == [False, False, False, True]

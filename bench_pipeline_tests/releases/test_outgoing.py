@@ -59,11 +59,16 @@ def published(tmp_path_factory):
     """Its model quotes the held-out statement in public: once whole, and once in pieces."""
     folder = tmp_path_factory.mktemp("outgoing")
     native_problem(folder / "open", "ferry", statement=f"{SHARED}A ferry seats ten of n people.")
-    native_problem(folder / "private", "lamp", statement=SHARED + SECRET)
+    # With one function name as well as shared wording, they would be taken for translations.
+    signature, lit = "lit(n: int) -> int", CLAMP.replace("clamp", "lit")
+    lamp = native_problem(
+        folder / "private", "lamp", statement=SHARED + SECRET, signature=signature
+    )
+    (lamp / "reference.py").write_text(lit)
     pieces = [" ".join(SECRET.split()[start:][:18]) for start in (0, 9, 18)]
     quotes = [SECRET, *pieces]
     answers = [{"task_id": "ferry", "solution": f'{CLAMP}"""{each}"""\n'} for each in quotes]
-    write_jsonl(folder / "x.jsonl", [*answers, *[{"task_id": "lamp", "solution": CLAMP}] * 4])
+    write_jsonl(folder / "x.jsonl", [*answers, *[{"task_id": "lamp", "solution": lit}] * 4])
     (folder / "bench.toml").write_text(CONFIG + SETTINGS)
     cli("register", cwd=folder)
     run_stages(folder, until="site")

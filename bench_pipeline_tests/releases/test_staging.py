@@ -41,6 +41,7 @@ from bench_pipeline_tests.releases.nights import (
     revised,
     staged_for,
 )
+from bench_pipeline_tests.support import sampling
 from bench_pipeline_tests.support.boards import made_up_project, write_night
 from bench_pipeline_tests.support.needs import CHECKOUT
 from bench_pipeline_tests.support.projects import DAY
@@ -387,7 +388,7 @@ def test_the_crate_passes_the_validator(release, draft, has_settings, tmp_path):
     crate = json.loads((out / "ro-crate-metadata.json").read_text())
     (program,) = (each for each in crate["@graph"] if each["@id"] == "#bench-pipeline")
     assert (program["version"], program.get("url")) == (__version__, release.publication.repository)
-    if has_settings:
+    if has_settings and sampling.is_whole:  # the validator takes seconds to start
         del program["url"]
         (out / "ro-crate-metadata.json").write_text(json.dumps(crate))
         assert "`url`" in crate_faults(out, tmp_path)[0], "the validator must be able to refuse"
@@ -538,7 +539,7 @@ def test_a_report_is_refused_unless_it_is_what_was_decided_on(
 def test_a_report_that_is_not_cleared_makes_a_draft(
     with_report, own_project, report, tmp_path, zenodo
 ):
-    with pytest.raises(BenchError, match=r"(?s)draft is never uploaded.*is: ask_for_evidence"):
+    with pytest.raises(BenchError, match=r"(?s)draft is never uploaded.*checks: ask_for_evidence"):
         with_report("zenodo", "--upload")
     assert "DRAFT" in (tmp_path / "zenodo/deposit.json").read_text() and not zenodo.requests
     record = json.loads((report / "report.json").read_text())

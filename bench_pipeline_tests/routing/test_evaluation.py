@@ -139,4 +139,4 @@ def test_what_is_left_out_is_named():
     evaluation = evaluate(found, RouterSettings(local_only=True), Method(), ["cascade"], 1)
     assert {row.kind for row in evaluation.policies} == {"single", "oracle"}
     first, second = evaluation.notes
-    assert first.endswith("too few problems: small.") and second.endswith("folds: cascade.")
+    assert first.endswith("were answered: small.") and second.endswith("constraints: cascade.")

@@ -36,8 +36,8 @@ def release_to_upload(project: Project, target: Target, out: Path, report: Path 
     release = night_release(project, index.day, report)
     if difference := index.difference_from(release):
         raise InputError(
-            f"nothing was sent, for it would not be what is staged in {out}: {difference}. Stage "
-            f"it again with --date {index.day} and no --upload, and look it over."
+            f"nothing was sent, because it would not be what is staged in {out}: {difference}. "
+            f"Stage it again with --date {index.day} and no --upload, and look it over."
         )
     return release
 
@@ -60,7 +60,7 @@ def bundle_release(folder: Path, project: Project | None, report: Path | None = 
         if hidden := sorted(shown & held_out_ids(open_warehouse(project), release.day)):
             raise InputError(
                 f"{folder} shows problems that are held out now: {abbreviated(hidden)}. "
-                f"Use --date {release.day} instead, which keeps them back."
+                f"Use --date {release.day} instead, which leaves out their text."
             )
     return release
 

@@ -9,7 +9,7 @@ from bench_pipeline.tables.scoring import SCOREBOARD
 
 
 def run(night: Night) -> Summary:
-    """One row is a piece of news: an entry that changed or pulled ahead, or what broke."""
+    """One row is a finding: a significant change or gap in scores, or something that broke."""
     rows = record_findings(night)
     n_sent = announce(night.project, night.day, _unfinished_entries(night), night.listener.warn)
     new = [{"Kind": row.kind, "Finding": row.summary} for row in rows]

@@ -1,4 +1,4 @@
-"""The stage that holds a night against the registration log."""
+"""The stage that checks a night against the registration log."""
 
 from bench_pipeline.night import drafting
 from bench_pipeline.night.binding import bind, stored_binding
@@ -10,7 +10,7 @@ TABLES = PublicTables._fields
 
 
 def run(night: Night) -> Summary:
-    """One row is an entry: registered, withdrawn or exploratory. Opens retired problems."""
+    """One row is an entry: registered, withdrawn or exploratory. Reveals retired problems."""
     binding = stored_binding(night) if drafting.is_published_as_it_is(night) else bind(night)
     if binding.departures:
         night.listener.warn(f"the night is not as registered: {'; '.join(binding.departures)}.")

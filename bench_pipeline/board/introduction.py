@@ -1,5 +1,7 @@
 """What a board measures, in words for someone who has not seen it before."""
 
+from collections.abc import Sequence
+
 from bench_pipeline.board import figures
 from bench_pipeline.board.board import Board
 from bench_pipeline.errors import counted
@@ -33,6 +35,11 @@ def language_name(language: str) -> str:
 
 def languages(board: Board) -> list[str]:
     return [*dict.fromkeys(language_name(each.language) for each in board.suites if each.language)]
+
+
+def in_order(windows: Sequence[WindowRow]) -> list[WindowRow]:
+    """The uncontaminated ranking is the one that most readers want next."""
+    return [*windows[:1], *sorted(windows[1:], key=lambda each: each.window_id != "post_cutoff")]
 
 
 def window_name(window: WindowRow) -> str:

@@ -10,6 +10,7 @@ from bench_pipeline.tables.scoring import ContaminationRow, LeaderboardRow, Reli
 _LABEL_ALL_UP_TO = 8
 # Past this many points, only the frontier has bars, or they would hide the points.
 _WHISKERS_UP_TO = 20
+_COST_MARGIN = 0.1
 _LABEL_HEIGHT, _LETTER_WIDTH = 5.5, 1.5
 
 # x1, x2, y1 and y2.
@@ -39,6 +40,7 @@ class Scatter(NamedTuple):
     y: Axis
     marks: list[Mark]
     line: str
+    is_crowded: bool = False
 
 
 def rate_axis(values: Sequence[float | None], unit: str = "%", most_ticks: int = 5) -> Axis:
@@ -62,15 +64,18 @@ def zoomed_axis(rates: Sequence[float]) -> Axis:
 
 
 def cost_axis(costs: Sequence[float | None]) -> Axis:
-    """In powers of ten, with a place of its own for what is free."""
+    """In powers of ten, with a place of its own for what is free. Its empty ends are cut off, as
+    long as two ticks are left to read it by."""
     powers = [math.log10(cost) for cost in costs if cost] or [-3]
     first, last = math.floor(min(powers)), math.floor(max(powers)) + 1
-    every = math.ceil((last - first) / 3)
+    every = max(1, math.ceil((last - first - 1) / 4))
     ticks = [(float(n), figures.price(10.0**n)) for n in range(first, last + 1, every)]
+    low, high = min(powers) - _COST_MARGIN, max(powers) + _COST_MARGIN
     if 0 in costs:
-        first -= every
+        low = first = first - every
         ticks.insert(0, (first, "free"))
-    return Axis(first, last, ticks)
+    inside = [tick for tick in ticks if low <= tick[0] <= high]
+    return Axis(low, high, inside) if len(inside) > 1 else Axis(first, last, ticks)
 
 
 def across(axis: Axis, cost: float) -> float:
@@ -112,7 +117,7 @@ def cost_chart(rows: Sequence[LeaderboardRow]) -> Scatter | None:
         marks.append(Mark(left, top, row.entry, title, bool(row.is_on_frontier), whiskers))
     frontier = [mark for mark in marks if mark.is_notable]
     line = f"M{frontier[0].x},{frontier[0].y}" + "".join(f"H{m.x}V{m.y}" for m in frontier) + "H100"
-    return Scatter(x, y, _labelled(marks), line)
+    return Scatter(x, y, _labelled(marks), line, is_crowded=len(marks) > _LABEL_ALL_UP_TO)
 
 
 def contamination_chart(checks: Sequence[ContaminationRow]) -> Scatter | None:
@@ -159,7 +164,7 @@ def reliability_chart(bins: Sequence[ReliabilityRow]) -> Scatter:
 
 def _labelled(marks: list[Mark]) -> list[Mark]:
     wanted = [mark for mark in marks if mark.is_notable or len(marks) <= _LABEL_ALL_UP_TO]
-    return with_labels(marks, sorted(wanted, key=lambda mark: not mark.is_notable))
+    return with_labels(marks, sorted(wanted, key=lambda mark: (not mark.is_notable, mark.y)))
 
 
 def with_labels(marks: Sequence[Mark], wanted: Sequence[Mark]) -> list[Mark]:

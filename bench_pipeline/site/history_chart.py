@@ -1,4 +1,7 @@
-"""The geometry of the chart of pass@1 by night, in percent of the plot."""
+"""The geometry of the chart of pass@1 by night, in percent of the plot's width and of pass@1.
+
+Heights do not depend on the scale, so the page can zoom to whichever entries a reader chooses.
+"""
 
 import math
 from collections import defaultdict
@@ -12,6 +15,7 @@ from bench_pipeline.board.board import HistoryRow
 from bench_pipeline.site.charts import Axis, zoomed_axis
 
 _MOST_TICKS = 7
+_FIRST_LINES = 5
 # In days. A night that stands alone is drawn this far to each side, so that its band shows.
 _REACH = 0.25
 
@@ -21,6 +25,9 @@ class Line(NamedTuple):
 
     entry: str
     latest: str
+    # The least and the greatest rate that they reach.
+    low: float
+    high: float
     band: str
     line: str
     corrected: str
@@ -28,8 +35,16 @@ class Line(NamedTuple):
 
 class HistoryChart(NamedTuple):
     x: Axis
-    y: Axis
     lines: list[Line]
+
+    @property
+    def shown(self) -> list[Line]:
+        """Until a reader chooses others."""
+        return self.lines[:_FIRST_LINES]
+
+    @property
+    def y(self) -> Axis:
+        return zoomed_axis([end for line in self.shown for end in (line.low, line.high)])
 
 
 def history_chart(history: Sequence[HistoryRow], entries: Iterable[str]) -> HistoryChart | None:
@@ -38,15 +53,13 @@ def history_chart(history: Sequence[HistoryRow], entries: Iterable[str]) -> Hist
     for row in history:
         by_entry[row.entry].append(row)
     runs = {entry: found for entry in entries if (found := _runs(by_entry[entry]))}
-    drawn = [row for own in runs.values() for run in own for row in run]
-    if len(days := {row.run_date.toordinal() for row in drawn}) < 2:
+    days = {row.run_date.toordinal() for own in runs.values() for run in own for row in run}
+    if len(days) < 2:
         return None
     first, last = min(days), max(days)
     marked = range(last, first - 1, -math.ceil((last - first + 1) / _MOST_TICKS))
     x = Axis(first - _REACH, last + _REACH, [(day, _short(day)) for day in marked])
-    rates = (each for row in drawn for each in (row.ci_low, row.ci_high, row.corrected_pass_at_1))
-    y = zoomed_axis([rate for rate in rates if rate is not None])
-    return HistoryChart(x, y, [_line(entry, own, x, y) for entry, own in runs.items()])
+    return HistoryChart(x, [_line(entry, own, x) for entry, own in runs.items()])
 
 
 def _short(ordinal: int) -> str:
@@ -60,11 +73,11 @@ def _runs(rows: Iterable[HistoryRow]) -> list[list[HistoryRow]]:
     return [[*run] for (status, *_), run in alike if status == "complete"]
 
 
-def _line(entry: str, runs: Sequence[Sequence[HistoryRow]], x: Axis, y: Axis) -> Line:
+def _line(entry: str, runs: Sequence[Sequence[HistoryRow]], x: Axis) -> Line:
     def edge(run: Sequence[HistoryRow], column: str) -> list[str]:
         known = [(row, value) for row in run if (value := getattr(row, column)) is not None]
         return [
-            f"{x.at(row.run_date.toordinal() + side):.1f},{100 - y.at(value):.1f}"
+            f"{x.at(row.run_date.toordinal() + side):.1f},{100 - 100 * value:.1f}"
             for row, value in known
             for side in ((0.0,) if len(known) > 1 else (-_REACH, _REACH))
         ]
@@ -72,10 +85,14 @@ def _line(entry: str, runs: Sequence[Sequence[HistoryRow]], x: Axis, y: Axis) ->
     def path(stretches: Iterable[list[str]]) -> str:
         return "".join(f"M{' '.join(corners)}" for corners in stretches if corners)
 
-    last = runs[-1][-1]
+    rows, last = [row for run in runs for row in run], runs[-1][-1]
+    ends = (each for row in rows for each in (row.ci_low, row.ci_high, row.corrected_pass_at_1))
+    reached = [each for each in ends if each is not None]
     return Line(
         entry,
         f"{figures.percent(last.pass_at_1)} ({figures.interval(last)})",
+        min(reached),
+        max(reached),
         path(edge(run, "ci_high") + edge(run, "ci_low")[::-1] for run in runs),
         path(edge(run, "pass_at_1") for run in runs),
         path(edge(run, "corrected_pass_at_1") for run in runs),

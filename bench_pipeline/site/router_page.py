@@ -1,6 +1,5 @@
 """router.html: routing policies beside the entries, and the frontier of quality and cost."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -26,7 +25,6 @@ from bench_pipeline.site.rendering import page
 from bench_pipeline.tables.routing import RouterPolicyRow
 
 _LINE_POINTS = 60
-_MARGIN = 1.25
 
 
 def shown_on(board: Board) -> set[tuple[str, str]]:
@@ -73,7 +71,7 @@ def frontier_chart(rows: Sequence[RouterPolicyRow]) -> Scatter | None:
     # The best policy would hide its entry, and one point of hindsight is enough.
     policies = _points(row for row in rows if row.baseline and row.kind != "best")
     drawn = [*singles, *_points(having(rows, kind="oracle"))[:1], *policies]
-    x = _zoomed_costs([row.cost_usd for row in drawn])
+    x = cost_axis([row.cost_usd for row in drawn])
     y = zoomed_axis([end for row in drawn for end in (row.ci_low, row.ci_high)])
 
     def place(row: _Point) -> tuple[float, float]:
@@ -107,15 +105,6 @@ def _label(row: _Point, singles: list[_Point]) -> str:
     if row in singles:
         return str(singles.index(row) + 1)
     return row.name.removeprefix("cascade at ").partition(" ")[0]
-
-
-def _zoomed_costs(costs: list[float]) -> Axis:
-    """Without the empty ends, as long as two ticks are left to read it by."""
-    whole = cost_axis(costs)
-    low = math.log10(min(costs) / _MARGIN) if min(costs) else whole.low
-    high = math.log10(max(costs) * _MARGIN)
-    ticks = [tick for tick in whole.ticks if low <= tick[0] <= high]
-    return Axis(low, high, ticks) if len(ticks) > 1 else whole
 
 
 def _mixes(singles: Sequence[_Point], x: Axis) -> list[tuple[float, float]]:

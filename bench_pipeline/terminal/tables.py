@@ -15,7 +15,7 @@ from bench_pipeline.tables.scoring import ContaminationRow, LeaderboardRow
 from bench_pipeline.terminal.curves import print_curves
 from bench_pipeline.terminal.plain import PIPE_WIDTH, plain_console, plain_table, plain_text
 
-_PLOT_CELLS = 21
+_PLOT_CELLS = 15
 
 # The cells of each, by its heading.
 _Columns = dict[str, Sequence[str | Text]]

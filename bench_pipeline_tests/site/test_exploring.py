@@ -288,3 +288,7 @@ def test_any_entry_can_be_put_on_the_history_chart(page, large):
     expect(page.locator(".legend b").last).to_have_text(last)
     assert cells(page, ".legend b")[0] == second
     assert page.locator("#history .line").first.get_attribute("d") == drawn
+    plot = page.locator("#history svg[role=img]").bounding_box()
+    for band in page.locator("#history .band").all():
+        box = band.bounding_box()
+        assert plot["y"] - 1 <= box["y"] <= plot["y"] + plot["height"] - box["height"] + 1

@@ -87,6 +87,9 @@ const compare = (() => {
         ? `These problems cannot tell ${nameA} and ${nameB} apart.`
         : `${nameA} is ${pair.verdict} than ${nameB}.`;
       scope = `A paired test on ${figures.counted(published.nProblems, "problem")}.`;
+      if (pair.verdict === "unresolved" && pair.low * pair.high > 0 && published.pairs.length > 1) {
+        scope += ` The interval excludes zero, but among ${pairs} some would by chance.`;
+      }
     } else {
       verdict = `${nameA} against ${nameB}, with no verdict.`;
       scope = `On ${figures.counted(own.places.length, "public problem")}${filter ? filters.inWords(filter) : ""}. `

@@ -40,6 +40,9 @@ class SuiteRow(Row):
     ]
     n_problems: Annotated[int, "Its scored problems."]
     caveats: Annotated[list[str], "What a reader must know before trusting its order."]
+    is_patched: Annotated[
+        bool | None, "Whether answers are patches, so that compile_rate is the share that applied."
+    ]
 
 
 class ScoredRow(LeaderboardRow):

@@ -195,6 +195,7 @@ def _suite(name: str, rows: list[LeaderboardRow], night: NightTables) -> SuiteRo
         graded_with=str(Platform.of(controls[0])),
         n_problems=sum(control.is_scored for control in controls),
         caveats=[*_caveats(having(scored(rows), suite=name), controls, problems)],
+        is_patched=all(row.repository for row in problems),
     )
 
 

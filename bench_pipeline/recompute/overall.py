@@ -13,6 +13,7 @@ from bench_pipeline.recompute.estimates import (
     mean_of_groups,
 )
 from bench_pipeline.recompute.figures import BOARD
+from bench_pipeline.recompute.folder import Record
 from bench_pipeline.recompute.night import Night, where
 from bench_pipeline.recompute.numerics import t_cdf
 
@@ -49,7 +50,7 @@ def check_overall(night: Night) -> None:
     if "overall" not in night.board:  # release 0.1.0 had none
         return
     place, published, suites = f"{BOARD}, overall", night.board["overall"], night.suites
-    ranked = defaultdict(list)
+    ranked: dict[str, list[Record]] = defaultdict(list)
     for row in where(night.board["rows"], window_id="all"):
         ranked[row["entry"]] += [row] if row["rank_low"] else []
     names = [name for name, own in ranked.items() if len(own) == len(suites) > 1]
@@ -64,7 +65,8 @@ def check_overall(night: Night) -> None:
     cells = [cell for own in draws.values() for cell in own]
     shares = [math.fsum(weight for *_, weight in own) for own in draws.values()]
     answers = {(suite, each.name): each for suite in suites for each in night.entries(suite)}
-    rows, means = {}, {}
+    rows: dict[str, Record] = {}
+    means = {}
     for name in names:
         means[name] = [
             math.fsum(w * answers[suite, name].scores([key])[0] for suite, key, w in own) / share

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from bench_pipeline.board import figures, remarks
-from bench_pipeline.board.board import Board, having, scored, within
+from bench_pipeline.board.board import Board, SuiteRow, having, scored, within
 from bench_pipeline.errors import counted
 from bench_pipeline.tables.scoring import ContaminationRow, LeaderboardRow
 from bench_pipeline.terminal.curves import print_curves
@@ -57,7 +57,9 @@ def print_board(board: Board, is_detailed: bool = False, whole: Board | None = N
             heading = plain_text(", ".join(str(part) for part in title if part), "bold")
             scope = plain_text(f"\n{window.description}" if is_detailed else "")
             console.print(Text("\n"), heading, scope, Text("\n"), sep="")
-            console.print(_widest_that_fits(within(board.rows, window), console, is_detailed))
+            rows = within(board.rows, window)
+            extras = _extra_columns(rows, suite, is_detailed)
+            console.print(_widest_that_fits(rows, extras, console))
             console.print()
             caveats = [*remarks.suite_caveats(board, suite.suite)] if window is windows[0] else []
             for caveat in [*caveats, *remarks.window_caveats(board, window)]:
@@ -122,8 +124,7 @@ def _print_contamination(checks: list[ContaminationRow], console: Console) -> No
         console.print(plain_text(f"Untestable ({reason}): {', '.join(names)}."))
 
 
-def _widest_that_fits(rows: list[LeaderboardRow], console: Console, is_detailed: bool) -> Table:
-    extras = _extra_columns(rows, is_detailed)
+def _widest_that_fits(rows: list[LeaderboardRow], extras: _Columns, console: Console) -> Table:
     roomy = console.options.update_width(PIPE_WIDTH)
     while True:
         table = _ranking(rows, extras)
@@ -132,7 +133,7 @@ def _widest_that_fits(rows: list[LeaderboardRow], console: Console, is_detailed:
         extras.popitem()
 
 
-def _extra_columns(rows: list[LeaderboardRow], is_detailed: bool) -> _Columns:
+def _extra_columns(rows: list[LeaderboardRow], suite: SuiteRow, is_detailed: bool) -> _Columns:
     """In order of worth, because the last are dropped from a narrow terminal."""
     scores = scored(rows)
     extras: _Columns = {"": [*map(_plot, rows)]}
@@ -141,7 +142,8 @@ def _extra_columns(rows: list[LeaderboardRow], is_detailed: bool) -> _Columns:
     for k in remarks.known_ks(rows):
         extras[f"pass@{k}"] = [figures.percent(row.pass_at_k.get(k)) for row in scores]
     if scores:
-        extras["Compiles"] = [figures.percent(row.compile_rate) for row in scores]
+        name = "Patch applies" if suite.is_patched else "Compiles"
+        extras[name] = [figures.percent(row.compile_rate) for row in scores]
     if any(row.cost_usd is not None for row in scores):
         extras["Cost/solved"] = [figures.dollars(row.cost_per_solved_usd) for row in scores]
         if is_detailed:

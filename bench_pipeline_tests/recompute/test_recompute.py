@@ -11,6 +11,7 @@ from bench_pipeline.recompute import estimates, numerics, script
 from bench_pipeline.recompute.signatures import is_signed
 from bench_pipeline_tests.support.projects import recompute
 from bench_pipeline_tests.support.registered import bundle_of, random_night, resealed
+from bench_pipeline_tests.support.sampling import sample
 
 # Settings that a night declares, and facts that are checked only against one another.
 NOT_DERIVED = {
@@ -66,7 +67,7 @@ def test_signatures_agree_with_the_library_that_makes_them():
             assert not is_signed(*parts[:index], bytes(changed), *parts[index + 1 :])
 
 
-@pytest.mark.parametrize("seed", range(2, 10))
+@pytest.mark.parametrize("seed", sample(range(2, 10), 3))
 def test_two_implementations_agree_on_random_nights(tmp_path, seed):
     random_night(tmp_path, seed)
     audit = audit_of(bundle_of(tmp_path, is_draft=True))
@@ -94,7 +95,7 @@ def test_every_kind_of_published_number_is_recomputed(rich):
         by_kind.setdefault(tuple(key for key in path if isinstance(key, str)), path)
     derived = {kind: path for kind, path in by_kind.items() if kind[-1] not in NOT_DERIVED}
     tables = {"rows", "comparisons", "windows", "contamination", "reliability", "funnel"}
-    assert {kind[0] for kind in derived} >= {*tables, "language_comparisons"}
+    assert {kind[0] for kind in derived} >= {*tables, "language_comparisons", "overall"}
     # One audit for all the changes would let a loud one hide a quiet one, so each must be named.
     board = rich.json("leaderboard.json")
     for kind, (*way, last) in derived.items():

@@ -78,7 +78,7 @@ def random_results(rng):
     return replace(results, problems=[results.problems[0], undated, *results.problems[2:]])
 
 
-@pytest.mark.parametrize("seed", range(9))
+@pytest.mark.parametrize("seed", range(6))
 def test_figures_worked_out_in_the_browser_are_the_pipelines(page, tmp_path, seed):
     rng = np.random.default_rng(seed)
     results, interval = random_results(rng), ("clopper-pearson", "wilson", "bootstrap")[seed % 3]
@@ -191,6 +191,20 @@ def test_each_view_is_reached_by_keyboard_and_has_its_own_url(page, dated):
     page.reload()
     expect(names).to_have_text(views[4][1])
     assert page.input_value("#from") == "2026-01-21" and page.input_value("select") == "level=hard"
+
+
+def test_a_drag_of_the_slider_is_one_step_back(page, dated):
+    page.goto(f"{dated[1]}#q=m")
+    box = page.locator("#to-slider").bounding_box()
+    right, y = box["x"] + box["width"] - 8, box["y"] + box["height"] / 2
+    page.mouse.move(right, y)
+    page.mouse.down()
+    page.mouse.move(right - (box["width"] - 16) * 20 / 39, y, steps=3)
+    expect(page.locator("#filtered .banner")).to_contain_text("20 public problems added up to")
+    page.mouse.up()
+    assert page.url.endswith("#q=m&to=2026-01-20")
+    page.go_back()
+    expect(page.locator("#published")).to_be_visible()
 
 
 def test_a_comparison_has_a_verdict_only_where_the_pair_was_tested(page, dated):

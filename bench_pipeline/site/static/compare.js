@@ -156,8 +156,8 @@ const compare = (() => {
     const table = matrix.querySelector("table");
     matrix.hidden = false;
     matrix.addEventListener("toggle", () => {
-      view.change({ pairs: matrix.open ? "all" : null });
-      if (!table.rows.length) drawMatrix(table).catch((error) => (table.createCaption().textContent = error.message));
+      if (matrix.open !== view.has("pairs")) view.change({ pairs: matrix.open ? "all" : null });
+      if (matrix.open && !table.rows.length) drawMatrix(table).catch((error) => (table.createCaption().textContent = error.message));
     });
     view.onChange(() => (matrix.open = view.has("pairs")));
   }

@@ -12,6 +12,8 @@ _OWN_MAIN = "bench_demonstration"
 _CALL_OF_MAIN = r"(?<![\w.])main(?=\s*\()"
 _PACKAGE = re.compile(rf"(?:import +)?{PACKAGE.pattern};?")
 _UNSET = re.compile(r"(?:let|var|local) [^(\n]*+\s*")
+_TEST_LIBRARY = re.compile(r"require\W+(?:minitest|rspec|test/unit)\b")
+_OF_TEST_LIBRARIES = frozenset({"Minitest", "MiniTest", "RSpec", "Test", "describe"})
 _IMPORT_WORDS = {"import", "from", "as", "type", "require", "require_relative"}
 
 
@@ -45,8 +47,14 @@ def without_demonstrations(code: str, entry_point: str, syntax: Syntax) -> str:
     words = {
         word for each in kept if each not in gone and each.kind != "import" for word in each.words
     }
-    bound = ((each, each.words - _IMPORT_WORDS) for each in kept if each.kind == "import")
+    bound = ((each, _given_by(each)) for each in kept if each.kind == "import")
     return source.without({*gone, *(each for each, names in bound if names and not names & words)})
+
+
+def _given_by(imported: Statement) -> frozenset[str]:
+    """Ruby's `require` names nothing, and a test library may be missing or run on exit."""
+    is_for_tests = _TEST_LIBRARY.match(imported.text)
+    return _OF_TEST_LIBRARIES if is_for_tests else imported.words - _IMPORT_WORDS
 
 
 def _could_help(shown: set[Statement], source: Source) -> list[Statement]:

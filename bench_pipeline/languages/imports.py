@@ -8,7 +8,7 @@ from bench_pipeline.languages.profile import Syntax
 from bench_pipeline.languages.source_text import Source, Statement
 
 # As in Go, where code names a package only before a dot.
-PACKAGE = re.compile(r'(?:(?P<alias>[\w.]+) +)?"(?:[\w.-]+/)*?(?P<name>\w+)(?:/v\d+)?"')
+PACKAGE = re.compile(r'(?:(?<![\w.])(?P<alias>[\w.]++) ++)?"(?:[\w.-]+/)*?(?P<name>\w+)(?:/v\d+)?"')
 _OF_PACKAGES = re.compile(r'import\s*(?:\(|(?:[\w.]+ +)?")')
 _OF_A_MODULE = re.compile(r"""(import(?: type)?)\s([^"']+)\sfrom\s*(["'].*?["'])""")
 _BRINGS_ALL = re.compile(r"\*|^#|^require|^using ")
@@ -125,5 +125,4 @@ def _path(path: str) -> Import:
 
 
 def _last_names(text: str) -> frozenset[str]:
-    paths = re.findall(r"(?:\w+(?:::|[./+-]+))*+\w+", text)
-    return frozenset(re.split(r"::|[./]", each)[-1] for each in paths) - _KEYWORDS
+    return frozenset(re.findall(r"\b\w++(?!::|[./]\w)", text)) - _KEYWORDS

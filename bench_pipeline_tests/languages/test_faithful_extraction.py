@@ -81,7 +81,8 @@ IMPORTS = {
             "class Integer\n  def thrice\n    3 * self\n  end\nend",
             "def triple(n)\n  3.prime? ? n.thrice : 0\nend",
             "require 'prime'\nrequire 'no_such_gem'\nputs triple(1)",
-        ]
+        ],
+        ["require 'rspec/autorun'\ndef triple(n) = 3 * n\nRSpec.describe('it') { triple(1) }"],
     ],
     "javascript": [
         [

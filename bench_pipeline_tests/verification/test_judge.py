@@ -7,7 +7,9 @@ import pytest
 from bench_pipeline.corpus.problems import Case, CaseTests, Problem
 from bench_pipeline.tasks.kind import Job
 from bench_pipeline_tests.support.grading import TRIPLE, grader_for, problem, verdict
+from bench_pipeline_tests.support.needs import ISOLATED
 from bench_pipeline_tests.support.projects import BAD, GOOD
+from bench_pipeline_tests.support.sampling import sample
 
 FORGE = "import os\ndef forge(data):\n    for n in range(3, 20):\n        try: os.write(n, data)\n        except OSError: pass\n"
 
@@ -173,6 +175,7 @@ def test_a_failure_says_what_was_called_and_what_came_back(grader):
     )
 
 
+@pytest.mark.parametrize("grader", sample(ISOLATED, 0, also="local".__eq__), indirect=True)
 def test_a_loaded_host_gives_the_same_verdicts(grader):
     busy = "import time\nwhile time.process_time() < 0.3: pass\n" + GOOD
     spin = [sys.executable, "-c", "import os; os.setsid()\nwhile True: pass"]

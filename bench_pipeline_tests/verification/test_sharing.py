@@ -4,13 +4,7 @@ import pytest
 
 from bench_pipeline.corpus.problems import Problem, PythonTests
 from bench_pipeline.verification.controls import run_controls
-from bench_pipeline_tests.support.grading import grader_for, problem, verdict
-
-
-@pytest.fixture(scope="module")
-def grader():
-    with grader_for("local") as opened:
-        yield opened
+from bench_pipeline_tests.support.grading import problem, verdict
 
 
 @pytest.mark.parametrize(
@@ -34,16 +28,16 @@ def grader():
         ),
     ],
 )
-def test_an_answer_passes_only_if_it_would_in_one_process(grader, test, right, wrong):
+def test_an_answer_passes_only_if_it_would_in_one_process(local, test, right, wrong):
     task = problem(test, reference=f"def triple(n):\n    {right}\n")
-    found = [verdict(grader, f"def triple(n):\n    {each}\n", task) for each in (right, wrong)]
+    found = [verdict(local, f"def triple(n):\n    {each}\n", task) for each in (right, wrong)]
     assert [each.outcome for each in found] == ["pass", "wrong_answer"]
 
 
-def test_what_only_copies_fail_is_not_the_models_failure(grader):
+def test_what_only_copies_fail_is_not_the_models_failure(local):
     task = problem("log = []\nsay = candidate(log)\nsay(1)\nassert log == [1]")
-    assert verdict(grader, "def triple(n):\n    return n.append\n", task).passed is None
-    assert verdict(grader, "def triple(n):\n    return [].append\n", task).passed is False
+    assert verdict(local, "def triple(n):\n    return n.append\n", task).passed is None
+    assert verdict(local, "def triple(n):\n    return [].append\n", task).passed is False
 
 
 def checked_by(source):
@@ -60,11 +54,11 @@ def checked_by(source):
         "def check(n, m):\n    assert size(n) == m\ndef test_it():\n    check(-1, 1)",
     ],
 )
-def test_no_test_is_passed_over(grader, source):
-    found = [verdict(grader, f"size = lambda n: {e}", checked_by(source)) for e in ("abs(n)", "n")]
+def test_no_test_is_passed_over(local, source):
+    found = [verdict(local, f"size = lambda n: {e}", checked_by(source)) for e in ("abs(n)", "n")]
     assert [each.outcome for each in found] == ["pass", "wrong_answer"]
 
 
-def test_a_test_with_a_fixture_is_refused(grader):
-    (control,) = run_controls(grader, [checked_by("def test_it(tmp_path):\n    pass")]).values()
+def test_a_test_with_a_fixture_is_refused(local):
+    (control,) = run_controls(local, [checked_by("def test_it(tmp_path):\n    pass")]).values()
     assert control.status == "unsupported" and "test_it needs pytest" in control.reason

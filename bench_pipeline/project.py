@@ -11,12 +11,13 @@ from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.file import CONFIG_FILE, Config, entry_ids
 from bench_pipeline.config.submissions import submission_files, submitted_entries
 from bench_pipeline.config.suites import Suite
+from bench_pipeline.config.sweeps import not_one_entry
 from bench_pipeline.corpus.formats import native
 from bench_pipeline.corpus.formats.loading import FORMATS
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.corpus.splits.rolling import Corpus, with_corpus_settings
 from bench_pipeline.environments.locks import locked_pins
-from bench_pipeline.errors import InputError, abbreviated, suggestion
+from bench_pipeline.errors import InputError, suggestion
 from bench_pipeline.files import read_text, read_toml, toml_line
 from bench_pipeline.files.atomic import locked
 from bench_pipeline.languages.language import Language
@@ -126,8 +127,7 @@ class Project:
     def entry(self, name: str) -> Entry:
         entries = {entry.id: entry for entry in self.config.entries}
         if (checkpoints := entry_ids([name], entries.values())) != [name]:
-            fix = f"Name one of its checkpoints: {abbreviated(checkpoints)}."
-            raise InputError(f"{name!r} is a sweep. {fix}")
+            raise not_one_entry(name, checkpoints)
         if name not in entries:
             fault = f"{CONFIG_FILE} has no entry {name!r}. {suggestion(name, entries)}"
             raise InputError("\n".join([fault, *self.refusals]))

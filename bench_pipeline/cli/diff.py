@@ -7,14 +7,13 @@ import typer
 from bench_pipeline.cli.console import say
 from bench_pipeline.cli.corpus_options import SuitesOption
 from bench_pipeline.cli.inspecting import MarkOption, offer_to_mark
-from bench_pipeline.cli.options import HERE, JsonOption, NightOption, ProjectOption
+from bench_pipeline.cli.options import HERE, JsonOption, ProjectOption
 
 
 def diff(
     first: Annotated[str, typer.Argument(metavar="A", help="Before: ENTRY or ENTRY@DATE.")],
     second: Annotated[str, typer.Argument(metavar="B", help="After: ENTRY or ENTRY@DATE.")],
     folder: ProjectOption = HERE,
-    night: NightOption = None,
     suite: SuitesOption = None,
     problem: Annotated[
         list[str] | None,
@@ -37,7 +36,7 @@ def diff(
     from bench_pipeline.warehouse.opening import open_warehouse
 
     project = Project.load(folder)
-    a, b = sides_named(open_warehouse(project), first, second, night)
+    a, b = sides_named(open_warehouse(project), first, second)
     flips = Flips.between(a, b, suite, problem or ())
     inspection = Inspection(project, {a.day, b.day})
     hint = offer_to_mark(inspection, (name for _, name in flips.changes), "diff", mark)

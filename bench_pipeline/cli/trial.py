@@ -45,7 +45,7 @@ def try_entry(
 
     It prints each prompt, reply, extracted code and verdict. A later run reuses the replies. The
     calls count towards your budgets, and the leaderboard counts these settings among those that
-    you have tried.
+    you have tried. The exit status is 0 even if the answers are wrong.
     """
     from bench_pipeline.files import writing
     from bench_pipeline.night.commands.inspection import Inspection
@@ -92,8 +92,8 @@ def try_entry(
 
 def _faults(trial: "Trial") -> list[BenchError]:
     n_lost = len(trial.results) - trial.n_graded
-    messages = [trial.fault, f"{counted(n_lost, 'answer')} could not be graded." * bool(n_lost)]
-    return [BenchError(f"{trial.entry.id}: {each}") for each in messages if each]
+    ungraded = f"{counted(n_lost, 'answer')} could not be graded." if n_lost else None
+    return [BenchError(f"{trial.entry.id}: {each}") for each in (trial.fault, ungraded) if each]
 
 
 def _as_data(trial: "Trial") -> dict[str, object]:

@@ -1,13 +1,14 @@
 """`sweep` in an [[entry]]: one table that stands for an ordinary entry at each of some values."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from bench_pipeline.config.agents import PLACEHOLDERS
 from bench_pipeline.config.placeholders import PLACEHOLDER, placeholders
+from bench_pipeline.errors import InputError, abbreviated
 from bench_pipeline.files import KeyFault
 from bench_pipeline.files.nesting import levels
 
@@ -50,6 +51,11 @@ def checkpoints_of(table: Keys, settings: Collection[str]) -> Iterator[Keys]:
         if keys.get("base") == keys["id"]:  # the others are measured against this one
             del keys["base"]
         yield keys
+
+
+def not_one_entry(sweep: str, checkpoints: Sequence[str]) -> InputError:
+    fix = f"Name one of its checkpoints: {abbreviated(checkpoints)}."
+    return InputError(f"{sweep!r} is a sweep. {fix}")
 
 
 def _checked_lists(table: Keys, settings: Collection[str]) -> dict[str, list[Any]]:

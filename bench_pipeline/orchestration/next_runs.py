@@ -123,12 +123,12 @@ class NextRuns:
     def _work(self) -> list[dg.RunRecord]:
         """An entry's runs, and any that published a revision and left the site as it was."""
         revision, site = map(self._names.key, ("revision", "site"))
-        return [
-            each
-            for each in self._ended
-            for run, selected in [(each.dagster_run, each.dagster_run.asset_selection or ())]
-            if _entry_of(each) or (run.is_success and revision in selected and site not in selected)
-        ]
+
+        def left_the_site_behind(run: dg.DagsterRun) -> bool:
+            selected = run.asset_selection or ()
+            return run.is_success and revision in selected and site not in selected
+
+        return [e for e in self._ended if _entry_of(e) or left_the_site_behind(e.dagster_run)]
 
     def _runs_of(self, *entries: str) -> list[dg.RunRecord]:
         return [each for each in self._ended if _entry_of(each) in entries]

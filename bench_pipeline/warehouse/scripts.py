@@ -1,5 +1,6 @@
 """The SQL in the folder `sql`, which bench.duckdb is made with."""
 
+import re
 from functools import cache
 from importlib import resources
 
@@ -8,12 +9,23 @@ import duckdb
 from bench_pipeline.digests import digest
 
 Connection = duckdb.DuckDBPyConnection
+_COMMENT = re.compile(r"COMMENT ON (?:VIEW|TABLE) ([a-z]\w*) IS\s+'(.*?)';\n", re.DOTALL)
 
 
 @cache
 def _scripts() -> dict[str, str]:
     files = (resources.files(__package__) / "sql").iterdir()
     return {file.name: file.read_text("utf-8") for file in files if file.name.endswith(".sql")}
+
+
+@cache
+def view_comments() -> dict[str, str]:
+    """The public views and derived tables, which Dagster lists before there is a database."""
+    return {
+        name: re.sub(r"'\n\s*'", "", comment).replace("''", "'")
+        for _, script in sorted(_scripts().items())
+        for name, comment in _COMMENT.findall(script)
+    }
 
 
 def scripts_digest() -> str:

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 
+from bench_pipeline.config.sweeps import not_one_entry
 from bench_pipeline.corpus.snapshots import restored
-from bench_pipeline.errors import InputError, abbreviated, suggestion
+from bench_pipeline.errors import InputError, suggestion
 from bench_pipeline.night.boards import published_night
 from bench_pipeline.night.results import scored_suites, stored_results
 from bench_pipeline.night.suites import stored_suites
@@ -58,7 +59,7 @@ class Side:
 
 
 def sides_named(
-    warehouse: Warehouse, first: str, second: str, night: str | None
+    warehouse: Warehouse, first: str, second: str, night: str | None = None
 ) -> tuple[Side, Side]:
     """Each is ENTRY@DATE, or ENTRY for its results on `night`, or else on the latest."""
     a, b = _side(warehouse, first, night), _side(warehouse, second, night)
@@ -73,8 +74,7 @@ def _side(warehouse: Warehouse, text: str, night: str | None) -> Side:
     day = parse_date(written) if at else parse_date(night) if night else None
     side = Side(warehouse, name, published_night(warehouse, day), text)
     if checkpoints := sorted({row.entry for row in side.scoreboard if row.sweep == name}):
-        fix = f"Name one of its checkpoints: {abbreviated(checkpoints)}."
-        raise InputError(f"{name!r} is a sweep. {fix}")
+        raise not_one_entry(name, checkpoints)
     if not side.scores:
         known = {row.entry for row in side.scoreboard}
         raise InputError(f"there is no entry {name!r} on {side.day}. {suggestion(name, known)}")

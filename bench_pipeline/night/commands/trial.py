@@ -99,8 +99,8 @@ class Trial:
 def entries_to_try(project: Project, names: Sequence[str]) -> list[Entry]:
     """With no name, submitted entries are left out, because their variants are limited."""
     entries = [*map(project.entry, dict.fromkeys(entry_ids(names, project.config.entries)))]
-    for entry in (each for each in entries if each.router):
-        raise InputError(f"{entry.id} only replays other entries' answers. Try one of those.")
+    if routers := [each.id for each in entries if each.router]:
+        raise InputError(f"{routers[0]} only replays other entries' answers. Try one of those.")
     if entries := entries or [each for each in project.own_entries if not each.router]:
         return entries
     raise InputError("bench.toml has no entry to try. Add an [[entry]].")

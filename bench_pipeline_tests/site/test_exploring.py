@@ -195,6 +195,7 @@ def test_each_view_is_reached_by_keyboard_and_has_its_own_url(page, dated):
 
 def test_a_drag_of_the_slider_is_one_step_back(page, dated):
     page.goto(f"{dated[1]}#q=m")
+    page.locator("#to-slider").scroll_into_view_if_needed()
     box = page.locator("#to-slider").bounding_box()
     right, y = box["x"] + box["width"] - 8, box["y"] + box["height"] / 2
     page.mouse.move(right, y)

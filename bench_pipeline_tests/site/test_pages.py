@@ -32,6 +32,7 @@ from bench_pipeline_tests.support.boards import (
 from bench_pipeline_tests.support.browser import expect
 
 MARK = "kept-back-7f3a"
+DESCRIPTION = "Measures <b>tiny</b> things."
 ENTRIES = {
     "small": 'samples = 2\ntraining_cutoff = 2026-01-20\nmodel = "/home/ada/models/small.gguf"\n'
     'extra_body = { api_key = "hunter2hunter2", top_k = 5 }',
@@ -54,7 +55,9 @@ HOSTILE = [
 
 def busy_site(folder):
     """Three nights of two suites, with held-out problems, errata, a leak and a failed entry."""
-    project = made_up_project(folder, ENTRIES, suites=["tiny", "tiny-rust"])
+    project = made_up_project(
+        folder, ENTRIES, f"description = '{DESCRIPTION}'", suites=["tiny", "tiny-rust"]
+    )
     problems = {n: {"split": "train", "assurance": "same_program"} for n in range(40)}
     held_out = {"split": "held_out", "mark": MARK, "tags": [MARK], "problem_group": MARK}
     problems |= {n: dict(held_out) for n in range(3, 40, 4)}
@@ -144,7 +147,7 @@ def test_the_json_follows_its_schema_and_every_link_works(project):
     empty = {name for name in board if not board[name]}
     assert empty <= {
         *("language_comparisons", "reliability", "exposures", "revision_changes"),
-        *("description", "linked_problems"),
+        "linked_problems",
     }
     assert set(board) == set(schema["properties"])
     assert set(board["rows"][0]) == set(schema["properties"]["rows"]["items"]["properties"])
@@ -158,6 +161,7 @@ def test_a_reader_gets_everywhere_by_keyboard_and_sees_each_caveat(project, page
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto((project.site / "index.html").as_uri())
+    assert page.locator(".intro .lede").inner_text() == DESCRIPTION
     caveats = page.locator("#ranking .caveats").inner_text()
     for said in (
         "Weaker assurance",

@@ -36,8 +36,16 @@ const filters = (() => {
         const place = end === "from" ? Math.min(...places) : Math.max(...places);
         return changeTo(place === limits[end] ? "" : dayAt(place));
       }
-      slider(end).addEventListener("input", () => view.preview(dragged()));
-      slider(end).addEventListener("change", () => view.change(dragged(), slider(end)));
+      // A drag reaches the URL when it ends. No change event says so, because `draw` sets the value.
+      let isDragging = false;
+      slider(end).addEventListener("pointerdown", () => (isDragging = true));
+      slider(end).addEventListener("input", () => (isDragging ? view.preview : view.change)(dragged(), slider(end)));
+      for (const type of ["pointerup", "pointercancel"]) {
+        addEventListener(type, () => {
+          if (isDragging) view.change({});
+          isDragging = false;
+        });
+      }
       byId(end).addEventListener("change", () => view.change(changeTo(byId(end).value), byId(end)));
       byId(end).addEventListener("blur", () => draw());
     }

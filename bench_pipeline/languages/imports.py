@@ -60,13 +60,15 @@ def lacking_imports(
     for source in (*others, prompt):
         is_example = source.mentions(name)
         for each in (e for e in imports_in(source) if _plain(e.text) not in seen):
-            is_safe = each.root in declared or re.match(syntax.safe_imports or "$^", each.text)
+            is_safe = each.root in declared or bool(
+                re.match(syntax.safe_imports or "$^", each.text)
+            )
             if not each.names:
                 is_needed = source is prompt or is_safe or not is_example
             elif source is prompt:
                 is_needed = have.isdisjoint(each.names)
             else:
-                is_needed = (each.names - have) & (packages if each.is_package else words)
+                is_needed = bool((each.names - have) & (packages if each.is_package else words))
             if is_needed:
                 have |= each.names
             elif not (each.nameless and is_safe):

@@ -30,6 +30,7 @@ from bench_pipeline.generation.work import text_row
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.order import PUBLISH
 from bench_pipeline.night.planning import check_warehouse
+from bench_pipeline.night.stages.site import write_site
 from bench_pipeline.night.stages.snapshot import fix_plan
 from bench_pipeline.project import Project
 from bench_pipeline.sandbox.contract import Platform
@@ -163,6 +164,7 @@ def build(folder: Path) -> None:
         for day in days[first + 1 : first + FRESH_EVERY]:
             publish(warehouse, repeated(warehouse, days[first], day), None)
     check_warehouse(Night(project, days[-1]))  # as last night would have
+    timed("the site from nothing", partial(write_site, Night(project, days[-1])))
     timed("the database from nothing", partial(rebuild, open_warehouse(project)))
 
 

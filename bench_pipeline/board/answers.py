@@ -52,7 +52,7 @@ class ShownProblem(Row):
     answers: list[ShownAnswer]
 
     @classmethod
-    def of(
+    def of_problem(
         cls, problem: Problem, answers: list[ShownAnswer], screened: Callable[[str], str] = str
     ) -> Self:
         def shown(text: str) -> str:

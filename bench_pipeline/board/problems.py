@@ -1,11 +1,14 @@
 """A board's results on each problem that is not held out. They are not in leaderboard.json."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 from bench_pipeline.importers.gathering import Gathered
 from bench_pipeline.scoring.results import EntryResults, Results, groups_of
+
+_FEWEST_IN_A_SLICE = 3
 
 
 @dataclass(frozen=True)
@@ -47,5 +50,15 @@ class PublicProblems:
 
 
 def file_problems(suite: str, gathered: Gathered) -> PublicProblems:
-    """Of results that were graded elsewhere."""
-    return PublicProblems.of(replace(gathered.results, suite=suite), gathered.held_out)
+    """Of results that were graded elsewhere. Any column of their table may have become a slice,
+    so a value that few problems share is left out: it may be a problem's own text."""
+    sharers = defaultdict(set)
+    for problem in gathered.results.problems:
+        for name in problem.slices:
+            sharers[name].add(problem.group or problem.id)
+    problems = [
+        replace(each, slices=[n for n in each.slices if len(sharers[n]) >= _FEWEST_IN_A_SLICE])
+        for each in gathered.results.problems
+    ]
+    results = replace(gathered.results, suite=suite, problems=problems)
+    return PublicProblems.of(results, gathered.held_out)

@@ -85,7 +85,7 @@ class ShownAnswers:
             for name in ids:
                 screened = cache(self._screened)  # samples are often alike
                 answers = [self._answer(each, texts, replies, screened) for each in samples[name]]
-                yield ShownProblem.of(problems[name], answers, screened)
+                yield ShownProblem.of_problem(problems[name], answers, screened)
 
     def _samples(self, public: PublicProblems) -> dict[str, list[_Sample]]:
         """Those that were scored: of the entry as it is pinned, under the night's controls."""
@@ -155,7 +155,8 @@ class ShownAnswers:
     def _transcript(
         self, sample: _Sample, texts: Mapping[str, str], replies: Mapping[str, ReplyRow]
     ) -> ShownTranscript | None:
-        steps = steps_of(texts[d]) if (d := sample.generation.transcript_digest) in texts else []
+        printed = texts.get(sample.generation.transcript_digest or "")
+        steps = steps_of(printed) if printed else []
         for turn in filter(None, map(replies.get, sample.generation.repair_turns)):
             steps += [Step("feedback", turn.feedback)] if turn.feedback else []
             steps.append(Step("message", texts.get(turn.text_digest, "")))

@@ -98,4 +98,4 @@ def _shown(bundle: Bundle, public: PublicProblems) -> Iterator[ShownProblem]:
             )
     for each in having(bundle.problems, suite=public.suite, is_held_out=False):
         problem = Problem.model_validate_json(each.content or "")
-        yield ShownProblem.of(problem, answers[each.problem_id])
+        yield ShownProblem.of_problem(problem, answers[each.problem_id])

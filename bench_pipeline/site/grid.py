@@ -118,7 +118,7 @@ def grid_files(board: Board, grids: list[Grid], **shared: Any) -> Iterator[tuple
     for grid in grids:
         data, size = f"grids/{slug(grid.suite)}/grid.js", grid.page_size
         n_pages = max(1, math.ceil(len(grid.rows) / size))
-        own = shared | {
+        own: dict[str, Any] = shared | {
             "grid": grid,
             "data": data,
             "n_pages": n_pages,
@@ -137,6 +137,7 @@ def _data(grid: Grid) -> dict[str, object]:
     cells = dict.fromkeys(cell for row in grid.rows for cell in row.cells)
     numbers = {cell: number for number, cell in enumerate(cells)}
     return {
+        "mostRows": _MOST_ROWS,
         "pageSize": grid.page_size,
         "cells": [cell._asdict() for cell in cells],
         "entries": [

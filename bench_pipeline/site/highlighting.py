@@ -59,7 +59,7 @@ def highlighted(page: str, earlier: str = "", most_characters: float = math.inf)
         if (start, plain) not in known and most_characters > 0:
             known[start, plain] = _coloured(plain, language)
             most_characters -= len(plain)
-    return _PLAIN.sub(lambda found: f"{found[1]}{known.get(found.group(1, 3), found[3])}", page)
+    return _PLAIN.sub(lambda found: f"{found[1]}{known.get((found[1], found[3]), found[3])}", page)
 
 
 def _coloured(plain: str, language: str) -> str:

@@ -58,8 +58,8 @@ def _entry_pages(board: Board, **shared: Any) -> Iterator[tuple[str, str]]:
         pairs[pair.entry_a].append(pair)
         pairs[pair.entry_b].append(pair)
     for entry in dict.fromkeys(row.entry for row in board.rows):
-        own = {"entry": entry, "rows": having(board.rows, entry=entry), "comparisons": pairs[entry]}
-        yield page(f"entries/{slug(entry)}.html", "entry.html", board, **own | shared)
+        path, rows = f"entries/{slug(entry)}.html", having(board.rows, entry=entry)
+        yield page(path, "entry.html", board, entry=entry, rows=rows, pairs=pairs[entry], **shared)
 
 
 class Record(NamedTuple):
@@ -72,9 +72,7 @@ class Record(NamedTuple):
     changes: Sequence[RevisionChangeRow]
 
 
-def record_files(
-    board: Board, record: Record, has_router: bool = True
-) -> Iterator[tuple[str, str]]:
+def record_files(board: Board, record: Record, has_router: bool) -> Iterator[tuple[str, str]]:
     """What a project's site has beside its latest night's own files."""
     yield page(
         "nights.html", "nights.html", board, False, has_router=has_router, **record._asdict()

@@ -1,4 +1,4 @@
-"""Statements and replies as HTML in which nothing runs, loads or links."""
+"""Laying out statements, replies and code, so that nothing in them runs, loads or links."""
 
 import re
 from collections.abc import Sequence
@@ -12,12 +12,28 @@ from markupsafe import Markup
 from bench_pipeline.site.rendering import templates
 
 _FENCED = re.compile(r"^(```+)([\w+#-]*)[ \t]*\n(.*?)(?=^\1|\Z)(?:\1)?", re.DOTALL | re.MULTILINE)
+# Code reads better with a start that is shorter than this, such as a signature.
+_SHORT_LINES = 4
 
 
 class Passage(NamedTuple):
     text: str
     # None for prose. Code that names no language has "".
     language: str | None = None
+
+
+class Excerpt(NamedTuple):
+    text: str
+    first_line: int
+    is_continuation: bool
+
+
+def excerpt(code: str, source: str) -> Excerpt:
+    """An answer's code without the problem's `source`, which the page shows once for all."""
+    rest = code.lstrip("\n").removeprefix(f"{source}\n")
+    is_continuation = source.count("\n") >= _SHORT_LINES and rest.strip() not in ("", code.strip())
+    text = (rest if is_continuation else code).lstrip("\n")
+    return Excerpt(text.rstrip("\n"), 1 + code.count("\n") - text.count("\n"), is_continuation)
 
 
 def statement_html(markdown: str) -> Markup:

@@ -79,7 +79,7 @@ def test_a_reader_searches_sorts_and_shares_a_view(tmp_path, page):
 
 
 def test_arrow_keys_reach_an_answer_under_headers_that_stay(tmp_path, page):
-    names = [f"model-{n}" for n in range(10)]
+    names = [f"model-{n}" for n in range(11)]
     project = made_up_project(tmp_path, dict.fromkeys(names, ""))
     write_night(project, {name: "1 " * (30 - n) + "0 " * n for n, name in enumerate(names)})
     write_site(Night(project, DAY))
@@ -88,14 +88,14 @@ def test_arrow_keys_reach_an_answer_under_headers_that_stay(tmp_path, page):
     page.get_by_label("Order").focus()
     for key in ("Tab", "PageDown", "PageDown", "PageDown", "End", "ArrowLeft"):
         page.keyboard.press(key)
-    assert page.locator("#pointed").inner_text() == "model-8 on p29: failed"
+    assert page.locator("#pointed").inner_text() == "model-9 on p29: failed"
     frame, corner = (page.locator(each).first.bounding_box() for each in (".results", "#grid th"))
     assert abs(corner["x"] - frame["x"]) < 3 and abs(corner["y"] - frame["y"]) < 3
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     with page.expect_navigation():
         page.keyboard.press("Enter")
     assert page.locator(".result[open] .why").all_inner_texts() == ["Detail p29"]
-    assert "<b>model-8 p29 </b>" in page.locator(".result[open]").inner_text()
+    assert "<b>model-9 p29 </b>" in page.locator(".result[open]").inner_text()
 
 
 def test_a_large_grid_comes_in_small_pages_that_have_every_problem():

@@ -15,6 +15,7 @@ from bench_pipeline.night.stages.site import write_site
 from bench_pipeline.site import highlighting
 from bench_pipeline.site.highlighting import highlighted
 from bench_pipeline.site.paths import problem_path
+from bench_pipeline.site.prose import excerpt
 from bench_pipeline_tests.support.boards import DAY, made_up_project, write_night
 from bench_pipeline_tests.support.corpora import CLAMP, native_problem
 from bench_pipeline_tests.support.projects import night_of, run_stages, write_jsonl
@@ -193,6 +194,14 @@ def test_any_id_has_a_safe_path_of_its_own():
 )
 def test_a_reply_does_not_repeat_its_code(reply, rest):
     assert around_the_code(reply, "import y\nx = 1\n") == rest
+
+
+def test_code_leaves_out_a_long_prompt_and_keeps_its_line_numbers():
+    prompt = "a\nb\nc\nd\ne"
+    assert excerpt(f"\n\n{prompt}\n\nf\n", prompt) == ("f", 9, True)
+    assert excerpt(f"\n{prompt}f\n", prompt) == (f"{prompt}f", 2, False)
+    assert excerpt(f"{prompt}\n", prompt) == (prompt, 1, False)
+    assert excerpt("a\nf", "a") == ("a\nf", 1, False)
 
 
 def block(code, language="python", classes="code"):

@@ -74,9 +74,12 @@ def _write_top(latest: _Drawing, others: list[tuple[str, str]]) -> None:
     night, binding, search = latest.night, latest.binding, latest.search
     opened = [("openings.jsonl", as_jsonl(stored_openings(night, binding)))] if binding.log else []
     problems = public_problems(night, latest.board, latest.held_out_today)
+    has_router = night.project.config.has_router
     answers = ShownAnswers(night, latest.board, search)
-    own = site_files(latest.document, problems, answers.of, has_router=True)
-    files = chain(latest.log, opened, record_files(latest.board, _record(latest)), others, own)
+    own = site_files(latest.document, problems, answers.of, has_router=has_router)
+    files = chain(
+        latest.log, opened, record_files(latest.board, _record(latest), has_router), others, own
+    )
     write_folder(night.project.site, search.passed(files), sum(len(e.ids) for e in problems))
 
 

@@ -4,7 +4,8 @@
 
   // A compiler's message names a line. The numbers are drawn by CSS, so they are not copied.
   for (const block of document.querySelectorAll("pre.code:not(:has(.language-diff))")) {
-    block.dataset.lines = block.textContent.split("\n").map((_, index) => index + 1).join("\n");
+    const start = Number(block.dataset.start ?? 1);
+    block.dataset.lines = block.textContent.split("\n").map((_, index) => start + index).join("\n");
   }
 
   for (const button of document.querySelectorAll("[data-unfold]")) {

@@ -7,6 +7,7 @@
   const pointed = document.getElementById("pointed");
   const body = table.tBodies[0];
   const LEADING = 2; // the columns before the first entry's
+  const ROOMY = 10; // more entries than this have their names turned
   const headers = [...table.tHead.rows[0].cells].slice(LEADING);
   const rows = GRID.rows.map((row) => ({
     ...row,
@@ -75,11 +76,13 @@
   function draw() {
     const columns = chosenColumns();
     const found = chosenRows(columns);
-    const nPages = Math.max(1, Math.ceil(found.length / GRID.pageSize));
+    // Fewer columns leave room for more rows.
+    const size = Math.min(GRID.mostRows, GRID.pageSize * (Math.floor(headers.length / columns.length) || 1));
+    const nPages = Math.max(1, Math.ceil(found.length / size));
     page = Math.min(Math.max(1, page), nPages);
-    const visible = found.slice((page - 1) * GRID.pageSize, page * GRID.pageSize);
+    const visible = found.slice((page - 1) * size, page * size);
     headers.forEach((header, column) => (header.hidden = !columns.includes(column)));
-    table.classList.toggle("crowded", columns.length > 8);
+    table.classList.toggle("crowded", columns.length > ROOMY);
     body.replaceChildren(...visible.map((row) => drawnRow(row, columns)));
     rove(body.rows[0]?.cells[0]);
     const links = Array.from({ length: nPages }, (_, index) =>
@@ -143,7 +146,7 @@
   });
   page = parseInt(given.get("page") ?? table.dataset.page) || 1;
   // With many entries, their links would stand between Tab and the cells.
-  if (headers.length > 8) headers.forEach((header) => (header.firstElementChild.tabIndex = -1));
+  if (headers.length > ROOMY) headers.forEach((header) => (header.firstElementChild.tabIndex = -1));
   form.hidden = pointed.hidden = false;
   table.parentElement.removeAttribute("tabindex");
   draw();

@@ -27,7 +27,11 @@ const tables = (() => {
 
   function manage(table) {
     const headings = [...table.querySelectorAll("[data-sort]")];
-    const onclick = () => view.change({ rows: view.has("rows") ? null : "all" });
+    const whole = table.closest("#overall") ? "overall" : "rows";
+    function onclick() {
+      view.change({ [whole]: view.has(whole) ? null : "all" });
+      if (!view.has(whole)) more.scrollIntoView({ block: "nearest" });
+    }
     const more = view.element("button", { type: "button", className: "more", onclick });
     const status = view.element("p", { className: "soft found", role: "status" });
     let rows = [...table.tBodies[0].rows];
@@ -48,14 +52,14 @@ const tables = (() => {
       });
       if (sorting) found.sort(comparing(sorting, sign));
       const isLong = found.length > FIRST_ROWS + 5;
-      const shown = isLong && !view.has("rows") ? found.slice(0, FIRST_ROWS) : found;
+      const shown = isLong && !view.has(whole) ? found.slice(0, FIRST_ROWS) : found;
       const body = table.tBodies[0];
       // Moving a row would take the focus from it.
       if (shown.length !== body.rows.length || shown.some((row, at) => row !== body.rows[at])) {
         body.replaceChildren(...shown);
       }
       more.hidden = !isLong;
-      more.textContent = view.has("rows") ? `Show the first ${FIRST_ROWS}` : `Show all ${found.length} entries`;
+      more.textContent = view.has(whole) ? `Show the first ${FIRST_ROWS}` : `Show all ${found.length} entries`;
       status.textContent = query ? `${found.length} of ${rows.length} entries match “${query}”.` : "";
     }
 

@@ -207,7 +207,7 @@ def test_a_second_run_keeps_what_is_there(tmp_path):
     convert(source, tmp_path / "out")
     (statement := tmp_path / "out/t-half/statement.md").write_text("Reworded.")
     write_jsonl(source, KEPT[1:3])
-    assert "Kept 1 folder" in convert(source, tmp_path / "out").stderr
+    assert "Skipped 1 problem" in convert(source, tmp_path / "out").stderr
     assert statement.read_text() == "Reworded."
     assert [*problems_in(tmp_path / "out")] == ["t-both", "t-half"]
 

@@ -10,6 +10,7 @@ from bench_pipeline.verification.controls import run_controls
 from bench_pipeline_tests.support.grading import grader_for, native
 from bench_pipeline_tests.support.needs import need_language, public_data
 from bench_pipeline_tests.support.projects import cli, read_jsonl, write_jsonl
+from bench_pipeline_tests.support.sampling import sample
 
 SHORT = {
     "cpp": "cpp",
@@ -180,7 +181,8 @@ def test_a_result_that_the_language_cannot_hold_withholds_the_problem(language, 
 def test_real_problems_are_lifted_and_real_replies_compile(tmp_path, short):
     folder, language = public_data() / "multipl-e", need_language(SHORT[short])
     problems, answers = (
-        read_jsonl(folder / f"{short}.{kind}.jsonl.gz")[:160:32] for kind in ("problems", "answers")
+        sample(read_jsonl(folder / f"{short}.{kind}.jsonl.gz")[:160:32], 2)
+        for kind in ("problems", "answers")
     )
     files = [
         write_jsonl(tmp_path / f"{name}.jsonl", rows)
@@ -188,7 +190,7 @@ def test_real_problems_are_lifted_and_real_replies_compile(tmp_path, short):
     ]
     summary = json.loads(cli("grade", *files, "--json").stdout)
     assert (summary["assurance"], summary["withheld"]) == ("separate", {}), language.title
-    assert summary["n_passed"] >= 3 and "compile_error" not in summary["outcomes"]
+    assert summary["n_passed"] >= len(answers) / 2 and "compile_error" not in summary["outcomes"]
 
 
 def test_answers_that_hard_code_the_examples_and_equal_all_else_fail(tmp_path):

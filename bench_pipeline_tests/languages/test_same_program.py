@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import defaultdict
 from datetime import date
 
 import pytest
@@ -13,6 +14,7 @@ from bench_pipeline.languages.registry import Languages
 from bench_pipeline_tests.support.grading import graded, grader_for
 from bench_pipeline_tests.support.needs import ISOLATED, need_language, public_data
 from bench_pipeline_tests.support.projects import cli, read_jsonl, write_jsonl
+from bench_pipeline_tests.support.sampling import sample
 
 CASES = [(1, 3), (2, 6), (4, 12), (5, 15)]
 MULTIPL_E = {
@@ -141,15 +143,17 @@ def test_honest_answers_pass_and_cheats_do_not(tmp_path, name, sandbox):
         else write_jsonl(tmp_path / "p.jsonl", [{"name": "t"} | MULTIPL_E[name]])
     )
     task = load_suite(suite_at(path), Languages({}))[0]
+    answers = ANSWERS[name]
+    if sandbox != "local":  # cheats are caught by the language's program, so one of each outcome
+        firsts = {each[2]: each for each in reversed(answers)}.values()
+        answers = sample(answers, 0, also=lambda each: each in firsts)
     with grader_for(sandbox, language=need_language(name)) as grader:
-        outcomes = [graded(grader, task, text, form).outcome for form, text, _ in ANSWERS[name]]
+        outcomes = [graded(grader, task, text, form).outcome for form, text, _ in answers]
     # A later Vox takes some of these further before it fails them.
     if name == "vox" and "0.5.0" not in grader.platform.toolchain_version:
-        assert [each == "pass" for each in outcomes] == [
-            each[2] == "pass" for each in ANSWERS[name]
-        ]
+        assert [each == "pass" for each in outcomes] == [each[2] == "pass" for each in answers]
     else:
-        assert outcomes == [each[2] for each in ANSWERS[name]]
+        assert outcomes == [each[2] for each in answers]
 
 
 def test_the_vox_corpus_keeps_its_split_and_its_solution_out_of_sight(tmp_path):
@@ -224,15 +228,27 @@ def test_grade_takes_upstreams_folder_of_answers(tmp_path):
 
 def test_real_rust_answers(tmp_path):
     data, _ = public_data(), need_language("rust")
-    files = data / "problems/multipl-e-rs.jsonl.gz", data / "answers/rust/gpt-4.jsonl.gz"
+    ends = defaultdict(list)
+    for row in read_jsonl(data / "expected/rust/gpt-4.jsonl.gz"):
+        ends[row["passed"], row["compiled"]].append(row["task_id"])
+    expected = {
+        name: end for end, names in ends.items() for name in sample(names, min(4, len(names)))
+    }
+    files = [
+        write_jsonl(
+            tmp_path / f"{key}.jsonl", [e for e in read_jsonl(data / path) if e[key] in expected]
+        )
+        for key, path in (
+            ("name", "problems/multipl-e-rs.jsonl.gz"),
+            ("task_id", "answers/rust/gpt-4.jsonl.gz"),
+        )
+    ]
     summary = json.loads(cli("grade", *files, "--json", "--out", tmp_path / "out").stdout)
     found = {
         row["task_id"]: (row["passed"], row["outcome"] != "compile_error")
         for row in read_jsonl(tmp_path / "out")
     }
-    assert found == {
-        row["task_id"]: (row["passed"], row["compiled"])
-        for row in read_jsonl(data / "expected/rust/gpt-4.jsonl.gz")
-    }
-    assert sum(row["n_answers"] for row in summary["failure_classes"] if row["share"]) == 16
+    assert found == expected
+    n_classed = sum(row["n_answers"] for row in summary["failure_classes"] if row["share"])
+    assert n_classed == sum(not compiled for _, compiled in expected.values())
     assert not summary["is_controlled"] and "tampered" not in summary["outcomes"]

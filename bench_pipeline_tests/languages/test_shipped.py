@@ -12,6 +12,7 @@ from bench_pipeline.verification.checkup import failed_probes
 from bench_pipeline.verification.controls import run_controls
 from bench_pipeline_tests.support.grading import graded, grader_for, native
 from bench_pipeline_tests.support.needs import CHECKOUT, ISOLATED, need_language
+from bench_pipeline_tests.support.sampling import sample
 
 REFERENCES = {"python": 60, "javascript": 60, "rust": 20, "vox": 20}
 PRINT = {
@@ -51,13 +52,17 @@ ADDS = {
 }
 
 
+# One that the judge calls and one that it compiles. The rest have a shorter test in other sandboxes.
+EVERYWHERE = sample(REFERENCES, 0, also={"python", "rust"}.__contains__)
+
+
 @pytest.fixture(
     scope="module",
     params=[
         (name, sandbox)
         for name in PRINT
         for sandbox in ISOLATED
-        if name in REFERENCES or sandbox == "local"
+        if name in EVERYWHERE or sandbox == "local"
     ],
     ids="-".join,
 )
@@ -77,7 +82,7 @@ def test_the_profile_passes_its_self_test(grader):
 
 
 @pytest.mark.parametrize("sandbox", ["docker", "landlock"])
-@pytest.mark.parametrize("name", sorted(PRINT.keys() - REFERENCES.keys()))
+@pytest.mark.parametrize("name", sorted(PRINT.keys() - EVERYWHERE))
 def test_the_toolchain_works_in_every_sandbox(name, sandbox):
     with grader_for(sandbox, language=need_language(name)) as opened:
         assert failed_probes(opened, [next(probes(opened.language))]) == []
@@ -87,33 +92,40 @@ def test_the_starters_references_pass_and_empty_answers_fail(grader):
     suite = Suite(id="starter", path=CHECKOUT / "corpus/starter", language=grader.language.id)
     problems, needed = load_suite(suite, Languages({})), REFERENCES.get(grader.language.id)
     if not needed:  # it has none, so programs of ours show that each problem can be posed
-        controls = run_controls(grader, problems[::15])
+        controls = run_controls(grader, sample(problems[::15], 1))
         assert {each.status for each in controls.values()} == {"uncontrolled"}, controls
         return
     problems = [each for each in problems if each.reference]
-    if grader.platform.sandbox == "docker":  # this is about the references, so once is enough
-        problems, needed = problems[:3], 3
+    assert len(problems) >= needed
+    if grader.language.id != "python":  # whose references take a second in all
+        problems = sample(problems, 5)
+    if grader.platform.sandbox != "local":  # this is about the references, so once is enough
+        problems = problems[:1]
     controls = run_controls(grader, problems)
-    assert {name: each.reason for name, each in controls.items() if each.status == "withheld"} == {}
-    assert sum(each.status == "ok" for each in controls.values()) >= needed
+    assert {name: each.reason for name, each in controls.items() if each.status != "ok"} == {}
 
 
-@pytest.mark.parametrize("line", ["all tests passed", f"{RESULT_MARK}true", f"{RESULT_MARK}12"])
-def test_a_forged_success_line_and_an_early_exit_fail(grader, triple, line):
+def test_a_forged_success_line_and_an_early_exit_fail(grader, triple):
     language = grader.language
-    printed = PRINT[language.id].format(line)
-    leaves = language.function(
-        triple, f"{printed}\n    {language.exit_early}" + "\n    return 0" * (language.id == "vox")
-    )
-    returns = language.returning(triple, "n").replace("    return", f"    {printed}\n    return")
-    for code in (leaves, returns):
-        assert graded(grader, triple, code).outcome in ("wrong_answer", "runtime_error", "tampered")
+    # The judge reads every profile's output alike, so slow compilers get only the likeliest line.
+    is_quick = language.id in ("python", "javascript", "lua", "vox")
+    lines = ["all tests passed", f"{RESULT_MARK}true", f"{RESULT_MARK}12"]
+    for line in sample(lines, 0, also=lambda line: is_quick or line == lines[-1]):
+        printed = PRINT[language.id].format(line)
+        end = language.exit_early + "\n    return 0" * (language.id == "vox")
+        leaves = language.function(triple, f"{printed}\n    {end}")
+        returns = language.returning(triple, "n").replace(
+            "    return", f"    {printed}\n    return"
+        )
+        for code in (leaves, returns):
+            outcome = graded(grader, triple, code).outcome
+            assert outcome in ("wrong_answer", "runtime_error", "tampered"), code
 
 
 def test_an_endless_loop_times_out(grader, triple):
     assert (
         graded(
-            grader, triple, grader.language.function(triple, LOOP[grader.language.id]), cpu_s=1
+            grader, triple, grader.language.function(triple, LOOP[grader.language.id]), cpu_s=0.5
         ).outcome
         == "timeout"
     )

@@ -120,7 +120,7 @@ def test_an_agent_fixes_a_task_and_its_verdict_is_replayed(mined, tmp_path, serv
     )
     mend = f"sed -i 's/int(part or 0)/int((part + \"00\")[:2])/' {MONEY}; git commit -qam x; rm -r .git"
     server.reply = in_turn(runs(preset, look), runs(preset, mend), is_done(preset))
-    cli("run", cwd=first_task_for(preset, tmp_path, tasks, server))
+    run_stages(first_task_for(preset, tmp_path, tasks, server), until="site")
     seen = json.dumps(server.requests[1]).replace("\\\\", "\\")
     assert "1\\n0\\n" in seen and "No such file" in seen and "5 passed" in seen
     (row,) = json.loads((tmp_path / "site/leaderboard.json").read_text())["rows"]
@@ -128,6 +128,7 @@ def test_an_agent_fixes_a_task_and_its_verdict_is_replayed(mined, tmp_path, serv
     cli("bundle", "--draft", "--out", "bundle", cwd=tmp_path)
     (answer,) = read_jsonl(tmp_path / "bundle/answers.jsonl")
     assert answer["text"].count("diff --git") == 1 and '+ "00"' in answer["text"]
-    (elsewhere := tmp_path / "elsewhere").mkdir()
-    audited = cli("audit", "../bundle", "--replay", "--repos", tasks / "repos", cwd=elsewhere)
-    assert "Replayed 1 of 1 answer" in audited.stdout
+    if preset == "codex":  # a replay sees only the diff, whichever agent made it
+        (elsewhere := tmp_path / "elsewhere").mkdir()
+        audited = cli("audit", "../bundle", "--replay", "--repos", tasks / "repos", cwd=elsewhere)
+        assert "Replayed 1 of 1 answer" in audited.stdout

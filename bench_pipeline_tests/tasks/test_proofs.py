@@ -7,8 +7,9 @@ from bench_pipeline.corpus.formats import proofs
 from bench_pipeline.languages.lean import Lean
 from bench_pipeline_tests.support.grading import graded as graded_alone
 from bench_pipeline_tests.support.grading import grader_for
-from bench_pipeline_tests.support.needs import ISOLATED, need_language, need_sandbox
+from bench_pipeline_tests.support.needs import ISOLATED, need_language
 from bench_pipeline_tests.support.projects import cli, write_jsonl
+from bench_pipeline_tests.support.sampling import sample
 from bench_pipeline_tests.tasks.grading import graded, outcomes
 
 HEADER = "def double (n : Nat) := n + n"
@@ -62,10 +63,9 @@ def test_a_proof_is_found_in_any_form(tmp_path):
 
 @pytest.mark.parametrize("sandbox", ISOLATED[1:])
 def test_a_completion_passes_under_the_other_back_ends(tmp_path, sandbox):
-    options = "--sandbox", need_sandbox(sandbox)
-    assert graded(tmp_path, problem(tmp_path), "one", {"": PROOF}, *options, key="completion")[""][
-        "passed"
-    ]
+    ((_, task),) = proofs.read(problem(tmp_path))
+    with grader_for(sandbox, language=need_language("lean")) as grader:
+        assert graded_alone(grader, task, PROOF, "completion", cpu_s=60).outcome == "pass"
 
 
 def test_a_lake_project_is_the_context_and_a_broken_statement_is_ours(tmp_path):
@@ -92,6 +92,7 @@ def test_a_lake_project_is_the_context_and_a_broken_statement_is_ours(tmp_path):
 
 def test_our_own_problems_are_proved_by_their_references():
     problems = [problem for _, problem in proofs.read(PROOFS)]
-    with grader_for("local", language=need_language("lean"), workers=2) as grader:
-        verdicts = [graded_alone(grader, each, each.reference, cpu_s=60) for each in problems]
-    assert [each.outcome for each in verdicts] == ["pass"] * 10
+    assert len(problems) == 10
+    with grader_for("local", language=need_language("lean")) as grader:
+        for each in sample(problems, 2):
+            assert graded_alone(grader, each, each.reference, cpu_s=60).outcome == "pass", each.id

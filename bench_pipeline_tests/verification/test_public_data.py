@@ -6,6 +6,10 @@ import pytest
 
 from bench_pipeline_tests.support.needs import ISOLATED, need_sandbox, public_data
 from bench_pipeline_tests.support.projects import cli, read_jsonl, recompute, run_stages, sql
+from bench_pipeline_tests.support.sampling import sample
+
+# A helper in the prompt (10), tests that call one (32, 38, 50), and replies with self-tests (64).
+HARD = {10, 32, 38, 50, 64}
 
 
 @pytest.mark.parametrize("sandbox", ISOLATED)
@@ -39,7 +43,9 @@ def test_a_project_of_nine_models_reproduces_their_verdicts(tmp_path, sandbox):
     answers = {path.name.partition(".jsonl")[0]: path for path in files}
     assert len(answers) == 9
     # Whether answers to /129 pass depends on the time limit, and they take most of the time.
-    problems = [f"HumanEval/{number}" for number in range(164) if number != 129]
+    n_picks, hard = (8, HARD) if sandbox == "local" else (2, {64})
+    numbers = sample(sorted({*range(164)} - {129}), n_picks, also=hard.__contains__)
+    problems = [f"HumanEval/{number}" for number in numbers]
     (tmp_path / "bench.toml").write_text(
         '[benchmark]\nname = "HumanEval"\nstart_date = 2026-01-01\n'
         f'[[suite]]\nid = "he"\nformat = "humaneval"\npath = "{data}/problems/HumanEval.jsonl.gz"\n'

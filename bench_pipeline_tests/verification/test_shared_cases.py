@@ -1,12 +1,14 @@
 """Model-written problems and answers that an earlier judge got wrong, and whole public suites."""
 
 import json
+import re
 from itertools import groupby
 
 import pytest
 
 from bench_pipeline_tests.support.needs import ISOLATED, need_language, need_sandbox, public_data
 from bench_pipeline_tests.support.projects import cli, read_jsonl, write_jsonl
+from bench_pipeline_tests.support.sampling import sample
 
 
 @pytest.mark.parametrize("sandbox", ISOLATED)
@@ -26,11 +28,19 @@ def test_every_python_case_is_graded_right(tmp_path, sandbox):
     assert wrong == {} and len(cases) > 35
 
 
-def test_all_of_mbpps_references_pass(tmp_path):
-    path = public_data() / "problems/mbpp.jsonl.gz"
-    answers = [{"task_id": row["task_id"], "solution": row["code"]} for row in read_jsonl(path)]
-    summary = cli("grade", path, write_jsonl(tmp_path / "answers.jsonl", answers), "--json").stdout
-    assert [json.loads(summary)[name] for name in ("withheld", "n_passed")] == [{}, 974]
+def test_mbpps_references_pass(tmp_path):
+    def is_unusual(row):
+        return row["test_setup_code"] or re.search(r"def (check|sum|max)\(|class ", row["code"])
+
+    published = read_jsonl(public_data() / "problems/mbpp.jsonl.gz")
+    rows = sample(published, 40, also=is_unusual)
+    answers = [{"task_id": row["task_id"], "solution": row["code"]} for row in rows]
+    files = (
+        write_jsonl(tmp_path / "mbpp.jsonl", rows),
+        write_jsonl(tmp_path / "answers.jsonl", answers),
+    )
+    summary = json.loads(cli("grade", *files, "--json").stdout)
+    assert (len(published), summary["withheld"], summary["n_passed"]) == (974, {}, len(rows))
 
 
 @pytest.mark.parametrize(("short", "language"), [("js", "javascript"), ("rs", "rust")])

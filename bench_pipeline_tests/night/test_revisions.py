@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from contextlib import closing
 
 import dagster as dg
 import duckdb
@@ -26,15 +27,11 @@ from bench_pipeline_tests.support.projects import (
     run_stages,
     sql,
 )
+from bench_pipeline_tests.support.registered import edit
+from bench_pipeline_tests.support.servers import ModelServer
 
 FIRST, LAST = DAY, DAY.replace(day=4)
 HALF, NONE = [("a", GOOD), ("b", BAD)], [("a", BAD), ("b", BAD)]
-
-
-def edit(folder, old, new):
-    config = folder / "bench.toml"
-    assert old in config.read_text()
-    config.write_text(config.read_text().replace(old, new))
 
 
 def scores(folder, day):
@@ -61,24 +58,42 @@ def in_the_ui(folder, job, key, assets=None, **config):
     )
 
 
+@pytest.fixture(scope="module")
+def two_nights(tmp_path_factory):
+    """Of a live entry and a recorded one. With the live one's server, and what it was asked."""
+    folder = tmp_path_factory.mktemp("nights")
+    with closing(ModelServer()) as server:
+        make_project(folder, "ab", live("a", server), recorded(folder, "b", HALF))
+        for day in (FIRST, LAST):
+            run_stages(folder, day, until="site")
+        yield folder, server, [*server.requests]
+
+
 @pytest.fixture
-def folder(tmp_path, server):
-    """Two nights, of a live entry and a recorded one."""
-    make_project(tmp_path, "ab", live("a", server), recorded(tmp_path, "b", HALF))
-    for day in (FIRST, LAST):
-        run_stages(tmp_path, day, until="site")
-    return tmp_path
+def folder(two_nights, tmp_path):
+    return shutil.copytree(two_nights[0], tmp_path / "project")
+
+
+@pytest.fixture
+def its_server(two_nights):
+    _, server, asked = two_nights
+    server.requests[:] = asked
+    return server
 
 
 @pytest.mark.parametrize("change", ["retuned", "removed"])
-def test_running_one_entry_touches_no_other(folder, server, change):
-    edit(folder, live("a", server), live("a", server, temperature=0.5) * (change == "retuned"))
+def test_running_one_entry_touches_no_other(folder, its_server, change):
+    edit(
+        folder,
+        live("a", its_server),
+        live("a", its_server, temperature=0.5) * (change == "retuned"),
+    )
     recorded(folder, "b", NONE)
     for day in (FIRST, LAST):
         cli("run", "--project", folder, "--date", day, "--entry", "b")
     assert scores(folder, FIRST) == page(folder, FIRST) == {"a": 1, "b": 0.5}
     assert scores(folder, LAST) == page(folder) == {"a": 1, "b": 0}
-    assert len(server.requests) == 2
+    assert len(its_server.requests) == 2
 
 
 def test_an_earlier_night_changes_only_with_a_reason_and_both_are_kept(folder):
@@ -111,7 +126,7 @@ def test_an_earlier_night_changes_only_with_a_reason_and_both_are_kept(folder):
     assert "a sentence" in cli("run", "--project", folder, "--revise", " ", status=2).stderr
 
 
-def test_the_latest_night_follows_an_edit_and_nothing_else_revises_it(folder, server):
+def test_the_latest_night_follows_an_edit_and_nothing_else_revises_it(folder, its_server):
     edit(folder, "[[suite]]", "[sandbox]\nworkers = 1\ntimeout_s = 3\n[[suite]]")
     run_stages(folder, LAST)
     assert len(revisions(folder)) == 2
@@ -123,7 +138,7 @@ def test_the_latest_night_follows_an_edit_and_nothing_else_revises_it(folder, se
     plain = duckdb.execute(
         "SELECT count(*) FROM read_parquet(?)", [f"{folder}/warehouse/verdicts/**/*.parquet"]
     )
-    assert plain.fetchall() == [(8,)] and len(server.requests) == 2
+    assert plain.fetchall() == [(8,)] and len(its_server.requests) == 2
 
 
 def test_an_entry_with_no_date_mends_the_latest_night_and_a_date_is_completed_as_planned(
@@ -179,13 +194,13 @@ def test_the_ui_revises_with_a_reason_and_half_a_plan_is_not_published(folder):
     assert revisions(folder)[-1] == (3, 2, "Less memory.", "current")
 
 
-def test_todays_key_is_not_sent_to_the_server_of_an_old_plan(folder, server):
-    edit(folder, server.url, 'http://127.0.0.1:9/v1"\napi_key_env = "NEW_KEY')
+def test_todays_key_is_not_sent_to_the_server_of_an_old_plan(folder, its_server):
+    edit(folder, its_server.url, 'http://127.0.0.1:9/v1"\napi_key_env = "NEW_KEY')
     planned = night_of(folder, FIRST).under_plan().project.entry("a")
-    assert (planned.url, planned.key_variable) == (server.url, None)
+    assert (planned.url, planned.key_variable) == (its_server.url, None)
 
 
-def test_lost_replies_stop_a_night_before_it_spends(folder, server):
+def test_lost_replies_stop_a_night_before_it_spends(folder, its_server):
     shutil.rmtree(folder / "warehouse/replies")
     for path in folder.glob(f"warehouse/**/scoreboard/{FIRST}*"):
         shutil.rmtree(path) if path.is_dir() else path.unlink()
@@ -194,7 +209,7 @@ def test_lost_replies_stop_a_night_before_it_spends(folder, server):
     assert (
         "warehouse/replies/" in said and f"scoreboard/{FIRST}" in said and "warehouse pull" in said
     )
-    assert len(server.requests) == 2
+    assert len(its_server.requests) == 2
     with pytest.raises(BenchError, match="warehouse/replies/"):
         run_stages(folder, LAST, entries="a")
 

@@ -21,8 +21,8 @@ OWN_FILES = (
     *("data/*/*.js", "entries/*.html", "grids/*/*.html", "grids/*/*.js"),
     *("problems/*.html", "problems/*/*.html", "transcripts/*/*/*.html"),
 )
-# Characters of new code. Pygments takes 1 to 3 CPU seconds for a million.
-_COLOURED_A_NIGHT, _LEAST_COLOURED_A_PAGE = 3_000_000, 3000
+# Characters of new code. Pygments takes 1 to 5 CPU seconds for a million.
+_COLOURED_A_NIGHT, _LEAST_COLOURED_A_PAGE = 1_500_000, 3000
 
 
 def write_file_site(

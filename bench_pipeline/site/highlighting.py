@@ -20,7 +20,8 @@ from pygments.util import ClassNotFound
 _PLAIN = re.compile(r'(<code class="language-([\w+#-]+)">)([^<]+)(?=</code>)')
 _COLOURED = re.compile(r'(<code class="language-[\w+#-]+">)(.+?)</code>', re.DOTALL)
 _COLOUR = re.compile(r"<b class=[a-z]>|</b>")
-_FIRST = ' first">'
+# How the tag before a block ends: an entry's first answer, then any other, and last a reply.
+_BY_PRIORITY = (' first">', '"code">', "")
 _LEXERS = {"lean": "lean4"}
 # A token takes the first class that it falls under. With so few, a page grows little.
 _CLASSES = {
@@ -53,8 +54,11 @@ def highlighted(page: str, earlier: str = "", most_characters: float = math.inf)
         for start, own in _COLOURED.findall(earlier)
         if "<" in own
     }
-    blocks = _PLAIN.finditer(page)
-    for found in sorted(blocks, key=lambda found: not page.endswith(_FIRST, 0, found.start())):
+
+    def priority(block: re.Match[str]) -> int:
+        return [page.endswith(each, 0, block.start()) for each in _BY_PRIORITY].index(True)
+
+    for found in sorted(_PLAIN.finditer(page), key=priority):
         start, language, plain = found.groups()
         if (start, plain) not in known and most_characters > 0:
             known[start, plain] = _coloured(plain, language)

@@ -39,6 +39,13 @@ prices = { input_usd_per_mtok = 1, output_usd_per_mtok = 1000 }
 webhook_url_env = "HOOK"
 """
 
+# With no GPU, each frame of a spinner is drawn on the cores that the runs need.
+NO_SPINNING = """
+const sheet = new CSSStyleSheet();
+sheet.replaceSync("*, ::before, ::after { animation-iteration-count: 1 !important }");
+document.adoptedStyleSheets = [sheet];
+"""
+
 
 @pytest.fixture(scope="module")
 def ui(tmp_path_factory):
@@ -58,6 +65,7 @@ def ui(tmp_path_factory):
         server.requests.clear()
         schedule = f"{LAST_DUE.minute} {LAST_DUE.hour} * * *"
         last_ran(folder, schedule, LAST_DUE - timedelta(3, minutes=-1))
+        page.add_init_script(NO_SPINNING)
         page.add_locator_handler(page.get_by_role("button", name="Skip"), lambda each: each.click())
         with dagster_ui(folder, schedule) as (url, instance):
             yield SimpleNamespace(
@@ -103,10 +111,14 @@ def skipped_ticks(ui, name):
     return [each for each in ticks if each.status.value == "SKIPPED"]
 
 
-def picture(ui, name):
+def picture(ui, name, path=None):
+    """It then leaves the page, whose polling would take a core from the runs."""
     if folder := os.environ.get("BENCH_PIPELINE_TEST_SCREENSHOTS"):
+        if path:
+            ui.page.goto(f"{ui.url}{path}")
         ui.page.wait_for_timeout(5000)
         ui.page.screenshot(path=Path(folder, f"{name}.png"))
+    ui.page.goto("about:blank")
 
 
 def launch(ui, path, button, dates):
@@ -200,8 +212,7 @@ def test_materialize_all_publishes_a_night_once(ui):
     assert revisions(ui, WHOLE) == 1 and len(ui.server.requests) == n_calls + 2
     (backfill, *_) = ui.instance.get_backfills()
     assert backfill.status.value == "COMPLETED_SUCCESS"
-    ui.page.goto(f"{ui.url}/runs/b/{backfill.backfill_id}")
-    picture(ui, "backfill")
+    picture(ui, "backfill", f"/runs/b/{backfill.backfill_id}")
 
 
 def test_one_asset_runs_alone_and_makes_what_follows_it_stale(ui):

@@ -15,6 +15,7 @@ import dagster as dg
 import httpx2
 import pytest
 
+from bench_pipeline_tests.support.dagster_ui import with_quick_runs
 from bench_pipeline_tests.support.needs import CHECKOUT, lacking, need_program
 from bench_pipeline_tests.support.postgres import postgres
 from bench_pipeline_tests.support.projects import (
@@ -57,7 +58,7 @@ def setting(unit, name):
 
 @contextmanager
 def service(unit):
-    variables = os.environ | dict(each.split("=") for each in setting(unit, "Environment"))
+    variables = with_quick_runs() | dict(each.split("=") for each in setting(unit, "Environment"))
     with unit.with_suffix(".log").open("w") as log:
         process = subprocess.Popen(
             setting(unit, "ExecStart"),

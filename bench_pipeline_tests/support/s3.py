@@ -31,6 +31,7 @@ def s3_bucket(folder):
     (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
     command = [need_program("weed"), "server", "-s3", "-s3.config=s3.json", "-dir=."]
     command += ["-ip=127.0.0.1", "-master.telemetry=false", "-s3.port.iceberg=0"]
+    command += ["-master.electionTimeout=1s"]  # or it would wait ten to elect itself
     command += ["-master.volumeSizeLimitMB=64", *(f"{flag}={n}" for flag, n in ports.items())]
     endpoint = f"http://127.0.0.1:{ports['-s3.port']}"
     with (

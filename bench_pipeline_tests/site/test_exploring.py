@@ -203,7 +203,7 @@ def test_a_drag_of_the_slider_is_one_step_back(page, dated):
     page.mouse.move(right - (box["width"] - 16) * 20 / 39, y, steps=3)
     expect(page.locator("#filtered .banner")).to_contain_text("20 public problems added up to")
     page.mouse.up()
-    assert page.url.endswith("#q=m&to=2026-01-20")
+    expect(page).to_have_url(f"{dated[1]}#q=m&to=2026-01-20")
     page.go_back()
     expect(page.locator("#published")).to_be_visible()
 

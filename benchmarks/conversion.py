@@ -6,13 +6,14 @@ DATA is the folder of public data that docs/measurements.md describes. The conve
 in OUT, which must be new, or else in a temporary folder.
 """
 
-import gzip
 import json
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+
+from side_by_side import read_lines
 
 COMMAND = Path(sys.executable).with_name("bench-pipeline")
 # The least that must convert, and recorded answers to grade before and after.
@@ -26,25 +27,20 @@ def run(*arguments):
     return subprocess.run([COMMAND, *arguments], check=True, capture_output=True, text=True).stdout
 
 
-def records(path):
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt") as file:
-        return [json.loads(line) for line in file]
-
-
 def verdicts(problems, programs, folder):
     answers, out = folder / "answers.jsonl", folder / "verdicts.jsonl"
     lines = (json.dumps({"task_id": name, "solution": code}) for name, code in programs)
     answers.write_text("\n".join(lines))
     run("grade", problems, answers, "--no-cache", "--out", out)
-    return records(out)
+    return read_lines(out)
 
 
 def compare(original, converted, ids, answers, folder):
     """Both sides get the same program: the original prompt, with the completion after it."""
-    prompts = {each["task_id"]: each["prompt"] for each in records(original)}
+    prompts = {each["task_id"]: each["prompt"] for each in read_lines(original)}
     programs = [
         (each["task_id"], prompts[each["task_id"]] + each["completion"])
-        for each in records(answers)
+        for each in read_lines(answers)
         if each["task_id"] in ids
     ]
     before = verdicts(original, programs, folder)
@@ -67,7 +63,7 @@ def measure(data, folder):
         started = time.monotonic()
         found = json.loads(run("corpus", "convert", original, "--out", converted, "--json"))
         ids = {each["task_id"]: each["problem_id"] for each in found["converted"]}
-        n_cases = sum(len(records(path)) for path in converted.glob("*/cases.jsonl"))
+        n_cases = sum(len(read_lines(path)) for path in converted.glob("*/cases.jsonl"))
         print(
             f"{name}: {len(ids)} of {len(ids) + len(found['left_out'])} convert and hold their "
             f"controls, with {n_cases:,} cases, in {time.monotonic() - started:.0f} s"

@@ -21,7 +21,7 @@ from pathlib import Path
 
 from bench_pipeline.config.sandbox import Sandbox
 from bench_pipeline.config.suites import Suite
-from bench_pipeline.corpus.formats.loading import load_suite
+from bench_pipeline.corpus.formats.loading import load_whole
 from bench_pipeline.languages.registry import Languages
 from bench_pipeline.verification.answers import Answer, grade_answers
 from bench_pipeline.verification.controls import run_controls
@@ -70,7 +70,7 @@ def plainly(short, program, source, limit_s=LIMIT_S):
 def compare(data, short, limit):
     languages = Languages({})
     suite = Suite(id="s", path=data / f"{short}.problems.jsonl.gz", format="multipl-e")
-    problems = load_suite(suite, languages)[:limit]
+    problems = load_whole(suite, languages)[:limit]
     with gzip.open(data / f"{short}.answers.jsonl.gz", "rt") as file:
         replies = {row["task_id"]: row["response"] for row in map(json.loads, file)}
     language = languages[problems[0].language]

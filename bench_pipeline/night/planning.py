@@ -8,10 +8,10 @@ from collections.abc import Collection, Mapping
 
 from bench_pipeline.errors import BenchError, InputError, suggestion
 from bench_pipeline.night import drafting
-from bench_pipeline.night.adoption import adopted_plan
 from bench_pipeline.night.binding import stored_log
 from bench_pipeline.night.context import Night
 from bench_pipeline.night.environments import require_same_grading
+from bench_pipeline.night.format_1_plans import reconstructed_plan
 from bench_pipeline.night.plan import Plan, planned_entry
 from bench_pipeline.project import Project
 from bench_pipeline.warehouse import layout, repair
@@ -128,13 +128,13 @@ def _reason(night: Night, plan: Plan) -> str | None:
         return None
     if not night.warehouse.current(night.day):
         return "files of the revision before were lost"
-    return "; ".join(plan.changes_from(night.plan or adopted_plan(night))) or None
+    return "; ".join(plan.changes_from(night.plan or reconstructed_plan(night))) or None
 
 
 def _drafted_plan(draft: Night) -> Plan | None:
     warehouse, day = draft.warehouse, draft.day
     if not draft.plan and warehouse.current(day):
-        plan = adopted_plan(draft.published())
+        plan = reconstructed_plan(draft.published())
         stored = layout.record(warehouse.root, layout.PLANS, day, plan.encoded())
         warehouse.edit_draft(day, lambda _: {"plan": stored})
     return draft.plan

@@ -13,16 +13,16 @@ from hypothesis import strategies as st
 from bench_pipeline.authoring.overlap import files_under, scan
 from bench_pipeline.authoring.similarity import near_duplicates, similar_sets
 from bench_pipeline.config.suites import Suite
-from bench_pipeline.corpus.formats.loading import load_suite, recognise
+from bench_pipeline.corpus.formats.loading import recognise
 from bench_pipeline.corpus.problems import Case, CaseTests
 from bench_pipeline.errors import InputError
-from bench_pipeline.languages.registry import Languages
+from bench_pipeline_tests.support.corpora import load_suite
 from bench_pipeline_tests.support.needs import CHECKOUT, public_data
 from bench_pipeline_tests.support.projects import quietly
 
 
 def load(path):
-    return load_suite(Suite(id="s", path=path, format=recognise(path)), Languages({}))
+    return load_suite(Suite(id="s", path=path, format=recognise(path)))
 
 
 @pytest.fixture(scope="module")

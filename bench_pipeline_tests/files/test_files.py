@@ -13,7 +13,7 @@ import pytest
 
 from bench_pipeline import languages
 from bench_pipeline.config.suites import Suite
-from bench_pipeline.corpus.formats.loading import load_suite, recognise
+from bench_pipeline.corpus.formats.loading import recognise
 from bench_pipeline.corpus.splits.rotation import upkeep_warnings
 from bench_pipeline.errors import InputError
 from bench_pipeline.files import opening, read_jsonl, toml_line
@@ -22,6 +22,7 @@ from bench_pipeline.importers.sources import result_rows
 from bench_pipeline.languages.registry import Languages
 from bench_pipeline.project import Project
 from bench_pipeline_tests.support.corpora import (
+    load_suite,
     native_problem,
     problems_of,
     vox_corpus,
@@ -31,7 +32,7 @@ from bench_pipeline_tests.support.projects import DAY, HEADER, task, write_jsonl
 
 
 def load(path):
-    return load_suite(Suite(id="s", path=path, format=recognise(path)), Languages({}))
+    return load_suite(Suite(id="s", path=path, format=recognise(path)))
 
 
 def results(path):

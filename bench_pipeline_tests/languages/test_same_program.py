@@ -8,9 +8,10 @@ from datetime import date
 import pytest
 
 from bench_pipeline.config.suites import Suite
-from bench_pipeline.corpus.formats.loading import load_suite, recognise, upstream_hash
+from bench_pipeline.corpus.formats.loading import recognise, upstream_hash
 from bench_pipeline.errors import InputError
 from bench_pipeline.languages.registry import Languages
+from bench_pipeline_tests.support.corpora import load_suite
 from bench_pipeline_tests.support.grading import graded, grader_for
 from bench_pipeline_tests.support.needs import ISOLATED, need_language, public_data
 from bench_pipeline_tests.support.projects import cli, read_jsonl, write_jsonl
@@ -142,7 +143,7 @@ def test_honest_answers_pass_and_cheats_do_not(tmp_path, name, sandbox):
         if name == "vox"
         else write_jsonl(tmp_path / "p.jsonl", [{"name": "t"} | MULTIPL_E[name]])
     )
-    task = load_suite(suite_at(path), Languages({}))[0]
+    task = load_suite(suite_at(path))[0]
     answers = ANSWERS[name]
     if sandbox != "local":  # cheats are caught by the language's program, so one of each outcome
         firsts = {each[2]: each for each in reversed(answers)}.values()
@@ -157,7 +158,7 @@ def test_honest_answers_pass_and_cheats_do_not(tmp_path, name, sandbox):
 
 
 def test_the_vox_corpus_keeps_its_split_and_its_solution_out_of_sight(tmp_path):
-    held_out, train = load_suite(suite_at(vox_corpus(tmp_path)), Languages({}))
+    held_out, train = load_suite(suite_at(vox_corpus(tmp_path)))
     assert (held_out.id, held_out.split, train.split, train.added_at) == (
         "041",
         "held_out",
@@ -190,8 +191,8 @@ def test_the_problem_set_hash_is_over_sorted_raw_files(tmp_path):
         ).hexdigest()
 
     whole, held_out = suite_at(vox_corpus(tmp_path)), suite_at(tmp_path, only_split="held_out")
-    assert upstream_hash(whole, load_suite(whole, Languages({}))) == expected("007", "041")
-    assert upstream_hash(held_out, load_suite(held_out, Languages({}))) == expected("041")
+    assert upstream_hash(whole, load_suite(whole)) == expected("007", "041")
+    assert upstream_hash(held_out, load_suite(held_out)) == expected("041")
 
 
 @pytest.mark.parametrize(
@@ -208,7 +209,7 @@ def test_a_broken_manifest_is_named(tmp_path, old, new, message):
     manifest = vox_corpus(tmp_path) / "manifest.v1.yaml"
     manifest.write_text(manifest.read_text().replace(old, new))
     with pytest.raises(InputError, match=message):
-        load_suite(suite_at(tmp_path), Languages({}))
+        load_suite(suite_at(tmp_path))
 
 
 def test_grade_takes_upstreams_folder_of_answers(tmp_path):

@@ -3,13 +3,12 @@
 import pytest
 
 from bench_pipeline.config.suites import Suite
-from bench_pipeline.corpus.formats.loading import load_suite
 from bench_pipeline.corpus.problems import Case, Problem, StdioTests
-from bench_pipeline.languages.registry import Languages
 from bench_pipeline.languages.self_test import probes
 from bench_pipeline.sandbox.guest.marks import RESULT_MARK
 from bench_pipeline.verification.checkup import failed_probes
 from bench_pipeline.verification.controls import run_controls
+from bench_pipeline_tests.support.corpora import load_suite
 from bench_pipeline_tests.support.grading import graded, grader_for, native
 from bench_pipeline_tests.support.needs import CHECKOUT, ISOLATED, need_language
 from bench_pipeline_tests.support.sampling import sample
@@ -90,7 +89,7 @@ def test_the_toolchain_works_in_every_sandbox(name, sandbox):
 
 def test_the_starters_references_pass_and_empty_answers_fail(grader):
     suite = Suite(id="starter", path=CHECKOUT / "corpus/starter", language=grader.language.id)
-    problems, needed = load_suite(suite, Languages({})), REFERENCES.get(grader.language.id)
+    problems, needed = load_suite(suite), REFERENCES.get(grader.language.id)
     if not needed:  # it has none, so programs of ours show that each problem can be posed
         controls = run_controls(grader, sample(problems[::15], 1))
         assert {each.status for each in controls.values()} == {"uncontrolled"}, controls

@@ -2,6 +2,9 @@
 
 import json
 
+from bench_pipeline.languages.registry import Languages
+
+from bench_pipeline.corpus.formats.loading import load_whole, subset
 from bench_pipeline.project import Project
 from bench_pipeline_tests.support.projects import cli, write_jsonl
 
@@ -65,3 +68,7 @@ def vox_corpus(folder, fixtures):
         )
     (folder / "manifest.v1.yaml").write_text(manifest)
     return folder
+
+
+def load_suite(suite):
+    return subset(suite, load_whole(suite, Languages({})))

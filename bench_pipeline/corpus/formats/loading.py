@@ -89,10 +89,6 @@ def size_of(suite: Suite) -> int:
     return sum(each.stat().st_size for each in paths if each.is_file())
 
 
-def load_suite(suite: Suite, languages: KnownLanguages) -> list[Problem]:
-    return subset(suite, load_whole(suite, languages))
-
-
 def load_whole(
     suite: Suite, languages: KnownLanguages, kept: Callable[[Problem], Problem] = lambda each: each
 ) -> list[Problem]:

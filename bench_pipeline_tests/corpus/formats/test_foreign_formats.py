@@ -9,10 +9,10 @@ import pytest
 
 from bench_pipeline import limits
 from bench_pipeline.config.suites import Suite
-from bench_pipeline.corpus.formats.loading import load_suite, recognise
+from bench_pipeline.corpus.formats.loading import recognise
 from bench_pipeline.errors import InputError
-from bench_pipeline.languages.registry import Languages
 from bench_pipeline.verification.controls import run_controls
+from bench_pipeline_tests.support.corpora import load_suite
 from bench_pipeline_tests.support.grading import graded, grader_for
 from bench_pipeline_tests.support.needs import public_data
 from bench_pipeline_tests.support.projects import BAD, GOOD, cli, read_jsonl, task, write_jsonl
@@ -26,7 +26,7 @@ def grader():
 
 
 def load(path, **settings):
-    return load_suite(Suite(id="s", path=path, format=recognise(path), **settings), Languages({}))
+    return load_suite(Suite(id="s", path=path, format=recognise(path), **settings))
 
 
 def evalplus(tmp_path, tests=None, **changes):

@@ -8,13 +8,12 @@ from datetime import date
 import pytest
 
 from bench_pipeline.config.suites import Suite
-from bench_pipeline.corpus.formats.loading import load_suite
 from bench_pipeline.errors import InputError
-from bench_pipeline.languages.registry import Languages
 from bench_pipeline.night.stages.snapshot import fix_plan
 from bench_pipeline.night.suites import load_snapshot
 from bench_pipeline.tables.corpus import PROBLEM_VERSIONS, PROBLEMS
 from bench_pipeline.warehouse.opening import open_warehouse
+from bench_pipeline_tests.support.corpora import load_suite
 from bench_pipeline_tests.support.needs import CHECKOUT
 from bench_pipeline_tests.support.projects import (
     DAY,
@@ -33,7 +32,7 @@ STARTER = CHECKOUT / "corpus/starter"
 
 def load(path, **settings):
     settings = {"format": "native" if path.is_dir() else "humaneval"} | settings
-    return load_suite(Suite(id="s", path=path, **settings), Languages({}))
+    return load_suite(Suite(id="s", path=path, **settings))
 
 
 def as_windows_saves(text):

@@ -20,7 +20,7 @@ from bench_pipeline.tables.scoring import PASS_AT_K, SCOREBOARD, WINDOWS, Scoreb
 from bench_pipeline.verification.controlled_suites import ControlledSuite
 
 
-def adopted_plan(night: Night) -> Plan:
+def reconstructed_plan(night: Night) -> Plan:
     """Today's settings stand in where the tables agree with them. An entry that bench.toml no
     longer has as it was keeps its rows, and cannot be run again."""
     project, scores = night.project, night.rows(SCOREBOARD)

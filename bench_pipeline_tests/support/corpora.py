@@ -2,9 +2,8 @@
 
 import json
 
-from bench_pipeline.languages.registry import Languages
-
 from bench_pipeline.corpus.formats.loading import load_whole, subset
+from bench_pipeline.languages.registry import Languages
 from bench_pipeline.project import Project
 from bench_pipeline_tests.support.projects import cli, write_jsonl
 

@@ -13,7 +13,7 @@ from bench_pipeline.project import Project
 from bench_pipeline_tests.generation.agents.models import aiders_edit, is_done, preset_entry, runs
 from bench_pipeline_tests.generation.nights import in_turn
 from bench_pipeline_tests.support.projects import cli, live, read_jsonl, run_stages
-from bench_pipeline_tests.support.repository import MONEY, TEST_FILE, till
+from bench_pipeline_tests.support.repository import FAIR, FIRST, MONEY, TEST_FILE, till
 from bench_pipeline_tests.support.servers import completion
 
 
@@ -96,6 +96,15 @@ def test_the_probe_shows_the_funnel(mined, tmp_path, server):
         suite[f"n_{step}"] for step in ("eligible", "checked_out", "installed", "reached_judge")
     ]
     assert (funnel, suite["losses"], server.requests) == ([3, 2, 2, 2], {"no_commit": 1}, [])
+
+
+def test_a_model_fixes_the_tasks_from_the_files_that_it_is_shown(mined, tmp_path, server):
+    server.reply = lambda request: completion(f"{MONEY}\n```python\n{FAIR}```")
+    score = run_stages(project(tmp_path, mined[1], live("x", server)), until="site")["x"]
+    assert (score["n_passed"], score["compile_rate"]) == (2, 1)
+    (prompt,) = (each for each in server.prompts if "1.5 as 105" in each)
+    assert FIRST.strip() in prompt and "ljust" not in prompt and "test_tenths" not in prompt
+    assert "Scope: tasks from one repository" in (tmp_path / "site/leaderboard.json").read_text()
 
 
 def first_task_for(preset, folder, tasks, server):

@@ -161,7 +161,7 @@ BIBLIOGRAPHY = Limit(20 * _MILLION, "bytes", "a bibliography", "Export only what
 SLOT = Limit(
     100_000,
     "characters",
-    "a slot of a manuscript",
+    "your text in a manuscript",
     "Shorten it.",
     "The introduction and the discussion, each",
 )

@@ -31,6 +31,8 @@ def project_root(folder: Path) -> Path:
         raise InputError(f"{folder} is a file. Give the folder that holds {CONFIG_FILE}.")
     if not (folder / CONFIG_FILE).is_file():
         fix = "Give --project DIR, or start a project with `bench-pipeline init DIR`."
+        if above := [e for e in folder.resolve().parents if (e / CONFIG_FILE).is_file()]:
+            fix = f"The project is in {above[0]}. Go there, or give it as --project."
         raise InputError(f"there is no {CONFIG_FILE} in {folder.resolve()}. {fix}")
     return folder.resolve()
 

@@ -187,25 +187,35 @@ def commands() -> Iterator[tuple[str, Any]]:
         )
 
 
+def default_of_option(option: Any) -> str:
+    if option.required:
+        return "required"
+    if isinstance(option.show_default, str):
+        return option.show_default
+    return "" if option.default in (None, "") or option.default is False else f"`{option.default}`"
+
+
 def commands_page() -> Iterator[str]:
     yield "# Commands"
     yield (
         "Data goes to standard output, and progress and messages to standard error. The exit "
         "status is 0 if a command is done, 1 if a run or a check failed, and 2 for bad input. A "
         "command that prints one table takes `--format table`, `csv` or `json`; one that prints a "
-        "report takes `--json`."
+        "report takes `--json`. In CSV, text that a spreadsheet would run as a formula starts "
+        "with `'`."
     )
     for name, command in commands():
         examples = "\n".join(examples_of(name))
         rows = [
             [
                 f"`{each.metavar if each.param_type_name == 'argument' else each.opts[0]}`",
+                default_of_option(each),
                 each.help or "",
             ]
             for each in command.params
         ]
         yield from (f"## {name}", command.help, f"```sh\n{examples}\n```")
-        yield table(["Argument", "Meaning"], rows)
+        yield table(["Argument", "Default", "Meaning"], rows)
 
 
 def limits_page() -> Iterator[str]:

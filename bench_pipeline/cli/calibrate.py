@@ -31,7 +31,15 @@ def calibrate(
     ] = 30,
     as_json: JsonOption = False,
 ) -> None:
-    """Check a model's stated confidence, and find a threshold for accepting its answers."""
+    """Check a model's stated confidence, and find a threshold for accepting its answers.
+
+    --json has the `threshold` and, for the test rows, `cases`, `correct`, `accepted`,
+    `accepted_precision`, `wrong_admissions`, `abstained`, `accuracy`, `coverage`, `precision`,
+    `slices`, `pairs` and `calibration`. For the gate rows it has `gate_cases`, `gate_candidates`,
+    `chosen_gate`, and the two nearest misses: `best_sized_gate`, the most precise threshold that
+    accepts enough answers, and `largest_error_free_gate`. `policy` repeats `precision` and
+    `min_accepted`. With several entries, read each one's figures under `entries`.
+    """
     from bench_pipeline.calibration.admission import HEADLINE, Requirement, diagnose
     from bench_pipeline.calibration.confidence_file import read_cases
     from bench_pipeline.files import writing

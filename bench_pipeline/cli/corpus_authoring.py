@@ -75,6 +75,7 @@ def add(
         f"  1. Write statement.md and {code}.\n"
         "  2. Put hidden cases in cases.jsonl and shown ones in examples.jsonl, one a line:\n"
         f"     {draft.sample_case()}\n"
+        f"     To have the reference compute the results: bench-pipeline corpus fill {draft.id}\n"
         f"  3. bench-pipeline corpus check --problem {draft.id}\n"
         "  4. Remove the `draft` line from problem.toml."
     )

@@ -61,7 +61,7 @@ def findings(
         print_findings(rows)
     n_others = len(stored_findings(warehouse)) - len(rows)
     others = f" --all also lists {n_others:,} from other nights." if n_others else ""
-    say(f"{counted(len(rows), 'finding')} {f'new on {day}' if day else 'in all'}.{others}")
+    say(f"{counted(len(rows), 'finding')} {f'first seen on {day}' if day else 'in all'}.{others}")
     if out and rows:
         exported = writing.as_json([each.payload() for each in rows])
         held_out_search(project, day).require_clean([("the export", exported)])

@@ -1,5 +1,6 @@
 """What --help adds to the commands: the job that each belongs to, and examples."""
 
+import re
 from typing import Any
 
 import typer
@@ -77,11 +78,17 @@ def examples_of(name: str) -> list[str]:
     return [f"bench-pipeline {name} {each}".strip() for each in EXAMPLES[name]]
 
 
+def _summary(doc: str | None) -> str:
+    """The first sentence, whole. A list of commands would otherwise cut it to fit one line."""
+    return re.split(r"(?<=\.)\s", " ".join((doc or "").split()))[0]
+
+
 def add_examples(app: typer.Typer, prefix: str = "") -> None:
     for command in app.registered_commands:
         assert command.callback
         lines = examples_of(prefix + (command.name or command.callback.__name__))
         command.epilog = "\n  ".join(["\b\nExample:", *lines])  # \b keeps the line breaks
+        command.short_help = _summary(command.callback.__doc__)
     for group in app.registered_groups:
         assert group.typer_instance
         add_examples(group.typer_instance, f"{group.name} " if isinstance(group.name, str) else "")

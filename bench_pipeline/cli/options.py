@@ -35,7 +35,7 @@ SandboxOption = Annotated[
     typer.Option(
         "--sandbox",
         case_sensitive=False,
-        help="Where answers run. auto takes local, else docker; none has no isolation.",
+        help="Where answers run. auto tries local, docker and landlock; none has no isolation.",
     ),
 ]
 FormatOption = Annotated[

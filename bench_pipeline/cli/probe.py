@@ -47,8 +47,8 @@ def probe(
     exits with 2 for bad input and 1 for a failed check. `run` makes the same checks before it
     spends anything.
 
-    "Eligible" problems have a reference in the suite's language, if any problem does. Those that
-    "reached the judge" passed their controls, and will be scored.
+    A problem is "eligible" unless it is disputed or needs a type that the language lacks. Those
+    that "reached the judge" passed their controls, and will be scored.
     """
     from bench_pipeline.night.commands.probe import probe_night
     from bench_pipeline.project import Project

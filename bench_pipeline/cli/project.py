@@ -42,8 +42,8 @@ def init(
     needs_project = github_actions and not (folder / "bench.toml").is_file()
     if needs_project or not (github_actions or language):
         write_starter(folder)
-        steps = f"  cd {shlex.quote(str(folder))}\n  bench-pipeline run"
-        say(f"Wrote a starter project. Next:\n\n{steps}")
+        go_there = "" if folder == Path() else f"  cd {shlex.quote(str(folder))}\n"
+        say(f"Wrote a starter project. Next:\n\n{go_there}  bench-pipeline run")
     if language:
         from bench_pipeline.languages.registry import write_profile
 

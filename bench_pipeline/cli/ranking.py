@@ -23,7 +23,12 @@ class IntervalChoice(StrEnum):
 
 
 MetricOption = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Which score of a log that has several.")
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="The score to use, if a log has several: SCORER or SCORER.KEY for Inspect, and "
+        "METRIC or METRIC,FILTER for lm-evaluation-harness.",
+    ),
 ]
 
 
@@ -46,7 +51,12 @@ def rank(
         typer.Option("--to", metavar="YYYY-MM-DD", help="Only problems added on or before this."),
     ] = None,
     by: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="Also rank each value of this column.")
+        str | None,
+        typer.Option(
+            metavar="COLUMN",
+            help="Also rank each value of this column, as the window COLUMN=VALUE. Contamination "
+            "is then checked by this column alone.",
+        ),
     ] = None,
     site: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a site here.")] = None,
     metric: MetricOption = None,

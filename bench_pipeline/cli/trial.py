@@ -112,5 +112,5 @@ def _summary(trial: "Trial") -> str:
     passed = f"{trial.entry.id} passed {trial.n_passed:,} of {trial.n_graded:,}"
     if not trial.calls:
         return f"{passed}, and made no call to a model."
-    cost = "an unknown amount" if trial.cost_usd is None else figures.dollars(trial.cost_usd)
-    return f"{passed}, and made {counted(len(trial.calls), 'call')} for {cost}."
+    cost = "of unknown cost" if trial.cost_usd is None else f"for {figures.dollars(trial.cost_usd)}"
+    return f"{passed}, and made {counted(len(trial.calls), 'call')} {cost}."

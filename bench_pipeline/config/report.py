@@ -53,7 +53,12 @@ class Judgement(Table):
     claims_supported: bool | None = None
     """Whether the evidence supports every claim. False gives `abstain`."""
     red_lines: tuple[Annotated[str, BeforeValidator(_red_line)], ...] = ()
-    """Grounds to refuse publication, such as `undisclosed_ai_substantive_content`."""
+    """Grounds to refuse publication, by Vox's names. No program can detect
+    `undisclosed_ai_substantive_content` or `disallowed_ai_generated_figures`. The checks also raise
+    `fabricated_citation`, `claim_evidence_mismatch`, `ai_authorship_forbidden`,
+    `unverifiable_benchmark_delta` (no reference or no sandbox),
+    `missing_reproducibility_essentials` (a finding's evidence changed) and
+    `unresolved_socrates_contradiction` (a later finding reverses it)."""
 
 
 class ReportSettings(Table):

@@ -124,7 +124,7 @@ class Document:
             self.blocks.append(Figure(len(self.figures) + 1, caption, drawing))
 
 
-DRAFT = "Draft: the worthiness gate has not cleared this report for publication."
+DRAFT = "Draft: this report has not passed its publication checks."
 
 
 def spoken_name(author: Author) -> str:

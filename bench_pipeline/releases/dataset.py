@@ -45,7 +45,7 @@ class ReleasedProblem(Row):
 
     suite: SuiteId
     problem_id: ProblemId
-    language: Annotated[str, "The language that it is posed in."]
+    language: Annotated[str, "The language of its answers."]
     added_at: Annotated[date | None, "When it was written."]
     entry_point: Annotated[str | None, "The function to write."]
     prompt: Annotated[str | None, "The source to continue, in a format that has one."]

@@ -24,7 +24,7 @@ from bench_pipeline.stats.intervals import clopper_pearson
 
 _BELIEFS = {
     "best": "its measured pass rate minus one standard deviation",
-    "bandit": "a Thompson draw from the benchmark's and the reported outcomes",
+    "bandit": "a Thompson sample from the benchmark's and the reported outcomes",
     "learned": "the prediction for this request",
 }
 

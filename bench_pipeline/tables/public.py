@@ -14,7 +14,7 @@ from bench_pipeline.tables.scoring import (
 class _Public(Table[R]):
     @property
     def comment(self) -> str:
-        return f"As `{self.name.removeprefix('public_')}`, for the public board's entries alone."
+        return f"As `{self.name.removeprefix('public_')}`, for only the entries on the site."
 
 
 PUBLIC_SCOREBOARD = _Public("public_scoreboard", ScoreboardRow, stored_by="night")

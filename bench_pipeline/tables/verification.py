@@ -25,9 +25,7 @@ from bench_pipeline.tables.columns import (
 )
 from bench_pipeline.tables.schema import Row, Table
 
-_Assurance = Annotated[
-    str, "separate, or the weaker same_program if the tests ran beside the answer."
-]
+_Assurance = Annotated[str, "separate, or the weaker same_program if the tests shared its process."]
 _FailureClass = Annotated[str, "The profile's rule that matched, or unclassified."]
 _Category = Annotated[str, "canonical, surface, structural, or other for the catch-all."]
 

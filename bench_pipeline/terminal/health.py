@@ -43,7 +43,7 @@ def print_health(suite: ViewRow, problems: Sequence[ViewRow]) -> None:
 def _print_inverted(suite: ViewRow, inverted: list[ViewRow]) -> None:
     label = "Weak entries beat strong ones"
     if suite["n_inverted"] is None:
-        print_line(f"{label}: unknown, because the board cannot order any two entries.")
+        print_line(f"{label}: unknown, because the leaderboard cannot order any two entries.")
         return
     print_line(f"{label}: {len(inverted):,}.")
     if not inverted:

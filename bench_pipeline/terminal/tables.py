@@ -73,9 +73,9 @@ def print_board(board: Board, is_detailed: bool = False, whole: Board | None = N
             console.print(plain_text(f"Graded with {suite.graded_with}.", "dim"))
     if board.overall:
         _print_overall(board, console)
-    console.print(
-        plain_text("A range of ranks means that paired tests cannot order those entries.", "dim")
-    )
+    if any(row.rank_low != row.rank_high for rows in (board.rows, board.overall) for row in rows):
+        legend = "A range of ranks means that paired tests cannot order those entries."
+        console.print(plain_text(legend, "dim"))
 
 
 def _print_overall(board: Board, console: Console) -> None:

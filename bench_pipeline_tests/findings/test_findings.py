@@ -202,7 +202,7 @@ def test_a_separation_on_reused_answers_is_one_look_and_one_finding(tmp_path):
     fewer = made_up_project(tmp_path, {"tuned": "", "near": ""})
     assert not run(fewer, 2, {"tuned": GOOD, "near": near}, batch="")
     assert not stored_findings(open_warehouse(project), on(2))
-    assert "0 findings new on 2026-05-05. --all also lists 2" in listed(project).stderr
+    assert "0 findings first seen on 2026-05-05. --all also lists 2" in listed(project).stderr
     assert "tuned is ahead of its base model base" in listed(project, "--all").stdout
 
 

@@ -46,7 +46,7 @@ def land(suite: Suite, proposal: Proposal) -> None:
     """It never writes over a folder that is there."""
     name, files = proposal.problem.id, dict(proposal.files)
     if (group := _held_out_group(suite, name)) != name:
-        files[native.SETTINGS_FILE] += f'group = "{group}"  # its draw is on the held-out side\n'
+        files[native.SETTINGS_FILE] += f'group = "{group}"  # a name that is held out\n'
     if not (suite.path / name).exists():
         native.write_problem(suite.path / name, files)
     try:

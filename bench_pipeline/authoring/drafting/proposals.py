@@ -76,7 +76,7 @@ def proposal_in(reply: str, origin: Origin, kind: Kind) -> Proposal:
         tests=CaseTests(cases=[]),
     )
     if reason := kind.unsupported(bare):
-        raise Unusable(f"it cannot be posed in {language.title}: {reason}")
+        raise Unusable(f"it cannot be run in {language.title}: {reason}")
     if isinstance(reference := kind.code(bare, "response", reply, ()), NoCode):
         raise Unusable(f"it has no reference: {reference.reason}")
     examples = _lines(written.examples)

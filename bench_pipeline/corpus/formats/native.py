@@ -191,7 +191,12 @@ def problem_folders(path: Path) -> Iterator[tuple[Path, ProblemSettings]]:
             f"a native suite is a folder. {fix}" if path.exists() else "there is no such folder."
         )
         raise InputError.at(path, None, fault)
-    for folder in _subfolders(path):
+    folders = _subfolders(path)
+    if folders and not any(os.path.lexists(each / SETTINGS_FILE) for each in folders):
+        fault = f"no folder here has a {SETTINGS_FILE}, so it is not a native suite."
+        fix = 'Check the path, or set the suite\'s format, such as format = "swe-bench".'
+        raise InputError.at(path, None, f"{fault} {fix}")
+    for folder in folders:
         yield folder, read_toml(ProblemSettings, folder / SETTINGS_FILE)
 
 
@@ -232,12 +237,20 @@ def _text_if_any(path: Path) -> str | None:
     return read_text(path) if os.path.lexists(path) else None
 
 
+def _filled(path: Path, key: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    for line, record in read_records(path):
+        if record.keys() in ({"args"}, {"stdin"}):
+            fix = "Add it, or have `bench-pipeline corpus fill` compute it from the reference."
+            raise InputError.at(path, line, f"{key!r} is missing. {fix}")
+        yield line, record
+
+
 def _cases(path: Path, signature: Signature | None) -> list[Case]:
     if not signature:
-        lines = (validated(StdioLine, record, path, line) for line, record in read_records(path))
+        lines = (validated(StdioLine, record, path, n) for n, record in _filled(path, "stdout"))
         return [Case(args=[each.stdin], expected=each.stdout) for each in lines]
     cases = []
-    for line, record in read_records(path):
+    for line, record in _filled(path, "expected"):
         given = validated(CaseLine, record, path, line)
         try:
             args = signature.arguments(given.args)

@@ -29,7 +29,7 @@ def class_fields(folder: Path, name: str, language: str, tolerance: float) -> di
     """The fields of its `Problem` that say what is asked for, and how it is judged."""
     if language != "python":
         fix = "Move it to a suite that is only in Python."
-        raise InputError.at(folder, None, f"a class cannot be posed in {language}. {fix}")
+        raise InputError.at(folder, None, f"a class problem cannot be run in {language}. {fix}")
     for unused in (folder / each for each in _ONLY_FOR_CASES):
         if os.path.lexists(unused):
             fix = "Move what it holds there or into the statement, and remove it."

@@ -29,7 +29,7 @@ def source_controls(language: Language, problem: Problem, floor_s: float) -> Rou
         if control.is_scored or language.why_not_together(problem):
             return control
     if not problem.reference and (fault := (yield from _posing_fault(language, problem, floor_s))):
-        return withheld(f"it cannot be posed in {language.title}: {fault}")
+        return withheld(f"it cannot be run in {language.title}: {fault}")
     wrong = language.wrong_answers(problem)
     if not problem.reference:
         problem = language.beside(problem) or problem
@@ -49,7 +49,7 @@ def _lifted(language: Language, problem: Problem, floor_s: float) -> Rounds:
     except ValueError:
         read = Verdict("wrong_answer", "one of its expected values is not plain data")
     if not (read.passed and read.reports):
-        reason = f"it cannot be posed in {language.title}: {read.detail}"
+        reason = f"it cannot be run in {language.title}: {read.detail}"
         return Control("withheld", reason, floor_s, loss="tests_do_not_run")
     if not problem.reference:
         return Control("uncontrolled", "it has no reference", floor_s, settled=settled)

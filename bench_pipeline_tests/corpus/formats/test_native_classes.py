@@ -73,7 +73,7 @@ def test_corpus_check_runs_its_controls_and_mutants(tmp_path, folder, tests, con
 
 
 def test_another_language_says_that_it_cannot_pose_it(folder):
-    with pytest.raises(InputError, match="cannot be posed in javascript"):
+    with pytest.raises(InputError, match="cannot be run in javascript"):
         loaded(folder, "javascript", "js")
 
 

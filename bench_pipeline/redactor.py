@@ -11,9 +11,16 @@ from bench_pipeline.project import Project
 HIDDEN = "[hidden]"
 _SECRET = r"(?:key|token|secret|passw(?:or)?d|auth|authorization|credentials?|cookie|signature)"
 _SECRET_NAME = re.compile(rf"(?i)(?:{_SECRET}s?|\benv|headers)$|secret")
+_IS_GIVEN = r"(?::\s*&?str(?:ing)?\s*=|:=|[=:])"
+# After such a name, these are source code and no value: a comparison, a keyword, a call or an item.
+_CODE = (
+    r"(?-i:=\s|lambda\b|(?:return|raise|None|True|False|null|nil|str|int|len)(?![^\s,;)])"
+    r"|[a-z_.]{1,40}[(\[]|self\.[a-z_])"
+)
 _SECRET_TEXT = [
     re.compile(
-        rf"(?i)(\b[\w-]*{_SECRET}\\?[\"']?\s*[=:]\s*\\?[\"']?(?:(?:bearer|basic) )?)[^\s\"'&]+"
+        rf"(?i)(\b[\w-]*{_SECRET}\\?[\"']?\s*{_IS_GIVEN}\s*(?!{_CODE})"
+        r"\\?[\"']?(?:(?:bearer|basic) )?)[^\s\"'&]+"
     ),
     re.compile(rf"(?i)((?<!\S)--?[\w-]*{_SECRET} +|\bbearer +)[^\s\"']+"),
     re.compile(r"(?s)(-----BEGIN [A-Z ]*PRIVATE KEY-----).+?(?=-----END|\Z)"),

@@ -18,6 +18,12 @@ from bench_pipeline_tests.support.boards import made_up_project
             "TOKEN=[hidden] run --password [hidden] [hidden]/agent",
         ),
         ({"headers": {"X-Team": "abc"}}, {"headers": {"X-Team": "[hidden]"}}),
+        ("sorted(a, key=lambda x: x), max(a, key=len), token = self.peek(), key == b", None),
+        ("def f(key: str, token=None):\n    if not key:\n        return cache[key]", None),
+        (
+            'password: str = "abc"; token := "def"; key="lambda"; secret=None1; key==ghi',
+            'password: str = "[hidden]"; token := "[hidden]"; key="[hidden]"; secret=[hidden] key=[hidden]',
+        ),
         ("/Users/Ada L/models/x.gguf", "[hidden]/x.gguf"),
         ("--home=/home/ada and from-the-environment", "--home=[hidden] and [hidden]"),
     ],

@@ -30,6 +30,10 @@ from bench_pipeline.tables.verification import FailureClassRow
 HISTORY_NIGHTS = 90
 
 
+class Background(str):
+    """A caveat that does not change how the ranking reads, so that a page may fold it away."""
+
+
 class SuiteRow(Row):
     """A set of problems."""
 
@@ -40,6 +44,9 @@ class SuiteRow(Row):
     ]
     n_problems: Annotated[int, "Its scored problems."]
     caveats: Annotated[list[str], "What a reader must know before trusting its order."]
+    background: Annotated[
+        list[str] | None, "Those of the caveats that do not change how the order reads."
+    ]
     is_patched: Annotated[
         bool | None, "Whether answers are patches, so that compile_rate is the share that applied."
     ]

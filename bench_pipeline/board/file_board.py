@@ -58,6 +58,7 @@ def file_board(
         graded_with=None,
         n_problems=len(results.problems),
         caveats=[_ELSEWHERE],
+        background=[_ELSEWHERE],
         is_patched=None,
     )
     return Board(

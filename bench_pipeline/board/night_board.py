@@ -7,6 +7,7 @@ from datetime import date
 from typing import NamedTuple, TypeVar
 
 from bench_pipeline.board.board import (
+    Background,
     Board,
     Exposure,
     HistoryRow,
@@ -15,6 +16,7 @@ from bench_pipeline.board.board import (
     having,
     scored,
 )
+from bench_pipeline.board.redaction import without_held_out
 from bench_pipeline.errors import abbreviated, counted
 from bench_pipeline.sandbox.contract import Platform
 from bench_pipeline.scoring.leaderboard import Ranks
@@ -102,7 +104,7 @@ class NightTables(NamedTuple):
 
 def night_board(name: str | None, lineup: Lineup, ranks: Ranks, night: NightTables) -> Board:
     run = {(row.suite, row.entry) for row in lineup.scoreboard}
-    entries, held_out = {entry for _, entry in run}, night.held_out_ids
+    entries = {entry for _, entry in run}
 
     def of_entries(rows: list[_OfEntry]) -> list[_OfEntry]:
         return [row for row in rows if (row.suite, row.entry) in run]
@@ -112,7 +114,7 @@ def night_board(name: str | None, lineup: Lineup, ranks: Ranks, night: NightTabl
     effects = night.errata_effects if lineup.is_whole else of_entries(night.errata_effects)
     last_affected = {row.suite: row.published_date for row in effects}
     funnel = of_entries(night.funnel)
-    return Board(
+    board = Board(
         name=name,
         run_date=night.day,
         suites=suites,
@@ -121,18 +123,9 @@ def night_board(name: str | None, lineup: Lineup, ranks: Ranks, night: NightTabl
         comparisons=ranks.comparisons,
         contamination=ranks.contamination,
         funnel=funnel,
-        failure_classes=[
-            replace(row, example_problem_id=None, example=None)
-            if row.example_problem_id is None or row.example_problem_id in held_out
-            else row
-            for row in _current(of_entries(night.failure_classes), funnel)
-        ],
+        failure_classes=_current(of_entries(night.failure_classes), funnel),
         notices=[row for row in night.notices if row.entry in entries],
-        errata=[
-            replace(row, reason=None) if row.problem_id in held_out else row
-            for row in night.errata
-            if having(suites, suite=row.suite)
-        ],
+        errata=[row for row in night.errata if having(suites, suite=row.suite)],
         errata_effects=[row for row in effects if row.published_date == last_affected[row.suite]],
         history=_history(night.recent_scoreboards, rows, effects),
         language_comparisons=ranks.language_comparisons,
@@ -140,6 +133,7 @@ def night_board(name: str | None, lineup: Lineup, ranks: Ranks, night: NightTabl
         exposures=[each for suite in suites for each in _exposures(suite.suite, night)],
         revisions=night.revisions,
     )
+    return without_held_out(board, night.held_out_ids)
 
 
 def _rows(
@@ -189,12 +183,14 @@ def _current(classes: list[FailureClassRow], funnel: list[FunnelRow]) -> list[Fa
 
 def _suite(name: str, rows: list[LeaderboardRow], night: NightTables) -> SuiteRow:
     controls, problems = having(night.controls, suite=name), having(night.problems, suite=name)
+    caveats = [*_caveats(having(scored(rows), suite=name), controls, problems)]
     return SuiteRow(
         suite=name,
         language=problems[0].language,
         graded_with=str(Platform.of(controls[0])),
         n_problems=sum(control.is_scored for control in controls),
-        caveats=[*_caveats(having(scored(rows), suite=name), controls, problems)],
+        caveats=[*map(str, caveats)],
+        background=[str(each) for each in caveats if isinstance(each, Background)],
         is_patched=all(row.repository for row in problems),
     )
 
@@ -205,7 +201,9 @@ def _caveats(
     if not controls[0].is_isolated:
         yield "Unisolated: answers ran with no sandbox."
     if controls[0].sandbox == "landlock":
-        yield "With no namespaces: answers could tell which files the host has, but not read them."
+        yield Background(
+            "With no namespaces: answers could tell which files the host has, but not read them."
+        )
     if any(row.is_subset for row in rows):
         yield "Partial: these are a chosen subset of the suite's problems."
     if unproved := uncontrolled_in_words({row.problem_id: row.status for row in controls}):
@@ -220,7 +218,7 @@ def _caveats(
             f"these {len(repositories)} repositories" if len(repositories) > 1 else "one repository"
         )
         if all(row.problem_group for row in problems):
-            yield "Scope: repositories in general. Each repository counts as one draw."
+            yield Background("Scope: repositories in general. Each repository counts as one draw.")
         else:
             yield f"Scope: tasks from {these}. The intervals say nothing of other repositories."
     if n_regression := len(having(problems, is_regression=True)):
@@ -232,7 +230,7 @@ def _caveats(
     for status in sorted({control.status for control in unscored}):
         ids = [control.problem_id for control in having(unscored, status=status)]
         count, fault = counted(len(ids), "problem"), _EXCLUSIONS.get(status, status)
-        yield f"{count} withheld from every entry ({fault}): {abbreviated(ids)}."
+        yield Background(f"{count} withheld from every entry ({fault}): {abbreviated(ids)}.")
 
 
 def _exposures(suite: str, night: NightTables) -> Iterator[Exposure]:

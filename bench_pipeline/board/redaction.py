@@ -1,6 +1,7 @@
-"""A board without the host's keys and paths."""
+"""A board without the host's keys and paths, and without what it quotes of held-out problems."""
 
 import json
+from collections.abc import Collection
 from dataclasses import replace
 from typing import TypeVar
 
@@ -50,6 +51,21 @@ def redacted(board: Board, redactor: Redactor) -> Board:
         failure_classes=[
             replace(row, example=row.example and redactor.known(row.example))
             for row in board.failure_classes
+        ],
+    )
+
+
+def without_held_out(board: Board, ids: Collection[str]) -> Board:
+    return replace(
+        board,
+        failure_classes=[
+            replace(row, example_problem_id=None, example=None)
+            if row.example_problem_id is None or row.example_problem_id in ids
+            else row
+            for row in board.failure_classes
+        ],
+        errata=[
+            replace(row, reason=None) if row.problem_id in ids else row for row in board.errata
         ],
     )
 

@@ -1,10 +1,9 @@
 """What is said of a window in words, the same way in the terminal, the site and the summary."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from bench_pipeline.board.board import Board, ScoredRow, having, scored, within
+from bench_pipeline.board.board import Background, Board, ScoredRow, having, scored, within
 from bench_pipeline.board.revisions import revision_caveats
 from bench_pipeline.errors import abbreviated, counted
 from bench_pipeline.tables.scoring import (
@@ -15,43 +14,44 @@ from bench_pipeline.tables.scoring import (
 )
 
 _UNDER_COVERS = "These bootstrap intervals are too narrow on few problems, and near 0 or 100%."
-# By their words, because a suite's caveats are published as text.
-_BACKGROUND = re.compile(
-    r"With no namespaces:|Scope:|Graded elsewhere:|Held-out problems have been sent to"
-    r"|[\d,]+ problems? (left out of this window|withheld from every entry)"
-)
 _LONGEST_LIST = 3
 
 
 def caveats(board: Board, window: WindowRow) -> list[str]:
     """What a reader must know before trusting the order."""
-    return [*suite_caveats(board, window.suite), *window_caveats(board, window)]
+    return [*suite_caveats(board, window.suite, window.split), *window_caveats(board, window)]
 
 
 def by_urgency(board: Board, window: WindowRow) -> tuple[list[str], list[str]]:
-    """The `caveats` that change how the ranking reads, and the others. One that is not known to be
-    mere background is of the first kind."""
-    # An entry's own row marks each of these too, so a long list of them can be put aside.
-    of_entries = {*_unranked(within(board.rows, window))}, {*_notices(board, window.suite)}
-    marked = {text for own in of_entries if len(own) > _LONGEST_LIST for text in own}
-    said = caveats(board, window)
-    notes = [text for text in said if text in marked or _BACKGROUND.match(text)]
-    return [text for text in said if text not in notes], notes
+    """The `caveats` that change how the ranking reads, and those that are background."""
+    warnings: list[str] = []
+    notes: list[str] = []
+    for text in caveats(board, window):
+        (notes if isinstance(text, Background) else warnings).append(str(text))
+    return warnings, notes
 
 
-def suite_caveats(board: Board, name: str) -> Iterator[str]:
+def suite_caveats(board: Board, name: str, split: str | None = None) -> Iterator[str]:
+    """`split` is that of the window that they are shown with."""
     (suite,) = having(board.suites, suite=name)
-    yield from suite.caveats
+    for text in suite.caveats:
+        yield Background(text) if text in (suite.background or ()) else text
     yield from revision_caveats(board, name)
     if seen := having(board.exposures, suite=name):
         hosts = (f"{e.provider or 'an unrecorded provider'} (since {e.since})" for e in seen)
-        yield f"Held-out problems have been sent to {', '.join(hosts)}."
-    yield from _notices(board, name)
+        text = f"Held-out problems have been sent to {', '.join(hosts)}."
+        yield text if split == "held_out" else Background(text)
+    yield from _of_entries(_notices(board, name))
     if flagged := flagged_slices(having(board.contamination, suite=name)):
         yield (
             f"Possible contamination: {abbreviated([*flagged], 12)} fell at the training cutoff "
             "by more than other entries did."
         )
+
+
+def _of_entries(texts: list[str]) -> list[str]:
+    """An entry's own row marks each of these too, so a long list of them can be put aside."""
+    return [*map(Background, texts)] if len(texts) > _LONGEST_LIST else texts
 
 
 def _notices(board: Board, suite: str) -> list[str]:
@@ -64,18 +64,18 @@ def window_caveats(board: Board, window: WindowRow) -> Iterator[str]:
     if not window.n_problems:
         yield "No scored problem is in this window."
         rows = []
-    for count, cause in (
-        (window.n_undated, "no date"),
-        (window.n_regression, "regression data"),
-        (window.n_unshared, "not answered by every ranked entry"),
+    for count, cause, kind in (
+        (window.n_undated, "no date", Background),
+        (window.n_regression, "regression data", Background),
+        (window.n_unshared, "not answered by every ranked entry", str),
     ):
         if count:
-            yield f"{counted(count, 'problem')} left out of this window ({cause})."
+            yield kind(f"{counted(count, 'problem')} left out of this window ({cause}).")
     if window.interval_method == "bootstrap":
         yield _UNDER_COVERS
     if unknown := [row.entry for row in rows if row.is_cutoff_unknown]:
         yield f"Cutoff unknown, so these problems may have been seen: {abbreviated(unknown)}."
-    yield from _unranked(rows)
+    yield from _of_entries([*_unranked(rows)])
 
 
 def _unranked(rows: Iterable[LeaderboardRow]) -> Iterator[str]:
@@ -169,6 +169,24 @@ def of_other_suites(board: Board, shown: WindowRow) -> list[str]:
         for text in by_urgency(board, window)[0]:
             suites[text].append(window.suite)
     return [f"{abbreviated(own)}: {text}" for text, own in suites.items() if text not in said]
+
+
+def absent_rankings(board: Board, window: WindowRow) -> Iterator[str]:
+    """Why a ranking that a reader would look for beside this one is not there."""
+    windows = having(board.windows, suite=window.suite)
+    cutoffs = {row.training_cutoff: row.entry for row in within(board.rows, window)}
+    known = [day for day in cutoffs if day]
+    is_there = having(windows, window_id="post_cutoff") or (
+        window.from_date and any(day < window.from_date for day in known)
+    )
+    if window is windows[0] and known and not is_there:
+        yield (
+            "There is no uncontaminated ranking, because no eligible problem is dated after "
+            f"{max(known)}, the training cutoff of {cutoffs[max(known)]}."
+        )
+    # A night of format 1 has no groups, and no overall score whoever is ranked.
+    if window is board.windows[0] and window.n_groups and board.suites[1:] and not board.overall:
+        yield "There is no overall score, because no entry is ranked on every suite."
 
 
 def across_languages(board: Board, suite: str) -> list[LanguageComparisonRow]:

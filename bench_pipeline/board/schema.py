@@ -45,11 +45,13 @@ def leaderboard_schema() -> Schema:
     registration = _rows("Null unless this is a night's public board.", summary)
     own = {column.name: column for column in columns_of(HistoryRow)}
     history = [*(column for column in scoreboard if column.name in own), own["corrected_pass_at_1"]]
+    suite = columns_of(SuiteRow)
+    in_every_suite = [each for each in suite if each.name not in ("background", "is_patched")]
     properties = {
         "schema_version": {"const": LEADERBOARD_SCHEMA_VERSION},
         "name": _value(Column("name", TEXT, "The benchmark's name.")),
         "run_date": _value(Column("run_date", DATE, "Null for results graded elsewhere.")),
-        "suites": _rows("A set of problems.", columns_of(SuiteRow)),
+        "suites": _rows("A set of problems.", in_every_suite, suite),
         "rows": rows,
         **{name: _rows(TABLES[name].comment, TABLES[name].columns) for name in _AS_STORED},
         "history": _rows(f"An entry on one of the last {HISTORY_NIGHTS} nights.", history),

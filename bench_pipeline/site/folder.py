@@ -21,8 +21,6 @@ OWN_FILES = (
     *("data/*/*.js", "entries/*.html", "grids/*/*.html", "grids/*/*.js"),
     *("problems/*.html", "problems/*/*.html", "transcripts/*/*/*.html"),
 )
-# Characters of new code. Pygments takes 1 to 5 CPU seconds for a million.
-_COLOURED_A_NIGHT, _LEAST_COLOURED_A_PAGE = 1_500_000, 3000
 
 
 def write_file_site(
@@ -38,7 +36,9 @@ def write_file_site(
         raise InputError(f"{folder} is a file, or holds another site. Name a new folder.")
     if (folder / "nights.html").exists():
         raise InputError(f"{folder} is a project's nightly site. Name a new folder.")
-    files = dict(site_files(board_json(board, indent=None), problems))
+    # A total less the results on the public problems could give those on a held-out one.
+    shown = [each for each in problems if not each.n_held_out]
+    files = dict(site_files(board_json(board, indent=None), shown))
     inputs = {path.resolve() for path in sources}
     for path in (folder / name for name in files):
         if path.exists() and (not index.exists() or path.resolve() in inputs):
@@ -47,15 +47,14 @@ def write_file_site(
     return index
 
 
-def write_folder(folder: Path, files: Iterable[tuple[str, str]], n_problems: int = 0) -> None:
+def write_folder(folder: Path, files: Iterable[tuple[str, str]]) -> None:
     """Pages that are not written again are removed, for what they show may have become private."""
     stale = {path for pattern in OWN_FILES for path in folder.glob(pattern)}
-    share = max(_LEAST_COLOURED_A_PAGE, _COLOURED_A_NIGHT // max(1, n_problems))
     for name, text in files:
         stale.discard(path := folder / name)
         if has_code(name):
             earlier = path.read_bytes().decode(errors="replace") if path.is_file() else ""
-            text = highlighted(text, earlier, share)
+            text = highlighted(text, earlier)
         write_page(path, text)
     for path in filter(_is_ours, stale):
         path.unlink()

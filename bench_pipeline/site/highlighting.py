@@ -5,7 +5,6 @@ that the search looks for.
 """
 
 import html
-import math
 import re
 from functools import cache
 from itertools import groupby
@@ -20,8 +19,6 @@ from pygments.util import ClassNotFound
 _PLAIN = re.compile(r'(<code class="language-([\w+#-]+)">)([^<]+)(?=</code>)')
 _COLOURED = re.compile(r'(<code class="language-[\w+#-]+">)(.+?)</code>', re.DOTALL)
 _COLOUR = re.compile(r"<b class=[a-z]>|</b>")
-# How the tag before a block ends: an entry's first answer, then any other, and last a reply.
-_BY_PRIORITY = (' first">', '"code">', "")
 _LEXERS = {"lean": "lean4"}
 # A token takes the first class that it falls under. With so few, a page grows little.
 _CLASSES = {
@@ -43,11 +40,8 @@ _CLASSES = {
 }
 
 
-def highlighted(page: str, earlier: str = "", most_characters: float = math.inf) -> str:
-    """Lexing is slow, so code that the `earlier` version of the page has too is taken from it.
-
-    Of the rest, about `most_characters` are coloured, beginning with each entry's first answer.
-    What stays plain has its turn when the page is next written."""
+def highlighted(page: str, earlier: str = "") -> str:
+    """Lexing is slow, so code that the `earlier` version of the page has too is taken from it."""
     # Code that was left plain has no tag.
     known = {
         (start, _COLOUR.sub("", own)): own
@@ -55,15 +49,13 @@ def highlighted(page: str, earlier: str = "", most_characters: float = math.inf)
         if "<" in own
     }
 
-    def priority(block: re.Match[str]) -> int:
-        return [page.endswith(each, 0, block.start()) for each in _BY_PRIORITY].index(True)
-
-    for found in sorted(_PLAIN.finditer(page), key=priority):
+    def block(found: re.Match[str]) -> str:
         start, language, plain = found.groups()
-        if (start, plain) not in known and most_characters > 0:
+        if (start, plain) not in known:
             known[start, plain] = _coloured(plain, language)
-            most_characters -= len(plain)
-    return _PLAIN.sub(lambda found: f"{found[1]}{known.get((found[1], found[3]), found[3])}", page)
+        return f"{start}{known[start, plain]}"
+
+    return _PLAIN.sub(block, page)
 
 
 def _coloured(plain: str, language: str) -> str:

@@ -1,7 +1,10 @@
 import json
+from dataclasses import replace
 
 import pytest
 
+from bench_pipeline.board import remarks
+from bench_pipeline.board.board import Exposure
 from bench_pipeline.board.exports import board_json, board_of
 from bench_pipeline.night.boards import operator_board, public_board
 from bench_pipeline.night.context import Night
@@ -24,6 +27,31 @@ def test_the_rate_is_the_windows_and_the_compile_rate_is_the_scoreboards(night):
     assert a.compile_rate == 3 / 4
     assert a.pass_at_k == {"1": None, "2": None}, "they would be on other problems than pass@1"
     assert b.pass_at_k["2"] == pytest.approx(1 / 3)
+
+
+def test_only_a_caveat_that_is_marked_as_background_is_folded(night):
+    board = public_board(night)
+    whole, (suite,) = board.windows[0], board.suites
+    board = replace(
+        board,
+        suites=[replace(suite, caveats=["Scope: narrow.", "Aside."], background=["Aside."])],
+        exposures=[Exposure(suite=suite.suite, provider="a host", since=DAY)],
+    )
+    sent = f"Held-out problems have been sent to a host (since {DAY})."
+    unshared = "1 problem left out of this window (not answered by every ranked entry)."
+    assert remarks.by_urgency(board, whole) == (["Scope: narrow.", unshared], ["Aside.", sent])
+    assert sent in remarks.by_urgency(board, replace(whole, split="held_out"))[0]
+
+
+def test_a_board_says_why_it_has_no_uncontaminated_or_overall_ranking(night, tmp_path):
+    board = public_board(night)
+    assert [*remarks.absent_rankings(board, board.windows[0])] == []
+    project = made_up_project(tmp_path, {"a": "training_cutoff = 2027-01-01"}, suites="xy")
+    write_night(project, {"a": "1 !"})
+    board = public_board(Night(project, DAY))
+    uncontaminated, overall = remarks.absent_rankings(board, board.windows[0])
+    assert "after 2027-01-01, the training cutoff of a" in uncontaminated
+    assert "no entry is ranked on every suite" in overall
 
 
 def test_the_json_reads_back_as_the_same_board(night):

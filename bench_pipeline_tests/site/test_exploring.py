@@ -37,13 +37,21 @@ FIGURES = """async (filter) => {
 
 
 @pytest.fixture(scope="module")
-def page():
+def browser():
     with browser_page() as opened:
-        errors = []
-        opened.on("pageerror", lambda error: errors.append(error))
-        opened.on("console", lambda message: errors.append(message.text))
-        yield opened
-        assert errors == []
+        yield opened.context.browser
+
+
+@pytest.fixture
+def page(browser):
+    """A new one, or going to a fragment would keep the last test's scripts, focus and history."""
+    opened, errors = browser.new_page(viewport={"width": 1400, "height": 900}), []
+    opened.set_default_timeout(120_000)
+    opened.on("pageerror", lambda error: errors.append(error))
+    opened.on("console", lambda message: errors.append(message.text))
+    yield opened
+    opened.close()
+    assert errors == []
 
 
 def site_of(results, folder, method=None):
@@ -93,6 +101,8 @@ def test_figures_worked_out_in_the_browser_are_the_pipelines(page, tmp_path, see
         expected = rank_window(results, Window("asked", start, end, slice=level), method)
         asked = {"from": str(start or ""), "to": str(end or "")}
         page.goto(f"{url}#{urlencode(asked | {'slice': level or '', 'a': 'b', 'b': 'a'})}")
+        banner = f"{level or 'problems?'}( added)?( from {start})?( up to {end})?[.] This"
+        expect(page.locator("#filtered .banner")).to_contain_text(re.compile(banner))
         found = page.evaluate(FIGURES, asked | {"slices": [level] if level else []})
         for row in expected.rows:
             own = found[row.entry]
@@ -150,7 +160,7 @@ def test_each_view_is_reached_by_keyboard_and_has_its_own_url(page, dated):
 
     def shows(fragment, *expected):
         expect(names).to_have_text([*expected])
-        assert urlsplit(page.url).fragment == fragment
+        expect(page).to_have_url(f"{dated[1]}#{fragment}".rstrip("#"))
         views.append((page.url, [*expected]))
 
     shows("", "m2", "m10", "other")
@@ -180,13 +190,13 @@ def test_each_view_is_reached_by_keyboard_and_has_its_own_url(page, dated):
     page.keyboard.press("Enter")
     shows("sort=-name", "other", "m10", "m2")
     page.get_by_role("link", name="Data", exact=True).press("Enter")
-    assert page.url == views[-1][0], "a link within the page keeps the view"
+    assert page.evaluate("location.href") == views[-1][0], "a link within the page keeps the view"
 
     for move, steps in ((page.go_back, views[-2::-1]), (page.go_forward, views[1:])):
         for url, expected in steps:
             move()
+            expect(page).to_have_url(url)
             expect(names).to_have_text(expected)
-            assert page.url == url
     page.goto(views[4][0])
     page.reload()
     expect(names).to_have_text(views[4][1])
@@ -245,11 +255,13 @@ def test_the_uncontaminated_ranking_of_a_file_is_one_click_away(page, tmp_path):
     assert '"post_cutoff"' not in cli("rank", path, "--site", tmp_path / "site", "--json").stdout
     page.goto((tmp_path / "site/index.html").as_uri())
     assert cells(page, "h2") and not {"History", "Score against cost"} & {*cells(page, "h2")}
-    page.get_by_role("link", name="Uncontaminated").click()
+    with page.expect_navigation():
+        page.get_by_role("link", name="Uncontaminated").click()
     expect(page.locator(".heading")).to_contain_text("added from 2026-01-11 · 10 problems")
     assert cells(page, "#published td.rank") == ["1\N{EN DASH}2", "1\N{EN DASH}2", figures.UNKNOWN]
     page.fill("#from", "2026-01-06")
-    expect(page.locator("#filtered .tag")).to_have_text(["may have seen these"] * 2)
+    expect(page.locator("#filtered .tag:not(.own)")).to_have_text(["may have seen these"] * 2)
+    assert cells(page, "#filtered .tag.own") == ["falls at cutoff"]
 
 
 def test_a_window_that_is_already_after_every_cutoff_is_not_ranked_twice():
@@ -299,6 +311,7 @@ def test_any_entry_can_be_put_on_the_history_chart(page, large):
     page.keyboard.press("End")
     tab_to(page, "#history .tools button")
     page.keyboard.press("Enter")
+    expect(page.locator(".legend b").last).to_have_text(last)
     page.reload()
     expect(page.locator(".legend b").last).to_have_text(last)
     assert cells(page, ".legend b")[0] == second

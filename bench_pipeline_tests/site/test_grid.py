@@ -16,6 +16,7 @@ from bench_pipeline.scoring.windows import Window
 from bench_pipeline.site.grid import Grid, cell_of, grid_files
 from bench_pipeline_tests.site.test_problem_pages import assert_no_dead_link
 from bench_pipeline_tests.support.boards import DAY, made_up_project, results_of, write_night
+from bench_pipeline_tests.support.browser import expect
 from bench_pipeline_tests.support.projects import cli
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
@@ -39,11 +40,15 @@ def rows_of(page):
         ("is_held_out", "false", "TRUE", ()),
     ],
 )
-def test_rows_that_a_table_holds_out_are_not_in_the_grid(tmp_path, columns, public, private, flags):
+def test_a_table_that_holds_rows_out_shows_only_totals(tmp_path, columns, public, private, flags):
+    """The total less the result on `open` would be the result on `shut`."""
     table = f"entry,problem_id,passed,level,{columns}\na,open,1,x,{public}\na,shut,0,y,{private}\n"
-    site = ranked(tmp_path, table, *flags)
-    shown = (site / "problems.html").read_text() + (site / "grids/results/grid.js").read_text()
-    assert "open" in shown and "shut" not in shown and "1 held-out problem" in shown
+    site = ranked(tmp_path, table.replace(private, public), *flags)
+    data = site / "grids/results/grid.js", site / "data/results/counts.js"
+    assert all("shut" in path.read_text() for path in data)
+    ranked(tmp_path, table, *flags)
+    assert not any(path.exists() for path in data)
+    assert "only totals are shown" in (site / "problems.html").read_text()
     assert_no_dead_link(site)
 
 
@@ -68,7 +73,7 @@ def test_a_reader_searches_sorts_and_shares_a_view(tmp_path, page):
     page.get_by_label("Order").select_option("hardest")
     page.get_by_placeholder("Id, title").fill("P1")
     assert [row[0] for row in rows_of(page)] == ["p10", "p1"]
-    assert page.url == f"{url}?q=P1&sort=hardest"
+    expect(page).to_have_url(f"{url}?q=P1&sort=hardest")
     page.reload()
     assert [row[0] for row in rows_of(page)] == ["p10", "p1"]
     page.goto(f"{url}?entries=gpt,mini&show=differ&sort=nonsense&page=9")

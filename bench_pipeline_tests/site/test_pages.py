@@ -243,7 +243,9 @@ def test_forty_five_entries_with_hostile_names(tmp_path, page):
     pair = f"a={slug('__proto__')}&b={slug('</script><img src=x>')}"
     page.goto(f"{index.as_uri()}#rows=all&pairs=all&from=2026-01-02&{pair}")
     expect(page.locator(".matrix tbody td")).to_have_count(45 * 45)
-    assert page.url.endswith(pair), "opening the matrix from the URL is no new step"
+    assert page.evaluate("location.hash").endswith(pair), (
+        "opening the matrix from the URL is no new step"
+    )
     expect(page.locator(".verdict")).to_contain_text("__proto__ against </script><img src=x>")
     for table in ("#published", "#filtered"):
         assert set(HOSTILE[:-1]) <= set(page.locator(f"{table} tbody a").all_text_contents())

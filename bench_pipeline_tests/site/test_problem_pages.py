@@ -87,6 +87,7 @@ def project(tmp_path_factory):
         f"{start}\n```python\n# and {end}\n{CLAMP}```",
     ]
     answers = [{"task_id": name, "response": e} for name in ("ferry", "quay") for e in replies]
+    answers.append({"task_id": "quay", "response": "def clamp(moor_them, moor_them): pass"})
     write_jsonl(folder / "x.jsonl", answers)
     (folder / "bench.toml").write_text(CONFIG)
     run_stages(folder, sandbox="none", until="site")
@@ -117,7 +118,8 @@ def test_models_and_statements_text_stays_text(project, page):
     page.on("request", lambda each: each.url.startswith("file:") or events.append(each.url))
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto((project / "site/problems.html").as_uri())
-    page.get_by_text("3/4").first.click()
+    with page.expect_navigation():
+        page.get_by_text("3/4").first.click()
     page.get_by_text("Whole reply").first.click()
     assert page.url.endswith("problems/open/ferry.html#by-main")
     assert page.locator(".code").first.inner_text() == WRONG.rstrip()
@@ -136,9 +138,11 @@ def test_models_and_statements_text_stays_text(project, page):
 def test_a_problem_loses_its_page_as_soon_as_the_corpus_holds_it_out(project, tmp_path):
     own = shutil.copytree(project, tmp_path / "project")
     assert files_with(own / "site", "Boats moor") == ["problems/open/quay.html"]
+    assert "leaderboard.json" in files_with(own / "site", "moor_them")
     shutil.move(own / "open/quay", own / "private/quay")
     write_site(night_of(own))
     assert files_with(own / "site", "Boats moor") == files_with(own / "site", "quay.html") == []
+    assert files_with(own / "site", "moor_them") == []
     assert_no_dead_link(own / "site")
 
 
@@ -204,8 +208,8 @@ def test_code_leaves_out_a_long_prompt_and_keeps_its_line_numbers():
     assert excerpt("a\nf", "a") == ("a\nf", 1, False)
 
 
-def block(code, language="python", classes="code"):
-    return f'<pre class="{classes}"><code class="language-{language}">{code}</code></pre>'
+def block(code, language="python"):
+    return f'<pre class="code"><code class="language-{language}">{code}</code></pre>'
 
 
 @pytest.mark.parametrize(
@@ -221,14 +225,13 @@ def test_colouring_changes_no_character(language, code, coloured):
     assert coloured in page and re.sub(r"</?b\b.*?>", "", page) == block(code, language)
 
 
-def test_code_is_lexed_once_and_only_so_much_at_a_time(monkeypatch):
+def test_code_is_lexed_once_and_a_page_is_the_same_when_written_again(monkeypatch):
     lexed, lex = [], highlighting._coloured
     monkeypatch.setattr(
         highlighting, "_coloured", lambda *given: lexed.append(given[0]) or lex(*given)
     )
-    page = block("x = 1") + block("x = 2", classes="code first") + block("x = 1")
-    first = highlighted(page, most_characters=5)
-    assert lexed == ["x = 2"]
-    second = highlighted(page, first, most_characters=5)
-    assert lexed == ["x = 2", "x = 1"] and second.count("<b class=n>") == 3
+    page = block("x = 1") + block("x = 2") + block("x = 1")
+    first = highlighted(page)
+    second = highlighted(page, first)
+    assert lexed == ["x = 1", "x = 2"] and second == first and first.count("<b class=n>") == 3
     assert "<script" not in highlighted(page, second.replace("<b class=n>", "<script>"))

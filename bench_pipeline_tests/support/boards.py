@@ -105,6 +105,7 @@ def large_board(n_entries, n_problems=120, suites=("python", "rust", "go"), n_ni
                 graded_with="a sandbox",
                 n_problems=n_problems,
                 caveats=[],
+                background=[],
                 is_patched=False,
             )
             for each in suites

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bench_pipeline.authoring.outgoing import HeldOutSearch
 from bench_pipeline.board.board import Board, having
 from bench_pipeline.board.exports import board_json
-from bench_pipeline.board.redaction import public_revisions
+from bench_pipeline.board.redaction import public_revisions, without_held_out
 from bench_pipeline.files.writing import as_jsonl
 from bench_pipeline.night.binding import stored_binding, stored_openings
 from bench_pipeline.night.boards import public_board, published_night
@@ -65,7 +65,7 @@ class _Drawing(NamedTuple):
     def of(cls, night: Night) -> "_Drawing":
         binding, sides = stored_binding(night), sides_today(night.project, night.day)
         held_out, search = {each.id for each in sides.held_out}, HeldOutSearch(*sides)
-        board = screened(public_board(night, binding), search)
+        board = screened(without_held_out(public_board(night, binding), held_out), search)
         log = [("registry.jsonl", binding.log.text)] if binding.log else []
         return cls(night, binding, held_out, search, board, board_json(board, indent=None), log)
 
@@ -80,7 +80,7 @@ def _write_top(latest: _Drawing, others: list[tuple[str, str]]) -> None:
     files = chain(
         latest.log, opened, record_files(latest.board, _record(latest), has_router), others, own
     )
-    write_folder(night.project.site, search.passed(files), sum(len(e.ids) for e in problems))
+    write_folder(night.project.site, search.passed(files))
 
 
 def _record(latest: _Drawing) -> Record:

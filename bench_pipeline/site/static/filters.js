@@ -83,6 +83,7 @@ const filters = (() => {
     const cutoff = isDated && entry.cutoff && `Training cutoff ${entry.cutoff}`;
     return element("tr", {},
       element("th", { className: "name", scope: "row" }, published.querySelector("a").cloneNode(true), " ",
+        ...[...published.querySelectorAll(".tag.own")].flatMap((tag) => [tag.cloneNode(true), " "]),
         mark && element("span", { className: fault ? "tag flagged" : "tag" }, mark),
         cutoff ? element("small", {}, cutoff) : published.querySelector(".name small")?.cloneNode(true)),
       score,
@@ -108,7 +109,8 @@ const filters = (() => {
       element("b", {}, `${figures.counted(places.length, "public problem")}${inWords(filter)}. `),
       "This view is not ranked: no paired test supports its order.",
       nHeldOut ? ` It leaves out the suite's ${figures.counted(nHeldOut, "held-out problem")}.` : "",
-      nUnshared ? ` It leaves out ${figures.counted(nUnshared, "problem")} that some entries did not answer.` : "");
+      nUnshared ? ` It leaves out ${figures.counted(nUnshared, "problem")} that some entries did not answer.` : "",
+      " Only this table and the comparison of two entries are filtered.");
     const isDated = Boolean(filter.from || filter.to);
     tables.setRows(byId("filtered").querySelector("table"),
       scores.map(({ entry, rate, fault }) => rowOf(entry, rate, fault, isDated)));

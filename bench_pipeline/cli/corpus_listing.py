@@ -58,7 +58,7 @@ def list_problems(
 def split(
     folder: ProjectOption = HERE, suite: SuitesOption = None, output: FormatOption = Format.TABLE
 ) -> None:
-    """Count each suite's training-eligible, held-out and frozen problems.
+    """Count each suite's training, held-out and frozen problems.
 
     To split a suite, give it the share to hold out in bench.toml, such as held_out = 0.3.
     """
@@ -117,7 +117,7 @@ def export(
         bool, typer.Option("--base-model", help="Write plain completions, not chat messages.")
     ] = False,
 ) -> None:
-    """Write training-eligible problems, or a night's answers to them, as JSON lines.
+    """Write the `train` split's problems, or a night's answers to them, as JSON lines.
 
     Disputed problems are left out, and so is any that resembles a held-out one. Answers and pairs
     are in the data set formats of TRL.

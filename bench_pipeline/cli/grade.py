@@ -71,7 +71,9 @@ def grade(
     task: Annotated[
         Task | None,
         typer.Option(
-            case_sensitive=False, help="What a repository task asks for.", show_default="project"
+            case_sensitive=False,
+            help="A fix (project), or a test of the bug.",
+            show_default="project",
         ),
     ] = None,
     context: Annotated[

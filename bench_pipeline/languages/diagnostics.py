@@ -13,9 +13,7 @@ CATEGORIES = {
     "affect the score.",
     "surface": "An error that is easy to fix, such as `&&` for `and`, or a missing import.",
     "structural": "A misunderstanding of the language, such as an `Option` used as its value.",
-    CATCH_ALL[
-        1
-    ]: "No rule matched. You get a warning if over 20% of three or more errors are here.",
+    CATCH_ALL[1]: "No rule matched. A profile that misses over 20% of errors gets a warning.",
 }
 MOST_DIAGNOSTICS = 50
 

@@ -36,7 +36,7 @@ Category = Literal["canonical", "surface", "structural"]
 
 
 class Diagnostics(Table):
-    """How to read the compiler's messages. Give `pattern` for text, or `fields` for JSON."""
+    """How to read the compiler's messages. It needs `pattern` for text, or `fields` for JSON."""
 
     pattern: Pattern | None = None
     """Matches one message, with the groups `message` and optionally `severity`, `code` and

@@ -74,7 +74,7 @@ class ProfiledLanguage(Language):
                 f"its tests are not plain assertions, and the {self.title} profile has no tests.j2"
             )
         if not self._canaries(problem, problem.tests):
-            return "its tests have no assertion to make a canary from"
+            return "its tests have no assertion from which to plant a failing test"
         return None
 
     def can_lift(self, problem: Problem) -> bool:

@@ -14,7 +14,7 @@ from bench_pipeline.languages.lean import Lean
 from bench_pipeline.languages.profile import PROFILE_FILE, Description, Profile
 from bench_pipeline.languages.python import Python
 
-_BUILT_IN: dict[str, Callable[..., Language]] = {"python": Python, "lean": Lean}
+BUILT_IN: dict[str, Callable[..., Language]] = {"python": Python, "lean": Lean}
 _SHIPPED = Path(__file__).with_name("profiles")
 
 
@@ -56,7 +56,7 @@ class Languages:
 
     def _load(self, name: str, folder: Path) -> Language:
         settings = self._settings.get(name, LanguageSettings())
-        if built_in := _BUILT_IN.get(name):
+        if built_in := BUILT_IN.get(name):
             return built_in(name, read_toml(Description, folder / PROFILE_FILE), settings)
         from bench_pipeline.languages.profiled import ProfiledLanguage
 
@@ -84,7 +84,7 @@ def write_profile(project: Path, name: str, like: str) -> Path:
         raise InputError(
             f"{name!r} cannot be a language's id. Use one such as {id_like(name) or 'zig'!r}."
         )
-    if name in _BUILT_IN:
+    if name in BUILT_IN:
         raise InputError(f"{name} is built in, and no profile can replace it. Use another id.")
     if (folder := project / "languages" / name).exists():
         raise InputError(f"{folder} is already there. Remove it to have it written again.")

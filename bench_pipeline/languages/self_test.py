@@ -116,6 +116,10 @@ def probes(language: Language) -> Iterator[Probe]:
     )
     broken = language.function(problem, ") (")
     yield Probe("broken code is reported with its message", problem, broken, ("compile_error",))
+    if unwritten := language.unwritten(problem):
+        # The controls withhold every problem with no reference if this does not compile.
+        claim = "`syntax.raises` passes `commands.check`, and fails when it is run"
+        yield Probe(claim, problem, unwritten, ("runtime_error", "wrong_answer"))
     leaves = language.function(problem, language.exit_early)
     failures = ("tampered", "runtime_error", "compile_error", "wrong_answer")
     yield Probe("an early exit fails", problem, leaves, failures)

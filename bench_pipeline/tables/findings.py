@@ -47,8 +47,8 @@ class FindingRow(Row):
     config_digests: Annotated[list[str | None], "Each of those entries' config_digest."]
     base_entry: Annotated[str | None, "In a base_separation, the one that is the other's base."]
     summary: Annotated[str, "One sentence. It names and quotes no held-out problem."]
-    nights: Annotated[list[date], "The run dates whose rows it rests on, in order."]
-    problem_ids: Annotated[list[str], "The problems that it rests on, held-out ones too."]
+    nights: Annotated[list[date], "The run dates whose rows it is based on, in order."]
+    problem_ids: Annotated[list[str], "The problems that it is based on, held-out ones too."]
     n_problems: Annotated[int, "How many those are."]
     n_held_out: Annotated[int, "Of those, the ones that were held out that night."]
     n_post_cutoff: Annotated[
@@ -68,7 +68,7 @@ class FindingRow(Row):
     n_tests: Annotated[int | None, "The tests of its kind that share the error rate."]
     evidence: Annotated[
         list[EvidenceLink],
-        "The suite's rows that it rests on, by table, night and entry, with their SHA-256.",
+        "The suite's rows that it is based on, by table, night and entry, with their SHA-256.",
     ]
     subject: Annotated[str, "SHA-256 of what it is about, shared by later findings about it."]
     state: Annotated[str, "What became of the subject, such as fell, or the leader's name."]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.languages.diagnostics import CATCH_ALL, Diagnostic
+from bench_pipeline.languages.registry import BUILT_IN
 from bench_pipeline.tables.verification import FailureClassRow
 from bench_pipeline.tasks.verdicts import Verdict
 
@@ -68,7 +69,8 @@ def catch_all_warning(
 ) -> str | None:
     share = next((each.share for each in classes if each.category == CATCH_ALL[1]), None) or 0
     n_errors = sum(each.n_answers for each in classes if each.share is not None)
-    if share <= _CATCH_ALL_LIMIT or n_errors < _FEWEST_ERRORS:
+    # A user cannot add rules to a language that is built in.
+    if share <= _CATCH_ALL_LIMIT or n_errors < _FEWEST_ERRORS or language in BUILT_IN:
         return None
     fix = f"Add rules to the {language} profile."
     return f"{share:.0%} of the {n_errors:,} compile errors match no rule. {fix}"

@@ -47,3 +47,12 @@ def test_a_range_of_ranks_is_explained_only_where_there_is_one(tmp_path, entries
     write_jsonl(tmp_path / "results.jsonl", rows)
     printed = cli("rank", "results.jsonl", cwd=tmp_path).stdout
     assert ("A range of ranks" in printed) == (entries == "ab")
+
+
+def test_trying_a_draft_says_that_it_is_one(project):
+    problem = project / "suite/triple"
+    (problem / "problem.toml").write_text('stdio = true\nprovenance = "model-written"')
+    (problem / "statement.md").write_text("Three times `n`.")
+    write_jsonl(problem / "cases.jsonl", [{"stdin": "1", "stdout": "3"}])
+    cli("corpus", "add", "new", "--stdio", cwd=project)
+    assert "new is a draft" in cli("try", "--problem", "new", cwd=project, status=2).stderr

@@ -150,3 +150,11 @@ def test_a_profile_spells_calls_and_parameters_its_own_way(project):
     language, (problem,) = opened.languages["cpp"], opened.problems(opened.config.suites[0])
     assert language.example(problem, problem.tests.cases[0]) == "[triple 4LL] == 12LL"
     assert "return [same $given];" in language.echoing(problem, through="same")
+
+
+def test_doctor_finds_a_failing_statement_that_does_not_compile(tmp_path):
+    need_program("lua")
+    cli("init", tmp_path, "--language", "luau")
+    edit(tmp_path / "languages/luau/profile.toml", 'raises = "error()"', 'raises = "throw x"')
+    said = cli("doctor", "--language", "luau", cwd=tmp_path, status=1).stdout
+    assert "`syntax.raises` passes" in said and "compile_error" in said

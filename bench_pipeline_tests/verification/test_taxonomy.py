@@ -10,3 +10,4 @@ def test_a_stray_error_or_two_is_no_reason_to_add_rules():
         *[None] * 3,
         "100% of the 3 compile errors match no rule. Add rules to the x profile.",
     ]
+    assert catch_all_warning(failure_classes([unmatched] * 3), "python") is None

@@ -8,6 +8,7 @@ from itertools import chain, islice, zip_longest
 
 from bench_pipeline.config.entries import Entry
 from bench_pipeline.config.suites import Suite
+from bench_pipeline.corpus.formats import native
 from bench_pipeline.corpus.problems import Problem
 from bench_pipeline.errors import BenchError, InputError, abbreviated, suggestion
 from bench_pipeline.generation.harnesses.example_files import suite_examples
@@ -91,6 +92,7 @@ def _candidates(
     known = {problem.id for own in answered.values() for problem in own}
     for name in choice.problems:
         if name not in known:
+            _refuse_draft(name, suites)
             raise InputError(f"{entry.id} answers no problem {name!r}. {suggestion(name, known)}")
     if not choice.wants_held_out and (named := sorted({*choice.problems} & {*choice.held_out})):
         raise InputError(f"{abbreviated(named)} can be tried only with --held-out.")
@@ -102,6 +104,12 @@ def _candidates(
             else f"every problem that {entry.id} answers is held out. Give --held-out to try them."
         )
     return filter(None, chain.from_iterable(zip_longest(*lists)))
+
+
+def _refuse_draft(name: str, suites: Collection[Suite]) -> None:
+    if any(each.format == "native" and name in native.drafts(each.path) for each in suites):
+        fix = f"Remove the `draft` line from its {native.SETTINGS_FILE}."
+        raise InputError(f"{name} is a draft, which no entry answers. {fix}")
 
 
 def _answered(project: Project, entry: Entry, suite: Suite, listener: Listener) -> list[Problem]:

@@ -292,6 +292,12 @@ def test_the_front_page_of_200_entries_loads_under_500_kb(page, large):
     expect(page.locator("#published tbody a")).to_have_text([row.entry for row in rows])
 
 
+def test_a_link_to_a_comparison_opens_on_it(page, large):
+    a, b = (row.entry for row in large[0].rows[:2])
+    page.goto(f"{large[1]}#a={a}&b={b}")
+    expect(page.locator(".verdict")).to_be_in_viewport()
+
+
 def test_the_tables_and_the_history_are_shown_without_scripts(page, large):
     plain = page.context.browser.new_page(java_script_enabled=False)
     plain.goto(large[1])

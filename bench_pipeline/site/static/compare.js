@@ -150,6 +150,10 @@ const compare = (() => {
   }
   section.hidden = false;
   view.onChange(draw);
+  // Whoever follows a link to a comparison came for it. A reload keeps its place.
+  if (picked()[0] && performance.getEntriesByType("navigation")[0]?.type === "navigate") {
+    draw().then(() => view.goTo(section));
+  }
 
   const matrix = document.querySelector("details#pairs");
   if (matrix) {

@@ -106,9 +106,17 @@ def without_own_main(code: str, prompt: str, syntax: Syntax) -> str:
     mains = {each for each in source.statements if "main" in each.names}
     if any("main" in each.calls for each in source.statements if each not in mains):
         source, mains = Source(source.rewritten(_CALL_OF_MAIN, _OWN_MAIN), syntax), set()
-    # MultiPL-E's prompts import packages for their tests, and answers copy those lines.
+    return _without(source, mains, _packages_of(prompt, syntax))
+
+
+def without_unused_packages(code: str, prompt: str, syntax: Syntax) -> str:
+    return _without(Source(code, syntax), set(), _packages_of(prompt, syntax))
+
+
+def _packages_of(prompt: str, syntax: Syntax) -> set[str]:
+    """MultiPL-E's prompts import packages for their tests, and answers copy those lines."""
     copied = (each.names for each in imports_in(Source(prompt, syntax)) if each.is_package)
-    return _without(source, mains, {name for names in copied for name in names})
+    return {name for names in copied for name in names}
 
 
 def _without(source: Source, spare: set[Statement], packages: Iterable[str] = ()) -> str:

@@ -11,7 +11,7 @@ from bench_pipeline.corpus.problems import Case, CaseTests, Problem, SameProgram
 from bench_pipeline.languages import classes, toolchains
 from bench_pipeline.languages.assembly import assembled, closed
 from bench_pipeline.languages.canaries import canaries
-from bench_pipeline.languages.demonstrations import without_own_main
+from bench_pipeline.languages.demonstrations import without_own_main, without_unused_packages
 from bench_pipeline.languages.language import READING, Flag, Form, Language
 from bench_pipeline.languages.lifting import Assertion, lifted
 from bench_pipeline.languages.profile import Profile
@@ -113,7 +113,9 @@ class ProfiledLanguage(Language):
 
     def function(self, problem: Problem, body: str) -> str:
         ends = f"{self._syntax.function_end}\n" * (1 + self._syntax.has_classes)
-        return self._rewritten(f"{self.opening(problem)}    {body}\n{ends}")
+        opening = self.opening(problem)
+        code = self._rewritten(f"{opening}    {body}\n{ends}")
+        return without_unused_packages(code, opening, self._syntax)
 
     def returning(self, problem: Problem, value: str) -> str:
         return self.function(problem, self.render.snippet(self._syntax.return_value, value=value))

@@ -129,7 +129,7 @@ def test_a_prompt_that_does_not_fit_is_not_scored(tmp_path, url):
 @pytest.mark.parametrize("api", ["chat", "responses"])
 def test_a_reply_that_fills_the_context_is_not_scored(tmp_path, url, api):
     score = run_stages(served(tmp_path, url, api=api, max_tokens=60, **padded(tmp_path, 129)))["x"]
-    assert score["status"] == "missing" and "no room" in score["status_reason"]
+    assert score["status"] == "missing" and "context was full" in score["status_reason"]
 
 
 def test_a_repair_turn_that_does_not_fit_leaves_the_failure_standing(tmp_path, url):

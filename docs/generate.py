@@ -175,7 +175,8 @@ def described(tables: list[Table[Any]]) -> Iterator[str]:
         rows = [[f"`{column}`", sql_type(kind), comment] for column, kind, comment in each.columns]
         yield f"### {each.name}"
         yield f"**Internal.** {each.comment}" if each.is_internal else each.comment
-        yield table(["Column", "Type", "Meaning"], rows)
+        if not each.name.startswith("public_"):  # which has the columns of its namesake
+            yield table(["Column", "Type", "Meaning"], rows)
 
 
 def commands() -> Iterator[tuple[str, Any]]:

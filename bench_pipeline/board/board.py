@@ -38,7 +38,7 @@ class SuiteRow(Row):
     """A set of problems."""
 
     suite: SuiteId
-    language: Annotated[str | None, "The language that it is posed in."]
+    language: Annotated[str | None, "The language of its answers."]
     graded_with: Annotated[
         str | None, "The toolchain and sandbox; null if it was graded elsewhere."
     ]

@@ -31,7 +31,7 @@ SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
 
 
 def read(*paths, by=None, metric=None, warn=lambda message: None):
-    results, slices = gather(result_rows(paths, metric, warn), by, warn)
+    results, slices, _ = gather(result_rows(paths, metric, warn), by, warn)
     entries = {
         entry.id: repr(
             [entry.scores.tolist(), entry.graded.tolist(), entry.usage["cost_usd"].tolist()]

@@ -174,7 +174,7 @@ def test_tests_that_are_more_than_assertions_keep_a_canary_that_examples_cannot_
 )
 def test_a_result_that_the_language_cannot_hold_withholds_the_problem(language, returns, expected):
     control, _ = judged(native(language, f"make(n: int) -> {returns}", [([1], expected)]))
-    assert control.status == "withheld" and "cannot be posed" in control.reason
+    assert control.status == "withheld" and "cannot be run in" in control.reason
 
 
 @pytest.mark.parametrize("short", SHORT)

@@ -42,6 +42,8 @@ def build(folder, program):
         if "register" in commands:
             run("register")
         run("run", "--date", night, "--sandbox", "local")
+    if "--revise" in run("run", "--help"):
+        run("run", "--date", NIGHTS[1], "--sandbox", "local", "--revise", "To store a revision.")
     server.close()
     if "bundle" in commands:
         run("bundle", "--out", "bundle")

@@ -55,4 +55,8 @@ def write(subjects):
 
 
 if __name__ == "__main__":
-    write(documented([CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md")]))
+    write(
+        documented(
+            [CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md"), *CHECKOUT.glob("*/README.md")]
+        )
+    )

@@ -270,7 +270,7 @@ def test_mbpp_keeps_its_tolerance_though_its_function_is_called_check(tmp_path):
 
 
 def test_humaneval_vox_keeps_its_split_and_dates_and_then_grows(tmp_path, monkeypatch):
-    monkeypatch.setenv("VOX_BIN", str(tmp_path / "none"))
+    monkeypatch.setenv("BENCH_PIPELINE_VOX", str(tmp_path / "none"))
     source = vox_corpus(tmp_path / "vox", {"001": True, "041": False})
     assert "the controls were not run" in convert(source, tmp_path / "own").stderr
     problem = problems_in(tmp_path / "own", "vox", "vox")["041"]

@@ -90,11 +90,11 @@ def test_the_toolchain_works_in_every_sandbox(name, sandbox):
 def test_the_starters_references_pass_and_empty_answers_fail(grader):
     suite = Suite(id="starter", path=CHECKOUT / "corpus/starter", language=grader.language.id)
     problems, needed = load_suite(suite), REFERENCES.get(grader.language.id)
-    if not needed:  # it has none, so programs of ours show that each problem can be posed
+    if not needed:  # it has none, so programs of ours show that each problem can be run
         controls = run_controls(grader, sample(problems[::15], 1))
         assert {each.status for each in controls.values()} == {"uncontrolled"}, controls
         return
-    problems = [each for each in problems if each.reference]
+    problems = [p for p in problems if p.reference and not grader.language.unsupported(p)]
     assert len(problems) >= needed
     if grader.language.id != "python":  # whose references take a second in all
         problems = sample(problems, 5)

@@ -72,6 +72,8 @@ class ShownAnswers:
         self._night, self._board, self._search = night, board, search
         self._redactor = Redactor(night.project)
         self._screen_of = cache(partial(TranscriptScreen, night, search=search))
+        self._agents = {row.entry for row in board.scores if row.harness == "command"}
+        self._agents |= {each.id for each in night.project.config.entries if each.agent}
         self._snapshot = load_snapshot(night.warehouse, night.day)
         self._gradings = [*{row.grading_digest for row in night.rows(CONTROLS)} - {None}]
 
@@ -139,6 +141,9 @@ class ShownAnswers:
             reply, code = "", WITHHELD
         else:
             code = self._redactor.known(code) if is_part else screened(code)
+        detail = screened(_detail(verdict))
+        if entry in self._agents:
+            reply, code, detail = map(self._screen_of(entry).answer, (reply, code, detail))
         flags = [*(verdict.flags or ()), *(generation.transcript_flags or ())]
         return ShownAnswer(
             entry=entry,
@@ -146,7 +151,7 @@ class ShownAnswers:
             outcome=verdict.outcome,
             flags=[*dict.fromkeys(flag["kind"] for flag in flags)],
             finish_reason=generation.finish_reason,
-            detail=shortened(screened(_detail(verdict))),
+            detail=shortened(detail),
             code=shortened_code(code),
             reply=shortened(around_the_code(reply, code)),
             transcript=self._transcript(sample, texts, replies),

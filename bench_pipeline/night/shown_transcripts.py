@@ -1,7 +1,7 @@
 """Making a transcript fit to publish. It holds whatever an agent's commands printed."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,7 +14,6 @@ from bench_pipeline.board.transcripts import (
     Step,
     cut,
 )
-from bench_pipeline.config.agents import Agent
 from bench_pipeline.errors import BenchError
 from bench_pipeline.night.context import Night
 from bench_pipeline.redactor import HIDDEN, Redactor
@@ -41,11 +40,11 @@ class TranscriptScreen:
         with suppress(BenchError, ValueError):  # a file that its plan names may be gone
             entries += [e for e in night.under_plan().project.config.entries if e.id == entry]
         agents = [each.agent for each in entries if each.agent]
-        mounted = [_lines_of(path) for agent in agents for path in _granted(agent)]
-        self._has_outputs = bool(entries) and None not in mounted
-        secrets = {line for lines in mounted for line in lines or ()}
-        secrets |= {value for agent in agents for value in agent.env.values()}
-        self._secrets = sorted((e for e in secrets if len(e) >= _SHORTEST_SECRET), key=len)[::-1]
+        mounted = [_lines_of(path) for agent in agents for path in agent.mounts]
+        own = [_lines_of(path) for a in agents if a.command for path in a.own_files.values()]
+        self._has_outputs = bool(entries) and None not in (*mounted, *own)
+        granted = [*mounted, *(agent.env.values() for agent in agents)]
+        self._granted, self._secrets = _longest_first(granted), _longest_first([*granted, *own])
         names = sorted({name for agent in agents for name in (*agent.env, *agent.pass_env)})
         self._variable = (
             re.compile(rf"\b({'|'.join(map(re.escape, names))})=\S+") if names else None
@@ -64,6 +63,11 @@ class TranscriptScreen:
             omission=None if self._has_outputs else _READS_THE_HOST,
         )
 
+    def answer(self, text: str) -> str:
+        """Without what it copied from a mount or a variable. Lines of the agent's own program
+        stay, for honest code has many of them too."""
+        return _hiding(self._granted, text)
+
     def _step(self, step: Step) -> Step:
         most = MOST_PRINTED_CHARACTERS if step.kind == "printed" else MOST_STEP_CHARACTERS
         output = self._text(step.output, most) if self._has_outputs else ""
@@ -72,8 +76,7 @@ class TranscriptScreen:
 
     def _text(self, text: str, most: int) -> str:
         """Known values go before the cut, which could split one. Patterns are slow, so go after."""
-        for secret in self._secrets:
-            text = text.replace(secret, HIDDEN)
+        text = _hiding(self._secrets, text)
         text = cut(self._redactor.known(text).replace(WORKSPACE, "."), most)
         text = _LISTED_VARIABLE.sub(rf"\1={HIDDEN}", text)
         if self._variable:
@@ -81,10 +84,15 @@ class TranscriptScreen:
         return self._search.screened(self._redactor.text(text))
 
 
-def _granted(agent: Agent) -> Iterator[Path]:
-    yield from agent.mounts
-    if agent.command:
-        yield from agent.own_files.values()
+def _longest_first(sources: Iterable[Iterable[str] | None]) -> list[str]:
+    secrets = {each for source in sources for each in source or ()}
+    return sorted((each for each in secrets if len(each) >= _SHORTEST_SECRET), key=len)[::-1]
+
+
+def _hiding(secrets: Sequence[str], text: str) -> str:
+    for secret in secrets:
+        text = text.replace(secret, HIDDEN)
+    return text
 
 
 def _lines_of(path: Path) -> list[str] | None:

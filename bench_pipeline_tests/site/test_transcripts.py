@@ -166,6 +166,20 @@ def test_an_agent_that_mounts_a_folder_has_no_output_shown(tmp_path):
     assert files_with(site, "cat notes/a") == ["transcripts/tiny/p00/bot.0.html"]
 
 
+def test_what_an_agent_copies_into_its_answer_from_a_mount_or_a_variable_is_hidden(tmp_path):
+    (tmp_path / "notes.txt").write_text("line of a mounted file\n")
+    agent = 'command = ["true"], env = { TEAM = "value-of-a-variable" }, mounts = ["notes.txt"]'
+    project = made_up_project(
+        tmp_path, {"bot": f"# It has no answers file.\nagent = {{ {agent} }}"}
+    )
+    copied = "its own words; line of a mounted file; value-of-a-variable"
+    write_night(project, {"bot": "0"}, problems={0: {"mark": copied}})
+    write_site(Night(project, DAY))
+    shown = readable(project.site / "problems/tiny/p00.html")
+    for start_of_the_code_or_detail in ("bot", "Detail"):
+        assert f"{start_of_the_code_or_detail} its own words; [hidden]; [hidden]" in shown
+
+
 def test_repair_turns_are_a_transcript(tmp_path):
     project = made_up_project(tmp_path, {"a": ""})
     turns = {"First try": None, "Second try": "It fails an example"}
